@@ -1,0 +1,54 @@
+import js from '@eslint/js'
+import svelte from 'eslint-plugin-svelte'
+import { defineConfig } from 'eslint/config'
+import globals from 'globals'
+import ts from 'typescript-eslint'
+
+/** The folders of main/, lowest layer first. A folder may import its own layer and those below it. */
+const layers = [
+  ['system', 'wheel', 'schedule'],
+  ['store', 'actions', 'phrases', 'transfer'],
+  ['engine'],
+  ['api'],
+  ['headless'],
+  ['desktop', 'cli'],
+]
+
+const noElectron = { regex: '^electron$', message: 'Only main/desktop imports Electron.' }
+const noNode = { regex: '^node:', message: 'This code also runs in a browser.' }
+const noFolders = (names) => ({ regex: `^(\\.\\./)+(${names.join('|')})/`, message: 'Imports point one way.' })
+const forbid = (files, ...patterns) => ({ files: [files], rules: { 'no-restricted-imports': ['error', { patterns }] } })
+
+export default defineConfig(
+  { ignores: ['dist', 'release', 'test-results', '**/node_modules'] },
+  js.configs.recommended,
+  ts.configs.recommended,
+  svelte.configs.recommended,
+  {
+    languageOptions: { globals: globals.node },
+    rules: { '@typescript-eslint/no-unused-vars': ['error', { ignoreRestSiblings: true, argsIgnorePattern: '^_' }] },
+  },
+  {
+    files: ['renderer/**'],
+    languageOptions: { globals: globals.browser, parserOptions: { parser: ts.parser } },
+  },
+  {
+    files: ['main/**/*.ts', 'shared/**/*.ts'],
+    languageOptions: { parserOptions: { projectService: true } },
+    rules: {
+      '@typescript-eslint/no-floating-promises': 'error',
+      '@typescript-eslint/explicit-module-boundary-types': 'error',
+    },
+  },
+  forbid('shared/**', noElectron, noNode, noFolders(['main', 'renderer'])),
+  forbid('renderer/**', noElectron, noNode, noFolders(['main'])),
+  layers.flatMap((layer, level) =>
+    layer.map((folder) =>
+      forbid(
+        `main/${folder}/**`,
+        noFolders(['renderer', ...layers.slice(level + 1).flat()]),
+        ...(folder === 'desktop' ? [] : [noElectron]),
+      ),
+    ),
+  ),
+)

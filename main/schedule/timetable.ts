@@ -1,0 +1,32 @@
+import type { ExclusionSet, Slot } from '../../shared/schedule'
+
+/** Everything besides the schedule that decides its slots. */
+export interface ScheduleContext {
+  /** For a schedule with no zone of its own. */
+  zone: string
+  /** When the schedule was saved: where an interval and a repeat count start. */
+  anchorMs: number
+  /** The job's id. It fixes each slot's random delay, so a preview shows what will happen. */
+  seed: string
+  exclusionSets: readonly ExclusionSet[]
+  /** For a fixed delay: when its last run ended, and how many slots it has used. */
+  previous?: { endedMs: number; slots: number }
+}
+
+export interface SlotSpan {
+  count: number
+  firstMs: number
+  lastMs: number
+}
+
+/** A compiled schedule. It is pure, and its slots rise strictly, random delay included. */
+export interface Timetable {
+  /** Whether slots are fixed times of day, which a change of zone moves, and not elapsed time. */
+  readonly fixedTimeOfDay: boolean
+  /** The first slot that runs strictly after the instant. */
+  next(afterMs: number): number | undefined
+  /** The slots that run in (afterMs, untilMs]. A year of seconds is counted, not walked. */
+  span(afterMs: number, untilMs: number): SlotSpan | undefined
+  /** The slots after the instant with their notes, excluded ones among them. Slower than `next`. */
+  explain(afterMs: number): Iterable<Slot>
+}

@@ -1,0 +1,24 @@
+export type NoticeAnswer = 'done' | 'snooze' | 'open'
+
+export interface Notice {
+  title: string
+  body: string
+  sound?: boolean
+  /** Offers Done and Snooze where the platform has buttons. */
+  answerable?: boolean
+  /** `open` is a click on the notification itself. */
+  onAnswer?: (answer: NoticeAnswer) => void
+}
+
+/** What the engine needs of the machine. A measurement is `undefined` where this host cannot take it. */
+export interface Platform {
+  /** The system's zone now, also after it has changed. Cheap enough for every wake. */
+  zone(): string
+  /** Settles once the notice is shown, not answered; rejects with the cause. Bursts merge into one. */
+  notify(notice: Notice): Promise<void>
+  onMainsPower(): Promise<boolean | undefined>
+  hasNetwork(): Promise<boolean | undefined>
+  idleMs(): Promise<number | undefined>
+  /** Returns the function that lets the machine sleep again. */
+  keepAwake(reason: string): () => void
+}

@@ -1,0 +1,22 @@
+import { defineConfig } from '@playwright/test'
+import which from 'which'
+
+const chromium = ['chromium', 'chromium-browser', 'google-chrome'].map((name) => which.sync(name, { nothrow: true }))
+
+export default defineConfig({
+  workers: 1,
+  reporter: 'list',
+  forbidOnly: Boolean(process.env.CI),
+  projects: [
+    {
+      name: 'ui',
+      testDir: 'test/ui',
+      testMatch: '*.spec.ts',
+      timeout: 90_000,
+      expect: { timeout: 15_000 },
+      use: { launchOptions: { executablePath: chromium.find(Boolean) ?? undefined } },
+    },
+    // Generous, because Electron may be running under an emulator.
+    { name: 'desktop', testDir: 'test/desktop', testMatch: '*.spec.ts', timeout: 600_000, expect: { timeout: 90_000 } },
+  ],
+})

@@ -1,0 +1,97 @@
+import type { Action } from './action'
+
+/** How a slot ended. */
+export const FINAL_OUTCOMES = [
+  'succeeded',
+  'warning',
+  'failed',
+  'timed-out',
+  'stopped',
+  'interrupted',
+  'skipped',
+  'missed',
+] as const
+export type FinalOutcome = (typeof FINAL_OUTCOMES)[number]
+
+export const OUTCOMES = [...FINAL_OUTCOMES, 'waiting', 'running'] as const
+export type Outcome = (typeof OUTCOMES)[number]
+
+export type Trigger = 'schedule' | 'manual' | 'extra' | 'startup' | 'wake' | 'after'
+
+/** Tells a process from a later one that was given the same id. */
+export interface ProcessIdentity {
+  pid: number
+  started: string
+}
+
+/** The record of one attempt at a slot, or of a series of slots that share an outcome. */
+export interface Run {
+  id: string
+  jobId: string
+  /** As it was then, so that history outlives the job. */
+  jobName: string
+  kind: Action['kind']
+  trigger: Trigger
+  due: number
+  /** For a series: its last slot, and how many slots it holds. */
+  lastDue?: number
+  count?: number
+  outcome: Outcome
+  /** A sentence. Every record has one except a run that is simply running. */
+  reason: string
+  /** From 1. */
+  attempt: number
+  shard?: { value: string; index: number; count: number }
+  startedAt?: number
+  endedAt?: number
+  exitCode?: number
+  /** While waiting for a retry or for the network after waking: the earliest start. */
+  retryAt?: number
+  /** While running: the script's process, or the `tickwheel run` that runs it. */
+  process?: ProcessIdentity
+}
+
+/** A stretch in which nothing could fire. */
+export interface Gap {
+  cause: 'closed' | 'asleep' | 'clock'
+  from: number
+  until: number
+}
+
+export interface Progress {
+  /** "Scanning", "Copying", "Verifying", … */
+  phase: string
+  files: number
+  bytes: number
+  totalFiles?: number
+  totalBytes?: number
+  remainingMs?: number
+}
+
+export interface InboxItem {
+  id: string
+  /** `notice` is about Tickwheel itself, such as a damaged file that was set aside. */
+  kind: 'reminder' | 'failure' | 'overdue' | 'overrun' | 'notice'
+  title: string
+  message: string
+  /** When the newest of the `count` occurrences was due. */
+  due: number
+  count: number
+  jobId?: string
+  runId?: string
+  link?: string
+  sound?: boolean
+  snoozedUntil?: number
+}
+
+export function isOpen(outcome: Outcome): outcome is 'waiting' | 'running' {
+  return outcome === 'waiting' || outcome === 'running'
+}
+
+export function isSuccess(outcome: Outcome): boolean {
+  return outcome === 'succeeded' || outcome === 'warning'
+}
+
+export function isFailure(outcome: Outcome): boolean {
+  return outcome === 'failed' || outcome === 'timed-out'
+}

@@ -1,0 +1,42 @@
+import { existsSync } from 'node:fs'
+import { svelte } from '@sveltejs/vite-plugin-svelte'
+import { defineConfig, type UserConfig } from 'vite'
+
+const license = { fileName: 'THIRD-PARTY-LICENSES.md' }
+
+/** Bundled CommonJS with lazy chunks: it starts fastest, and the sandboxed preload can be nothing else. */
+function forNode(outDir: string, input: Record<string, string>): UserConfig {
+  return {
+    logLevel: 'warn',
+    // node-notifier finds its helper programs beside its own files.
+    ssr: { noExternal: true, external: ['electron', 'node-notifier'] },
+    build: {
+      ssr: true,
+      outDir,
+      license,
+      target: 'node20',
+      rolldownOptions: {
+        input: Object.fromEntries(Object.entries(input).filter(([, file]) => existsSync(file))),
+        output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' },
+      },
+    },
+  }
+}
+
+export default defineConfig(({ mode }) => {
+  if (mode === 'preload') return forNode('dist/preload', { preload: 'main/desktop/preload.ts' })
+  if (mode === 'main')
+    return forNode('dist/main', {
+      cli: 'main/cli/main.ts',
+      desktop: 'main/desktop/main.ts',
+      'backup-worker': 'main/actions/backup/worker.ts',
+    })
+  return {
+    root: 'renderer',
+    base: './',
+    logLevel: 'warn',
+    plugins: [svelte({ configFile: false })],
+    // Nothing is inlined as a data: address, which the content policy forbids.
+    build: { outDir: '../dist/renderer', emptyOutDir: true, license, assetsInlineLimit: 0 },
+  }
+})
