@@ -1,0 +1,68 @@
+import { CALLS, type ApiEvent, type CallName, type Connection, type Input, type Result } from '../../shared/api'
+import { unwrap } from '../../shared/problem'
+import { reachEngine, type Reached } from '../headless/reach'
+
+/**
+ * Carries calls to the running engine. With none it answers them from the files: it reads without the lock, and
+ * holds the lock only for the length of one edit.
+ */
+export class Client {
+  /** Whether a change was made that no engine will act on until one starts. */
+  editedWithoutEngine = false
+  private reader?: Promise<Reached>
+  private readonly listeners = new Set<(event: ApiEvent) => void>()
+
+  constructor(readonly home: string) {}
+
+  async call<Name extends CallName>(name: Name, input: Input<Name>): Promise<Result<Name>> {
+    const onlyReads = CALLS[name].access === 'read' || ('dryRun' in input && input.dryRun === true)
+    if (onlyReads) return unwrap(await (await this.read()).call(name, input))
+    const known = await this.reader
+    if (known?.remote) return unwrap(await known.remote.call(name, input))
+
+    await this.close()
+    const reached = await reachEngine(this.home, 'edit')
+    if (reached.remote) {
+      this.reader = Promise.resolve(this.watch(reached))
+      return unwrap(await reached.remote.call(name, input))
+    }
+    try {
+      const result = unwrap(await reached.local.call(name, input))
+      this.editedWithoutEngine = true
+      return result
+    } finally {
+      await reached.local.close()
+    }
+  }
+
+  async hasEngine(): Promise<boolean> {
+    await this.read()
+    return (await this.reader)?.remote !== undefined
+  }
+
+  /** Subscribe before the call whose events are wanted. */
+  subscribe(listener: (event: ApiEvent) => void): () => void {
+    this.listeners.add(listener)
+    return () => this.listeners.delete(listener)
+  }
+
+  /** The next call connects, or reads the files, afresh. */
+  async close(): Promise<void> {
+    const reached = await this.reader?.catch(() => undefined)
+    this.reader = undefined
+    await (reached?.remote ?? reached?.local)?.close()
+  }
+
+  private async read(): Promise<Connection> {
+    const reached = await (this.reader ??= reachEngine(this.home, 'read').then((found) => this.watch(found)))
+    return reached.remote ?? reached.local
+  }
+
+  private watch(reached: Reached): Reached {
+    ;(reached.remote ?? reached.local).subscribe((event) => {
+      if (event.type === 'connection') this.reader = undefined
+      for (const listener of this.listeners) listener(event)
+    })
+    return reached
+  }
+}

@@ -1,0 +1,22 @@
+import type { Command } from 'commander'
+import { numberOf } from './command'
+import { instantOf } from './when'
+
+export interface PreviewOptions {
+  tz?: string
+  from?: string
+  count?: number
+}
+
+export function withPreviewOptions(command: Command): Command {
+  return command
+    .option('--tz <zone>', 'the time zone for whatever names none, such as Europe/Berlin')
+    .option('--from <time>', 'the "now" of the preview, such as 2027-01-13T14:00')
+    .option('--count <n>', 'how many times to preview', numberOf)
+}
+
+/** The options as the API takes them. */
+export async function previewInput(options: PreviewOptions): Promise<{ zone?: string; from?: number; count?: number }> {
+  const from = options.from === undefined ? undefined : await instantOf(options.from, options.tz)
+  return { zone: options.tz, from, count: options.count }
+}

@@ -1,0 +1,62 @@
+// Names, messages and output come from users and from imported files. None of it may steer the terminal.
+
+/** Control characters but tab and newline, and the marks that reorder a line. */
+const UNSAFE = /[^\P{Cc}\t\n]|[\u2028-\u202e\u2066-\u2069]/gu
+const INSTANT_KEY = /^(?:due|lastDue|next|from|until)$|(?:At|Until)$/
+const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat']
+
+function escaped(character: string): string {
+  return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
+}
+
+/** The text with whatever a terminal would obey spelled out. */
+export function plain(text: string): string {
+  return text.replace(UNSAFE, escaped)
+}
+
+/** The same on one line, so that a name cannot pose as another row. */
+export function oneLine(text: string): string {
+  return plain(text.replace(/\r?\n/g, ' ↵ ').replaceAll('\t', ' '))
+}
+
+export function iso(ms: number): string {
+  return new Date(ms).toISOString()
+}
+
+/** JSON with instants as ISO 8601. The API keeps them in keys with known names. */
+export function toJson(value: unknown, indent: number = 2): string {
+  const asInstant = (item: unknown): unknown => (typeof item === 'number' ? iso(item) : item)
+  const replace = (key: string, item: unknown): unknown =>
+    !INSTANT_KEY.test(key) ? item : Array.isArray(item) ? item.map(asInstant) : asInstant(item)
+  return plain(JSON.stringify(value, replace, indent))
+}
+
+/** "Wed 2027-01-13 14:20", with seconds where there are any. `offsetMs` is the zone's; the machine's by default. */
+export function localTime(ms: number, offsetMs: number = -new Date(ms).getTimezoneOffset() * 60_000): string {
+  const wall = new Date(ms + offsetMs)
+  const [date, time = ''] = wall.toISOString().split('T')
+  return `${WEEKDAYS[wall.getUTCDay()]} ${date} ${time.slice(0, wall.getUTCSeconds() === 0 ? 5 : 8)}`
+}
+
+/** Rows in aligned columns, wide characters included. */
+export async function table(rows: (string | undefined)[][]): Promise<string> {
+  const cells = rows.map((row) => row.map((cell) => oneLine(cell ?? '')))
+  // Measuring needs Unicode tables that take longer to load than the rest of a command.
+  const isNarrow = cells.every((row) => row.slice(0, -1).every((cell) => /^[ -~]*$/.test(cell)))
+  const widthOf = isNarrow ? (cell: string) => cell.length : (await import('string-width')).default
+  const widths = cells.map((row) => row.slice(0, -1).map((cell) => widthOf(cell)))
+  const columns: number[] = []
+  for (const row of widths) row.forEach((width, column) => (columns[column] = Math.max(columns[column] ?? 0, width)))
+  const padding = (line: number, column: number): string => {
+    const width = widths[line]?.[column]
+    return width === undefined ? '' : ' '.repeat((columns[column] ?? 0) - width + 2)
+  }
+  return cells
+    .map((row, line) =>
+      row
+        .map((cell, column) => cell + padding(line, column))
+        .join('')
+        .trimEnd(),
+    )
+    .join('\n')
+}

@@ -1,0 +1,82 @@
+import { chmodSync, lstatSync, mkdtempSync, readFileSync, rmdirSync, rmSync, symlinkSync, unlinkSync } from 'node:fs'
+import { join } from 'node:path'
+
+/** Where the engine listens, and what each side says first to prove itself to the other. */
+export interface Endpoint {
+  address: string
+  clientKey?: string
+  serverKey?: string
+}
+
+/** A way for the owner of a data folder, and nobody else, to reach its engine. */
+export interface Channel {
+  /** Only the holder of the folder's lock calls this, so whatever an earlier engine left is stale. */
+  publish(home: string, listen: (endpoint: Endpoint) => Promise<void>): Promise<void>
+  /** `undefined` where nothing is published. */
+  find<T>(home: string, connect: (endpoint: Endpoint) => Promise<T>): Promise<T | undefined>
+  /** The file that `publish` makes. */
+  file(home: string): string
+}
+
+const SOCKET_NAME = 'engine.sock'
+/** The limit of macOS. Linux allows four more, and both cut a longer path short without a word. */
+const MAX_SOCKET_PATH_BYTES = 103
+
+/** A long path is reached through a link that lasts for one call, so the socket itself stays in the private folder. */
+async function withShortPath<T>(home: string, use: (endpoint: Endpoint) => Promise<T>): Promise<T> {
+  const address = join(home, SOCKET_NAME)
+  if (Buffer.byteLength(address) <= MAX_SOCKET_PATH_BYTES) return use({ address })
+  // Not os.tmpdir(), which may be long too.
+  const folder = mkdtempSync('/tmp/tickwheel-')
+  const link = join(folder, 'home')
+  symlinkSync(home, link)
+  try {
+    return await use({ address: join(link, SOCKET_NAME) })
+  } finally {
+    unlinkSync(link)
+    rmdirSync(folder)
+  }
+}
+
+/** File permissions keep other users out, so no keys are needed. */
+export const unixSocket: Channel = {
+  file: (home) => join(home, SOCKET_NAME),
+  async publish(home, listen) {
+    rmSync(this.file(home), { force: true })
+    await withShortPath(home, listen)
+    chmodSync(this.file(home), 0o600)
+  },
+  async find(home, connect) {
+    const stats = lstatSync(this.file(home), { throwIfNoEntry: false })
+    if (!stats) return undefined
+    if (stats.uid !== process.getuid?.()) throw new Error(`The engine in ${home} belongs to another user.`)
+    return withShortPath(home, connect)
+  },
+}
+
+/**
+ * Any user of Windows can list pipes, open one for reading, and take a name that is free. So the name is new at each
+ * start, and both sides show a key from a file in the data folder. Whoever takes the name after a crash learns only
+ * the dead client key, and cannot give the answer that the client waits for before it sends a call.
+ */
+export function namedPipe(prefix: string = '\\\\.\\pipe\\'): Channel {
+  return {
+    file: (home) => join(home, 'engine.pipe'),
+    async publish(home, listen) {
+      const { default: writeFileAtomic } = await import('write-file-atomic')
+      const endpoint = {
+        address: `${prefix}tickwheel-${crypto.randomUUID()}`,
+        clientKey: crypto.randomUUID(),
+        serverKey: crypto.randomUUID(),
+      }
+      await listen(endpoint)
+      await writeFileAtomic(this.file(home), JSON.stringify({ version: 1, ...endpoint }), { mode: 0o600 })
+    },
+    async find(home, connect) {
+      if (!lstatSync(this.file(home), { throwIfNoEntry: false })) return undefined
+      return connect(JSON.parse(readFileSync(this.file(home), 'utf8')) as Endpoint)
+    },
+  }
+}
+
+export const localChannel: Channel = process.platform === 'win32' ? namedPipe() : unixSocket

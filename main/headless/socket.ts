@@ -1,0 +1,161 @@
+// The local carrier: JSON lines over an owner-only socket or pipe. Each side's first line is its key.
+import { once } from 'node:events'
+import { rmSync } from 'node:fs'
+import { connect, createServer, type Socket } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
+import type { ApiEvent, CallName, Connection } from '../../shared/api'
+import { SECOND_MS } from '../../shared/duration'
+import { LIMITS } from '../../shared/limits'
+import type { Reply } from '../../shared/problem'
+import { localChannel, type Channel, type Endpoint } from './endpoint'
+import { forwardEvents } from './events'
+import { jsonLine, readJsonLines } from './lines'
+
+interface Request {
+  key?: string
+  subscribe?: boolean
+  id?: number
+  name?: string
+  input?: unknown
+}
+
+interface Response {
+  key?: string
+  event?: ApiEvent
+  id?: number
+  reply?: Reply<unknown>
+}
+
+export interface SocketConnection extends Connection {
+  close(): void
+}
+
+const GREETING_LENGTH = 200
+const GREETING_WAIT_MS = 20 * SECOND_MS
+const CLOSING_WAIT_MS = 2 * SECOND_MS
+const LOST: Reply<never> = { ok: false, problem: { kind: 'failed', message: 'Tickwheel quit before it answered.' } }
+
+function answerClient(socket: Socket, endpoint: Endpoint, service: Connection, calls: Set<Promise<void>>): void {
+  let greeted = false
+  readJsonLines<Request>(
+    socket,
+    () => (greeted ? LIMITS.requestBytes : GREETING_LENGTH),
+    ({ key, subscribe, id, name, input }) => {
+      if (!greeted) {
+        if (key !== endpoint.clientKey) throw new Error('The key is wrong.')
+        greeted = true
+        socket.write(jsonLine({ key: endpoint.serverKey }))
+      } else if (subscribe) forwardEvents(service, socket, (event) => jsonLine({ event }))
+      else {
+        const call = service.call(name as CallName, input as never).then((reply) => {
+          calls.delete(call)
+          if (socket.writable) socket.write(jsonLine({ id, reply }))
+        })
+        calls.add(call)
+      }
+    },
+  )
+}
+
+/** The caller holds the data folder's lock, and closes this before it lets the lock go. */
+export async function listenOnSocket(
+  home: string,
+  service: Connection,
+  channel: Channel = localChannel,
+): Promise<{ close(): Promise<void> }> {
+  const server = createServer()
+  const clients = new Set<Socket>()
+  const calls = new Set<Promise<void>>()
+  try {
+    await channel.publish(home, async (endpoint) => {
+      server.on('connection', (socket) => {
+        clients.add(socket)
+        // One client's broken connection is no concern of the engine's.
+        socket.on('error', () => {}).on('close', () => clients.delete(socket))
+        answerClient(socket, endpoint, service, calls)
+      })
+      await once(server.listen(endpoint.address), 'listening')
+    })
+  } catch (error) {
+    server.close()
+    throw error
+  }
+  return {
+    async close() {
+      const closed = once(server.close(), 'close')
+      try {
+        rmSync(channel.file(home), { force: true })
+      } catch {
+        // In a read-only folder the file stays, and the next engine replaces it.
+      }
+      const patience = sleep(CLOSING_WAIT_MS, undefined, { ref: false })
+      await Promise.race([Promise.all(calls), patience])
+      for (const socket of clients) socket.destroySoon()
+      await Promise.race([closed, patience])
+      for (const socket of clients) socket.destroy()
+    },
+  }
+}
+
+function greetEngine(endpoint: Endpoint): Promise<SocketConnection | undefined> {
+  const socket = connect(endpoint.address)
+  const waiting = new Map<number | undefined, (reply: Reply<never>) => void>()
+  const listeners = new Set<(event: ApiEvent) => void>()
+  let [greeted, subscribed, lastId] = [false, false, 0]
+
+  const connection: SocketConnection = {
+    call: (name, input) =>
+      new Promise((resolve) => {
+        if (!socket.writable) return resolve(LOST)
+        waiting.set(++lastId, resolve)
+        socket.write(jsonLine({ id: lastId, name, input }))
+      }),
+    subscribe(listener) {
+      if (!subscribed && socket.writable) socket.write(jsonLine({ subscribe: true }))
+      subscribed = true
+      listeners.add(listener)
+      return () => listeners.delete(listener)
+    },
+    close() {
+      listeners.clear()
+      socket.destroy()
+    },
+  }
+
+  return new Promise((resolve, reject) => {
+    const silence = setTimeout(() => {
+      reject(new Error('Tickwheel is running but does not answer. Its process may be suspended.'))
+      socket.destroy()
+    }, GREETING_WAIT_MS)
+    socket.on('error', (error: NodeJS.ErrnoException) => error.code === 'EACCES' && reject(error))
+    socket.on('close', () => {
+      clearTimeout(silence)
+      // Before the greeting, this is a file that a crash left, an engine that is quitting, or an impostor.
+      resolve(undefined)
+      for (const settle of waiting.values()) settle(LOST)
+      for (const listener of listeners) listener({ type: 'connection', connected: false })
+    })
+    readJsonLines<Response>(
+      socket,
+      () => (greeted ? Infinity : GREETING_LENGTH),
+      ({ key, event, id, reply }) => {
+        if (!greeted) {
+          if (key !== endpoint.serverKey) throw new Error('The key is wrong.')
+          greeted = true
+          clearTimeout(silence)
+          resolve(connection)
+        } else if (event) for (const listener of listeners) listener(event)
+        else {
+          waiting.get(id)?.(reply as Reply<never>)
+          waiting.delete(id)
+        }
+      },
+    )
+    socket.write(jsonLine({ key: endpoint.clientKey }))
+  })
+}
+
+/** The running engine, or `undefined` where none listens. Losing it later is a `connection` event. */
+export function connectToSocket(home: string, channel: Channel = localChannel): Promise<SocketConnection | undefined> {
+  return channel.find(home, greetEngine)
+}
