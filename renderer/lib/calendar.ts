@@ -1,0 +1,29 @@
+// Days of the local calendar, which are not all 24 hours long.
+import { DAY_MS } from '../../shared/duration'
+
+/** Midnight, `days` after the day that holds `ms`. */
+export function startOfDay(ms: number, days: number = 0): number {
+  const date = new Date(ms)
+  return new Date(date.getFullYear(), date.getMonth(), date.getDate() + days).getTime()
+}
+
+export function daysBetween(fromMs: number, untilMs: number): number {
+  return Math.round((startOfDay(untilMs) - startOfDay(fromMs)) / DAY_MS)
+}
+
+/** The given hour on the day after the one that holds `ms`. */
+export function tomorrowAt(hour: number, ms: number = Date.now()): number {
+  return new Date(startOfDay(ms, 1)).setHours(hour)
+}
+
+/** The locale's first day of the week, numbered as `Date.getDay` does: Sunday is 0. */
+export function firstWeekday(): number {
+  type Week = { firstDay: number }
+  const locale: Intl.Locale & { getWeekInfo?: () => Week; weekInfo?: Week } = new Intl.Locale(navigator.language)
+  return ((locale.getWeekInfo?.() ?? locale.weekInfo)?.firstDay ?? 1) % 7
+}
+
+/** The value of a `datetime-local` input. Its first ten characters are the value of a `date` input. */
+export function inputValue(ms: number): string {
+  return new Date(ms - new Date(ms).getTimezoneOffset() * 60_000).toISOString().slice(0, 16)
+}

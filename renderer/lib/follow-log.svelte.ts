@@ -1,0 +1,44 @@
+import { messageOf } from '../../shared/problem'
+import { call, onChange, onEvent } from './api'
+import { oneAtATime } from './one-at-a-time'
+
+interface Log {
+  text: string
+  done: boolean
+  problem?: string
+}
+
+/** A run's output so far, which grows as the engine announces more. */
+export function followLog(run: () => { jobId: string; runId: string }): Readonly<Log> {
+  const log = $state<Log>({ text: '', done: false })
+  const { jobId, runId } = $derived(run())
+
+  $effect(() => {
+    const ids = { jobId, runId }
+    Object.assign(log, { text: '', done: false, problem: undefined })
+    let offset = 0
+    let ended = false
+    const read = oneAtATime(async () => {
+      if (ended) return
+      try {
+        const piece = await call('runs.log', { ...ids, offset })
+        if (ended) return
+        log.text = piece.reset ? piece.text : log.text + piece.text
+        log.problem = undefined
+        log.done = ended = piece.done
+        if (piece.offset !== offset) read()
+        offset = piece.offset
+      } catch (error) {
+        if (!ended) log.problem = messageOf(error)
+      }
+    })
+    read()
+    const stops = [onEvent('output', (event) => event.runId === ids.runId && read()), onChange(['runs'], read)]
+    return () => {
+      ended = true
+      stops.forEach((stop) => stop())
+    }
+  })
+
+  return log
+}

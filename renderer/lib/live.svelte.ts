@@ -1,0 +1,63 @@
+import type { Input, Result, Topic } from '../../shared/api'
+import { problemOf, type Problem } from '../../shared/problem'
+import { call, onChange, type AnyCall } from './api'
+import { oneAtATime } from './one-at-a-time'
+
+export interface Live<Value> {
+  /** The newest answer. It stays while the next one is on its way, and after a refusal. */
+  readonly value: Value | undefined
+  readonly problem: Problem | undefined
+  /** True until the current input has its first answer. */
+  readonly loading: boolean
+}
+
+/**
+ * A call that is made again when its input changes or the engine announces one of `topics`. An input of `undefined`
+ * asks nothing. Create it while a component initialises; it ends with the component.
+ */
+export function live<Name extends AnyCall>(
+  name: Name,
+  input: () => Input<Name> | undefined,
+  topics: readonly Topic[] = [],
+): Live<Result<Name>> {
+  let value = $state.raw<Result<Name>>()
+  let problem = $state.raw<Problem>()
+  let answered = $state<string>()
+  const asked = $derived<string | undefined>(JSON.stringify(input()))
+
+  $effect(() => {
+    const question = asked
+    if (question === undefined) {
+      value = problem = answered = undefined
+      return
+    }
+    let current = true
+    const load = oneAtATime(async () => {
+      if (!current) return
+      try {
+        const result = await call(name, JSON.parse(question) as Input<Name>)
+        if (current) [value, problem, answered] = [result, undefined, question]
+      } catch (error) {
+        if (current) [problem, answered] = [problemOf(error), question]
+      }
+    })
+    load()
+    const stop = onChange(topics, load)
+    return () => {
+      current = false
+      stop()
+    }
+  })
+
+  return {
+    get value() {
+      return value
+    },
+    get problem() {
+      return problem
+    },
+    get loading() {
+      return answered !== asked
+    },
+  }
+}

@@ -1,0 +1,7 @@
+import '@fontsource-variable/inter/wght.css'
+import { mount } from 'svelte'
+import './styles/tokens.css'
+import './styles/base.css'
+import Root from './Root.svelte'
+
+mount(Root, { target: document.body })

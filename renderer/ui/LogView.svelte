@@ -1,0 +1,149 @@
+<script lang="ts">
+  import ChevronDown from '@lucide/svelte/icons/chevron-down'
+  import ChevronUp from '@lucide/svelte/icons/chevron-up'
+  import Copy from '@lucide/svelte/icons/copy'
+  import { followLog } from '../lib/follow-log.svelte'
+  import { styledSpans, withMatches } from '../lib/log-text'
+  import { attempt, toast } from '../lib/toasts.svelte'
+  import Button from './Button.svelte'
+  import SearchInput from './SearchInput.svelte'
+
+  /** `compact` leaves out the search, and is less tall. */
+  let { jobId, runId, compact }: { jobId: string; runId: string; compact?: boolean } = $props()
+
+  const FOLLOW_WITHIN_PX = 24
+
+  const log = followLog(() => ({ jobId, runId }))
+  let search = $state('')
+  let step = $state(0)
+  let pane = $state<HTMLElement>()
+  let following = true
+
+  const spans = $derived(styledSpans(log.text))
+  const found = $derived(withMatches(spans, search))
+  const current = $derived(((step % found.count) + found.count) % found.count)
+
+  $effect(() => {
+    if (spans.length && following && !search) pane?.scrollTo({ top: pane.scrollHeight })
+  })
+
+  $effect(() => {
+    if (search && current >= 0) pane?.querySelector('.current')?.scrollIntoView({ block: 'nearest' })
+  })
+
+  function onscroll(): void {
+    if (pane) following = pane.scrollHeight - pane.scrollTop - pane.clientHeight < FOLLOW_WITHIN_PX
+  }
+
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.key !== 'Enter') return
+    event.preventDefault()
+    step += event.shiftKey ? -1 : 1
+  }
+
+  function copy(): void {
+    const text = spans.map((span) => span.text).join('')
+    void attempt(navigator.clipboard.writeText(text).then(() => toast('Copied the output')))
+  }
+</script>
+
+<div class={['log', { compact }]}>
+  {#if !compact && spans.length}
+    <div class="tools row">
+      <SearchInput label="Search the output" bind:value={search} oninput={() => (step = 0)} {onkeydown} />
+      {#if search}
+        <span class="muted small" role="status">
+          {found.count ? `${current + 1} of ${found.count}${found.more ? '+' : ''}` : 'No matches'}
+        </span>
+        <Button variant="ghost" size="small" icon={ChevronUp} label="Previous match" onclick={() => step--} />
+        <Button variant="ghost" size="small" icon={ChevronDown} label="Next match" onclick={() => step++} />
+      {/if}
+      <span class="grow"></span>
+      <Button variant="ghost" size="small" icon={Copy} label="Copy the output" onclick={copy} />
+    </div>
+  {/if}
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (it scrolls, so the keyboard must reach it) -->
+  <div class="pane mono" role="region" aria-label="Output" tabindex="0" bind:this={pane} {onscroll}>
+    {#each found.spans as span, index (index)}
+      <span
+        class={[span.decorations, span.match !== undefined && 'match', span.match === current && 'current']}
+        style:color={span.color}
+        style:--ground={span.background}>{span.text}</span
+      >
+    {:else}
+      <span class="muted">{log.problem ?? (log.done ? 'No output.' : 'No output yet.')}</span>
+    {/each}
+  </div>
+</div>
+
+<style>
+  .log {
+    --ansi-black: var(--text-muted);
+    --ansi-red: var(--danger);
+    --ansi-green: var(--success);
+    --ansi-yellow: var(--warning);
+    --ansi-blue: light-dark(#1f5fc4, #7db4ff);
+    --ansi-magenta: light-dark(#9a32b5, #e29bf2);
+    --ansi-cyan: var(--backup);
+    --ansi-white: var(--text);
+    overflow: hidden;
+    border: 1px solid var(--line);
+    border-radius: calc(var(--radius) + 2px);
+    background: var(--sunken);
+  }
+
+  .tools {
+    padding: 0.375rem;
+    border-bottom: 1px solid var(--line);
+    white-space: nowrap;
+  }
+
+  .pane {
+    max-height: max(8rem, 100dvh - 28rem);
+    padding: 0.625rem 0.75rem;
+    overflow-y: auto;
+    outline-offset: -2px;
+    line-height: 1.6;
+    white-space: pre-wrap;
+    overflow-wrap: anywhere;
+  }
+
+  .compact .pane {
+    max-height: 12rem;
+  }
+
+  /* A tint of the colour asked for, so that text stays readable on it in both themes. */
+  .pane span {
+    background: color-mix(in srgb, var(--ground, transparent) 20%, transparent);
+  }
+
+  .bold {
+    font-weight: 700;
+  }
+
+  .dim {
+    color: var(--text-muted);
+  }
+
+  .italic {
+    font-style: italic;
+  }
+
+  .underline {
+    text-decoration: underline;
+  }
+
+  .strikethrough {
+    text-decoration: line-through;
+  }
+
+  .pane .match {
+    background: light-dark(#fdf0b0, #453a12);
+  }
+
+  .current {
+    border-radius: 2px;
+    outline: 2px solid var(--warning-mark);
+    scroll-margin: 3rem;
+  }
+</style>

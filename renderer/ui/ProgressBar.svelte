@@ -1,0 +1,49 @@
+<script lang="ts">
+  import type { Progress } from '../../shared/run'
+  import { counted } from '../../shared/words'
+  import { formatBytes, formatCount, formatDuration } from '../lib/format'
+
+  let { progress }: { progress: Progress } = $props()
+
+  const { phase, files, bytes, totalFiles, totalBytes, remainingMs } = $derived(progress)
+  const share = $derived(totalBytes ? bytes / totalBytes : totalFiles ? files / totalFiles : undefined)
+  const percent = $derived(share === undefined ? undefined : Math.round(Math.min(share, 1) * 100))
+  const facts = $derived([
+    phase,
+    totalFiles ? `${formatCount(files)} of ${counted(totalFiles, 'file')}` : counted(files, 'file'),
+    totalBytes ? `${formatBytes(bytes)} of ${formatBytes(totalBytes)}` : formatBytes(bytes),
+    ...(remainingMs ? [`${formatDuration(Math.ceil(remainingMs / 1000) * 1000)} left`] : []),
+  ])
+</script>
+
+<div class="progress">
+  <div class="track" role="progressbar" aria-label={phase} aria-valuenow={percent}>
+    <div class={['fill', percent === undefined && 'unknown']} style:width="{percent ?? 100}%"></div>
+  </div>
+  <p class="muted small">{facts.join(' · ')}</p>
+</div>
+
+<style>
+  .progress {
+    display: grid;
+    gap: 0.3125rem;
+    font-variant-numeric: tabular-nums;
+  }
+
+  .track {
+    height: 4px;
+    overflow: hidden;
+    border-radius: 2px;
+    background: var(--pressed);
+  }
+
+  .fill {
+    height: 100%;
+    background: var(--accent-solid);
+    transition: width 300ms linear;
+  }
+
+  .unknown {
+    opacity: 0.35;
+  }
+</style>
