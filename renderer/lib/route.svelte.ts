@@ -12,7 +12,9 @@ export const route = {
 }
 
 export function routeTo(view: string, params: Record<string, string | undefined> = {}): string {
-  const query = String(new URLSearchParams(Object.entries(params).filter((pair): pair is [string, string] => !!pair[1])))
+  const query = String(
+    new URLSearchParams(Object.entries(params).filter((pair): pair is [string, string] => !!pair[1])),
+  )
   return `#/${view}${query && `?${query}`}`
 }
 

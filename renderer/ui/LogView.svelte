@@ -68,8 +68,10 @@
       <span
         class={[span.decorations, span.match !== undefined && 'match', span.match === current && 'current']}
         style:color={span.color}
-        style:--ground={span.background}>{span.text}</span
+        style:--ground={span.background}
       >
+        {span.text}
+      </span>
     {:else}
       <span class="muted">{log.problem ?? (log.done ? 'No output.' : 'No output yet.')}</span>
     {/each}
