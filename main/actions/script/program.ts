@@ -1,0 +1,28 @@
+import { delimiter, resolve } from 'node:path'
+import which from 'which'
+import { expandPath } from '../../system/paths'
+import type { Setting } from './setting'
+
+const FIRST_WORD = /^\s*(?:\w+=\S*\s+)*(?:exec\s+)?(?:"([^"$`]+)"|'([^']+)'|([^\s"'$`;&|<>(){}*?#]+))(?=[\s;&|<>]|$)/
+/** Words that the shell itself carries out, so that no file stands behind them. */
+const SHELL_WORD =
+  /^(?:[.:!]|\[\[|alias|case|cd|command|eval|exit|export|for|function|if|read|set|source|time|trap|ulimit|umask|unset|until|wait|while)$/
+
+/** The program that a command starts with, as written, where that can be told without running a shell. */
+export function programName(command: string): string | undefined {
+  const [, doubleQuoted, singleQuoted, bare] = FIRST_WORD.exec(command) ?? []
+  return bare && (SHELL_WORD.test(bare) || bare.includes('=')) ? undefined : (doubleQuoted ?? singleQuoted ?? bare)
+}
+
+/** The file that a name with a folder in it stands for. */
+export function programPath(name: string, cwd: string): string | undefined {
+  if (!/[\\/]/.test(name)) return undefined
+  return name.startsWith('~') ? expandPath(name) : resolve(cwd, name)
+}
+
+/** The executable file that the shell would run for this name. */
+export async function findProgram(name: string, { cwd, env }: Setting): Promise<string | undefined> {
+  const folders = [...(process.platform === 'win32' ? [cwd] : []), ...(env.PATH ?? '').split(delimiter)]
+  const path = folders.map((folder) => resolve(cwd, folder.replaceAll('"', ''))).join(delimiter)
+  return (await which(programPath(name, cwd) ?? name, { path, pathExt: env.PATHEXT, nothrow: true })) ?? undefined
+}

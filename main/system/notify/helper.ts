@@ -1,0 +1,35 @@
+// node-notifier starts a helper program for each notification, and gives neither a handle on it nor a say in its
+// environment. Node's `child_process` diagnostics channel announces every child before it starts, which gives both.
+import type { ChildProcess } from 'node:child_process'
+import { subscribe, unsubscribe } from 'node:diagnostics_channel'
+import type { Environment } from '../child-environment'
+
+const HELPER_FILE = /(?:notify-send|terminal-notifier|snoretoast-x\d\d\.exe)$/
+
+interface Launch {
+  file: string
+  args: string[]
+  envPairs: string[]
+}
+type Starting = ChildProcess & { spawn(launch: Launch): unknown }
+
+/** Until the returned function is called, adapts node-notifier's helpers and hands them over once started. */
+export function watchHelpers(
+  environment: Environment,
+  extraArgs: string[],
+  onStarted: (helper: ChildProcess) => void,
+): () => void {
+  const onChild = (message: unknown): void => {
+    const child = (message as { process: Starting }).process
+    const spawn = child.spawn.bind(child)
+    child.spawn = (launch) => {
+      if (!HELPER_FILE.test(launch.file)) return spawn(launch)
+      const envPairs = Object.entries(environment).map(([name, value]) => `${name}=${value}`)
+      const result = spawn({ ...launch, args: launch.args.toSpliced(1, 0, ...extraArgs), envPairs })
+      if (child.pid !== undefined) onStarted(child)
+      return result
+    }
+  }
+  subscribe('child_process', onChild)
+  return () => void unsubscribe('child_process', onChild)
+}

@@ -1,0 +1,37 @@
+import { readdir, readFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { outputOf, powerShell } from './programs'
+
+export async function linuxMainsPower(folder: string = '/sys/class/power_supply'): Promise<boolean> {
+  const supplies = await Promise.all(
+    (await readdir(folder)).map(async (name) => {
+      const [type, scope, online, status, present] = await Promise.all(
+        ['type', 'scope', 'online', 'status', 'present'].map(async (file) =>
+          (await readFile(join(folder, name, file), 'utf8').catch(() => '')).trim(),
+        ),
+      )
+      return { type, scope, online, status, present }
+    }),
+  )
+  // The scope of a mouse's or a headset's battery is "Device".
+  const own = supplies.filter(({ scope, present }) => scope !== 'Device' && present !== '0')
+  const batteries = own.filter(({ type }) => type === 'Battery' || type === 'UPS')
+  const chargers = own.filter((supply) => !batteries.includes(supply))
+  if (batteries.length === 0 || chargers.some(({ online }) => Number(online) > 0)) return true
+  return !chargers.some(({ type }) => type === 'Mains') && batteries.every(({ status }) => status !== 'Discharging')
+}
+
+/** A machine with no battery is on mains. */
+export async function onMainsPower(): Promise<boolean | undefined> {
+  if (process.platform === 'linux') return linuxMainsPower()
+  if (process.platform === 'darwin') {
+    const source = /drawing from '(.+)'/.exec(await outputOf(['/usr/bin/pmset', ['-g', 'ps']]))?.[1]
+    return source === undefined ? undefined : source === 'AC Power'
+  }
+  const status = await outputOf(
+    powerShell(
+      'Add-Type -AssemblyName System.Windows.Forms; [Windows.Forms.SystemInformation]::PowerStatus.PowerLineStatus',
+    ),
+  )
+  return { Online: true, Offline: false }[status.trim()]
+}

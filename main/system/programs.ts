@@ -1,0 +1,65 @@
+import { execFile, execFileSync, type ChildProcess, type ExecFileOptionsWithStringEncoding } from 'node:child_process'
+import type { Socket } from 'node:net'
+import { join } from 'node:path'
+import { promisify } from 'node:util'
+import { SECOND_MS } from '../../shared/duration'
+import { childEnvironment } from './child-environment'
+
+export type Command = [file: string, args: string[]]
+
+function options(timeoutMs: number): ExecFileOptionsWithStringEncoding {
+  return {
+    encoding: 'utf8',
+    // What these programs print is parsed, so it must not vary with language or zone.
+    env: { ...childEnvironment(), LC_ALL: 'C', TZ: 'UTC' },
+    timeout: timeoutMs,
+    killSignal: 'SIGKILL',
+    maxBuffer: 64 * 1024 * 1024,
+    windowsHide: true,
+  }
+}
+
+/** What one of the system's own programs prints. Rejects if it is missing, fails or takes too long. */
+export async function outputOf([file, args]: Command, timeoutMs: number = 10 * SECOND_MS): Promise<string> {
+  return (await promisify(execFile)(file, args, options(timeoutMs))).stdout
+}
+
+export function outputOfSync([file, args]: Command): string {
+  return execFileSync(file, args, { ...options(10 * SECOND_MS), stdio: ['ignore', 'pipe', 'ignore'] })
+}
+
+/** By its full path, since Windows looks for a bare name in the current folder first. */
+export function windowsProgram(name: string): string {
+  return join(process.env.SystemRoot ?? 'C:\\Windows', 'System32', name)
+}
+
+export function powerShell(script: string): Command {
+  return [
+    windowsProgram('WindowsPowerShell\\v1.0\\powershell.exe'),
+    ['-NoProfile', '-NonInteractive', '-Command', script],
+  ]
+}
+
+/** Calls a method without arguments on the session bus, at the object whose path spells the interface's name. */
+export function sessionBusCall(name: string, method: string, objectSuffix: string = ''): Command {
+  const path = `/${name.replaceAll('.', '/')}${objectSuffix}`
+  return ['gdbus', ['call', '--session', '--dest', name, '--object-path', path, '--method', `${name}.${method}`]]
+}
+
+const helpers = new Set<ChildProcess>()
+
+function endHelpers(): void {
+  for (const helper of helpers) helper.kill('SIGKILL')
+}
+
+/** Makes a child one that neither keeps this process from ending nor outlives it. */
+export function tieToThisProcess(child: ChildProcess): void {
+  child.unref()
+  for (const stream of child.stdio) (stream as Socket | null)?.unref()
+  if (helpers.size === 0) process.on('exit', endHelpers)
+  helpers.add(child)
+  child.once('close', () => {
+    helpers.delete(child)
+    if (helpers.size === 0) process.off('exit', endHelpers)
+  })
+}
