@@ -11,6 +11,16 @@ type CommandFile = () => Promise<{ register(program: Command, cli: Cli): void }>
 /** Only the file of the command that was typed is loaded. Help lists them in this order. */
 const COMMAND_FILES: { heading: string; names: string[]; load: CommandFile }[] = [
   { heading: 'Run the scheduler:', names: ['serve', 'open'], load: () => import('./commands/serve') },
+  { heading: 'Jobs:', names: ['add', 'edit'], load: () => import('./commands/add') },
+  { heading: 'Jobs:', names: ['list', 'show', 'upcoming', 'status'], load: () => import('./commands/list') },
+  { heading: 'Jobs:', names: ['next'], load: () => import('./commands/next') },
+  {
+    heading: 'Jobs:',
+    names: ['pause', 'resume', 'skip', 'unskip', 'disable', 'enable', 'tag', 'remove', 'undo'],
+    load: () => import('./commands/control'),
+  },
+  { heading: 'Inbox:', names: ['inbox', 'done', 'snooze'], load: () => import('./commands/inbox') },
+  { heading: 'Settings:', names: ['settings', 'exclusions', 'copies'], load: () => import('./commands/settings') },
 ]
 
 const EXAMPLES = `

@@ -5,6 +5,9 @@ const UNSAFE = /[^\P{Cc}\t\n]|[\u2028-\u202e\u2066-\u2069]/gu
 const INSTANT_KEY = /^(?:due|lastDue|next|from|until)$|(?:At|Until)$/
 const WEEKDAYS = ['Sun', 'Mon', 'Tue', 'Wed', 'Thu', 'Fri', 'Sat']
 
+/** A longer name is cut in a table, where it would push every other row's columns aside. */
+export const NAME_WIDTH = 48
+
 function escaped(character: string): string {
   return `\\u${character.charCodeAt(0).toString(16).padStart(4, '0')}`
 }

@@ -1,0 +1,81 @@
+import { Option, type Command } from 'commander'
+import type { CallName, Input } from '../../../shared/api'
+import { InvalidInput } from '../../../shared/problem'
+import type { Change } from '../../../shared/views'
+import type { Cli } from '../cli'
+import { defineCommand } from '../command'
+import { instantOf, laterInstant } from '../when'
+
+const ALL_HELP = 'all scripts and backups, as with no job; reminders are not affected'
+
+function namedOrAll(jobs: string[], all?: boolean): string[] | undefined {
+  if (all && jobs.length > 0) throw new InvalidInput('Name jobs or give --all, not both.')
+  return jobs.length > 0 ? jobs : undefined
+}
+
+async function firstSkipped(cli: Cli, job: string): Promise<number> {
+  const { name, state } = await cli.call('jobs.get', { job })
+  if (!state.skipped[0]) throw new InvalidInput(`No coming slot of "${name}" is skipped.`)
+  return state.skipped[0].due
+}
+
+export function register(program: Command, cli: Cli): void {
+  const change = async <Name extends CallName>(name: Name, input: Input<Name>): Promise<void> =>
+    cli.printChange((await cli.call(name, input)) as Change)
+
+  defineCommand(
+    program,
+    'pause [jobs...]',
+    'pause jobs, or with none named all scripts and backups',
+    "tickwheel pause 'Nightly sync' --until 'monday 9am'",
+    'tickwheel pause --for 2h',
+  )
+    .option('--all', ALL_HELP)
+    .addOption(new Option('--for <duration>', 'resume by itself after this long').conflicts('until'))
+    .option('--until <time>', 'resume by itself at this time')
+    .action(async (jobs, options) => {
+      const end: string | undefined = options.for ?? options.until
+      const until = end === undefined ? undefined : await laterInstant(cli, end)
+      await change('jobs.pause', { jobs: namedOrAll(jobs, options.all), until })
+    })
+
+  defineCommand(program, 'resume [jobs...]', 'end a pause', "tickwheel resume 'Nightly sync'")
+    .option('--all', ALL_HELP)
+    .action((jobs, options) => change('jobs.resume', { jobs: namedOrAll(jobs, options.all) }))
+
+  defineCommand(program, 'skip <job>', "strike out a job's next slot", "tickwheel skip 'Nightly sync'")
+    .option('--due <time>', 'the slot at this time, in place of the next')
+    .action(async (job, { due }) => change('jobs.skip', { job, due: due === undefined ? due : await instantOf(due) }))
+
+  defineCommand(program, 'unskip <job>', 'bring a skipped slot back', "tickwheel unskip 'Nightly sync'")
+    .option('--due <time>', 'the slot at this time, in place of the first skipped one')
+    .action(async (job, { due }) =>
+      change('jobs.unskip', { job, due: await (due === undefined ? firstSkipped(cli, job) : instantOf(due)) }),
+    )
+
+  defineCommand(program, 'disable <jobs...>', 'turn jobs off', "tickwheel disable 'Nightly sync'").action((jobs) =>
+    change('jobs.enable', { jobs, enabled: false }),
+  )
+
+  defineCommand(
+    program,
+    'enable <jobs...>',
+    'turn jobs on, which approves imported ones',
+    "tickwheel enable 'Nightly sync'",
+  ).action((jobs) => change('jobs.enable', { jobs, enabled: true }))
+
+  defineCommand(program, 'tag <tag> <jobs...>', 'give jobs a tag', "tickwheel tag work 'Nightly sync'")
+    .option('--remove', 'take the tag away')
+    .action((tag, jobs, { remove }) => change('jobs.tag', { jobs, [remove ? 'remove' : 'add']: tag }))
+
+  defineCommand(
+    program,
+    'remove <jobs...>',
+    'delete jobs; their history stays',
+    "tickwheel remove 'Nightly sync'",
+  ).action((jobs) => change('jobs.remove', { jobs }))
+
+  defineCommand(program, 'undo', 'reverse the last change to the jobs', 'tickwheel undo').action(() =>
+    change('undo', {}),
+  )
+}

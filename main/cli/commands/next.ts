@@ -1,0 +1,50 @@
+import { Option, type Command } from 'commander'
+import * as field from '../../../shared/fields'
+import { LIMITS } from '../../../shared/limits'
+import { DIALECTS, scheduleSchema, type Dialect, type Slot } from '../../../shared/schedule'
+import { validate } from '../../../shared/validate'
+import { compileSchedule } from '../../schedule/compile'
+import { scheduleFromExpression } from '../../schedule/expression'
+import { checkZone } from '../../schedule/zone'
+import { nodePlatform } from '../../system/node-platform'
+import type { Cli } from '../cli'
+import { defineCommand } from '../command'
+import { previewInput, withPreviewOptions, type PreviewOptions } from '../preview'
+import { table } from '../text'
+import { timeWriter } from '../when'
+
+const DEFAULT_COUNT = 5
+
+/** Needs no engine and no data folder. */
+async function next(cli: Cli, expression: string, options: PreviewOptions & { dialect?: Dialect }): Promise<void> {
+  const { zone = nodePlatform().zone(), from = Date.now(), count = DEFAULT_COUNT } = await previewInput(options)
+  if (options.tz !== undefined) checkZone(zone)
+  validate(field.wholeNumber(0, LIMITS.previewCount), count)
+  const schedule = validate(scheduleSchema, scheduleFromExpression(expression, options.dialect))
+  const slots: Slot[] = []
+  for (const slot of compileSchedule(schedule, { zone, anchorMs: from, seed: '', exclusionSets: [] }).explain(from)) {
+    if (slots.length === count) break
+    if (!slot.excluded) slots.push(slot)
+  }
+  await cli.print(
+    slots.map((slot) => slot.due),
+    async () => {
+      const { describeSchedule } = await import('../../schedule/describe')
+      const write = await timeWriter(options.tz)
+      const rows = slots.map((slot) => ['', write(slot.due), slot.note])
+      if (slots.length < count) rows.push(['', slots.length > 0 ? 'Nothing follows.' : 'It has no next time.'])
+      return `${describeSchedule(schedule)}\n${await table(rows)}`
+    },
+  )
+}
+
+export function register(program: Command, cli: Cli): void {
+  const command = defineCommand(
+    program,
+    'next <expression>',
+    'show when a cron expression, or iCalendar DTSTART, RRULE and EXDATE lines, would fire',
+    "tickwheel next '30 2 * * *' --tz Europe/Berlin --from 2027-03-27",
+    "tickwheel next $'DTSTART:20270107T090000\\nRRULE:FREQ=WEEKLY;INTERVAL=2' --count 3",
+  ).addOption(new Option('--dialect <dialect>', 'how to read cron (inferred by default)').choices(DIALECTS))
+  withPreviewOptions(command).action((expression, options) => next(cli, expression, options))
+}
