@@ -1,0 +1,80 @@
+import { stat, writeFile } from 'node:fs/promises'
+import { basename, extname, join } from 'node:path'
+import { app, dialog, shell, type BrowserWindow } from 'electron'
+import type { DesktopCallName, Input, Result } from '../../shared/api'
+import { InvalidInput } from '../../shared/problem'
+import { expandPath } from '../system/paths'
+import type { LoginItem } from './login-item'
+import type { MainWindow } from './main-window'
+import type { QuickEntryWindow } from './quick-entry-window'
+import type { ReminderWindow } from './reminder-window'
+import type { Shortcut } from './shortcut'
+
+export type DesktopHandlers = {
+  [Name in DesktopCallName]: (caller: BrowserWindow, input: Input<Name>) => Result<Name> | Promise<Result<Name>>
+}
+
+interface Parts {
+  main: MainWindow
+  quickEntry: QuickEntryWindow
+  reminders: ReminderWindow
+  shortcut: Shortcut
+  loginItem: LoginItem
+  applySettings(): Promise<void>
+}
+
+async function reveal(path: string): Promise<void> {
+  const found = await stat(path).catch(() => undefined)
+  if (!found) throw new InvalidInput(`${path} does not exist.`, 'path')
+  // Opening a file would run it, and so would opening one of macOS's bundles, which are folders with an extension.
+  const isPlainFolder = found.isDirectory() && !(process.platform === 'darwin' && extname(path))
+  if (!isPlainFolder) return shell.showItemInFolder(path)
+  const problem = await shell.openPath(path)
+  if (problem) throw new Error(problem)
+}
+
+async function openLink(link: string): Promise<void> {
+  const url = URL.canParse(link) ? new URL(link) : undefined
+  if (url?.protocol !== 'http:' && url?.protocol !== 'https:')
+    throw new InvalidInput('A link must start with http:// or https://.', 'link')
+  await shell.openExternal(url.href)
+}
+
+export function desktopHandlers(parts: Parts): DesktopHandlers {
+  return {
+    async 'desktop.info'() {
+      await parts.applySettings()
+      return { shortcutProblem: parts.shortcut.problem, loginProblem: parts.loginItem.problem }
+    },
+    async 'desktop.pick'(caller, { kind, multiple, title }) {
+      const what = kind === 'file' ? (['openFile'] as const) : (['openDirectory', 'createDirectory'] as const)
+      const properties = [...what, ...(multiple ? (['multiSelections'] as const) : [])]
+      return (await dialog.showOpenDialog(caller, { title, properties })).filePaths
+    },
+    'desktop.reveal': (_caller, { path }) => reveal(expandPath(path)).then(() => null),
+    'desktop.openLink': (_caller, { link }) => openLink(link).then(() => null),
+    async 'desktop.saveFile'(caller, { name, text }) {
+      const { canceled, filePath } = await dialog.showSaveDialog(caller, {
+        defaultPath: join(app.getPath('downloads'), basename(name)),
+        properties: ['createDirectory', 'showOverwriteConfirmation'],
+      })
+      if (canceled) return {}
+      await writeFile(filePath, text)
+      return { path: filePath }
+    },
+    'desktop.show'(_caller, { route }) {
+      if (route?.startsWith('#/') === false) throw new InvalidInput('A route starts with "#/".', 'route')
+      parts.main.show(route)
+      return null
+    },
+    'desktop.close'(caller) {
+      caller.close()
+      return null
+    },
+    'desktop.resize'(caller, { height }) {
+      parts.quickEntry.fit(caller, height)
+      parts.reminders.fit(caller, height)
+      return null
+    },
+  }
+}

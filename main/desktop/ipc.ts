@@ -1,0 +1,34 @@
+import { BrowserWindow, ipcMain } from 'electron'
+import { DESKTOP_CALLS, type ApiEvent, type CallName, type Connection, type DesktopCallName } from '../../shared/api'
+import { problemOf, type Reply } from '../../shared/problem'
+import { validate } from '../../shared/validate'
+import { CALL_CHANNEL, EVENT_CHANNEL } from './channels'
+import type { DesktopHandlers } from './desktop-calls'
+import { isTrusted } from './security'
+
+export function send(window: BrowserWindow, event: ApiEvent): void {
+  if (!window.isDestroyed() && !window.webContents.isCrashed()) window.webContents.send(EVENT_CHANNEL, event)
+}
+
+const isDesktopCall = (name: unknown): name is DesktopCallName =>
+  typeof name === 'string' && Object.hasOwn(DESKTOP_CALLS, name)
+
+/** Carries the API between the windows and the engine, which validates its own calls. */
+export function carryCalls(engine: Connection, handlers: DesktopHandlers): void {
+  ipcMain.handle(CALL_CHANNEL, async (event, name: unknown, input: unknown): Promise<Reply<unknown>> => {
+    try {
+      const window = BrowserWindow.fromWebContents(event.sender)
+      if (!window || !isTrusted(event.senderFrame)) throw new Error('Only Tickwheel’s own pages may call it.')
+      if (!isDesktopCall(name)) return await engine.call(name as CallName, input as never)
+      return { ok: true, value: await handlers[name](window, validate(DESKTOP_CALLS[name].input, input) as never) }
+    } catch (error) {
+      return { ok: false, problem: problemOf(error) }
+    }
+  })
+
+  engine.subscribe((event) => {
+    // Each of these is meant for one window, which may have to be opened first.
+    if (event.type === 'navigate' || event.type === 'reminder') return
+    for (const window of BrowserWindow.getAllWindows()) send(window, event)
+  })
+}

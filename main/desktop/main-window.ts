@@ -1,0 +1,92 @@
+import { writeFile } from 'node:fs/promises'
+import { join } from 'node:path'
+import { app, dialog, Menu, type BrowserWindow } from 'electron'
+import type { Platform } from '../system/platform'
+import { send } from './ipc'
+import { openPage } from './page-window'
+import { PAGE_URL } from './security'
+
+interface Question {
+  message: string
+  detail: string
+  /** The label of the button that goes ahead. */
+  yes: string
+}
+
+/** Exists only while it is open: closing it ends its renderer process. */
+export class MainWindow {
+  private window?: BrowserWindow
+
+  constructor(private readonly platform: Platform) {}
+
+  show(route?: string): BrowserWindow {
+    const window = this.window
+    if (!window) return this.open(route ?? '#/today')
+    if (route && window.webContents.isLoading()) window.loadURL(PAGE_URL + route).catch(() => {})
+    else if (route) send(window, { type: 'navigate', route })
+    if (window.isMinimized()) window.restore()
+    window.show()
+    window.focus()
+    return window
+  }
+
+  /** The dialog always has a parent: on macOS one without stops the scheduler until it is answered. */
+  async confirm({ message, detail, yes }: Question): Promise<boolean> {
+    const parent = this.show()
+    parent.show()
+    const { response } = await dialog.showMessageBox(parent, {
+      type: 'question',
+      title: message,
+      message,
+      detail,
+      buttons: ['Cancel', yes],
+      cancelId: 0,
+      defaultId: 1,
+      noLink: true,
+    })
+    return response === 1
+  }
+
+  private open(route: string): BrowserWindow {
+    const window = openPage(route, {
+      title: 'Tickwheel',
+      name: 'main',
+      windowStatePersistence: true,
+      width: 1180,
+      height: 780,
+      minWidth: 720,
+      minHeight: 480,
+    })
+    this.window = window
+    window.once('ready-to-show', () => window.show())
+    window.on('closed', () => {
+      this.window = undefined
+      void this.explainOnce()
+    })
+    window.webContents.on('will-prevent-unload', () => void this.closeDespiteChanges(window))
+    window.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
+      const roles = isEditable ? (['cut', 'copy', 'paste', 'selectAll'] as const) : (['copy'] as const)
+      if (isEditable || selectionText) Menu.buildFromTemplate(roles.map((role) => ({ role }))).popup({ window })
+    })
+    return window
+  }
+
+  private async closeDespiteChanges(window: BrowserWindow): Promise<void> {
+    const question = { message: 'Discard your changes?', detail: 'They have not been saved.', yes: 'Discard' }
+    if (await this.confirm(question)) window.destroy()
+  }
+
+  /** With no tray, nothing else would show that the app is still there. */
+  private async explainOnce(): Promise<void> {
+    try {
+      await writeFile(join(app.getPath('userData'), 'closed-once'), '', { flag: 'wx' })
+      await this.platform.notify({
+        title: 'Tickwheel is still scheduling',
+        body: 'Open it from the tray, or by starting it again.',
+        onAnswer: () => this.show(),
+      })
+    } catch {
+      // It has been said before, or there is no way to say it.
+    }
+  }
+}

@@ -1,0 +1,99 @@
+// The desktop app's entry, and the order in which it starts.
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import { app, dialog, nativeTheme, powerMonitor } from 'electron'
+import { messageOf } from '../../shared/problem'
+import { dataFolder } from '../system/paths'
+import { setApplicationMenu } from './application-menu'
+import { desktopHandlers } from './desktop-calls'
+import { electronPlatform } from './electron-platform'
+import { EngineLink } from './engine-link'
+import { follow } from './follow'
+import { carryCalls } from './ipc'
+import { APP_ID, handOverToCommandLine, readArguments } from './launch'
+import { LoginItem, wasOpenedAtLogin } from './login-item'
+import { MainWindow } from './main-window'
+import { QuickEntryWindow } from './quick-entry-window'
+import { setUpQuitting } from './quitting'
+import { ReminderWindow } from './reminder-window'
+import { lockDown, servePages } from './security'
+import { Shortcut } from './shortcut'
+import { showTray } from './tray'
+
+async function start(home: string, hidden: boolean): Promise<void> {
+  servePages()
+  const platform = electronPlatform()
+  const engine = new EngineLink(home, platform)
+  const main = new MainWindow(platform)
+  const quickEntry = new QuickEntryWindow()
+  const reminders = new ReminderWindow(engine)
+  const shortcut = new Shortcut(() => quickEntry.show(), platform, main)
+  const loginItem = new LoginItem()
+  const quit = setUpQuitting(engine, main)
+
+  const applySettings = async (): Promise<void> => {
+    const settings = await engine.ask('settings.get', {})
+    nativeTheme.themeSource = settings.theme
+    shortcut.set(settings.shortcut)
+    loginItem.set(settings.startAtLogin)
+  }
+
+  engine.subscribe((event) => event.type === 'navigate' && main.show(event.route))
+  powerMonitor.on('resume', () => engine.reconcile())
+  powerMonitor.on('unlock-screen', () => engine.reconcile())
+  carryCalls(engine, desktopHandlers({ main, quickEntry, reminders, shortcut, loginItem, applySettings }))
+  setApplicationMenu({ main, quickEntry, quit })
+  app.on('second-instance', (_event, _argv, _folder, request) => answer(request as Request))
+
+  await engine.connect()
+  await applySettings()
+  follow(engine, ['settings'], applySettings)
+  follow(engine, ['inbox'], () => reminders.update())
+  showTray({ engine, platform, main, quickEntry, shortcut, quit })
+  app.on('activate', () => main.show())
+  answer({ hidden, quick: launch.quick })
+
+  function answer(request: Request): void {
+    if (request.quick) quickEntry.show()
+    else if (!request.hidden) main.show()
+  }
+}
+
+/** Nothing is scheduling at this point, so a dialog holds nothing up. */
+async function giveUp(error: unknown): Promise<void> {
+  console.error(`Tickwheel cannot start: ${messageOf(error)}`)
+  await app.whenReady()
+  await dialog.showMessageBox({ type: 'error', message: 'Tickwheel cannot start', detail: messageOf(error) })
+  app.exit(1)
+}
+
+async function boot(): Promise<void> {
+  if (launch.dataFolder) process.env.TICKWHEEL_HOME = launch.dataFolder
+  const home = dataFolder()
+  // Electron allows one instance for each profile, so a data folder of one's own gets a profile of its own.
+  const profile = process.env.TICKWHEEL_HOME ? join(home, 'desktop') : join(app.getPath('appData'), 'tickwheel-desktop')
+  mkdirSync(profile, { recursive: true, mode: 0o700 })
+  app.setPath('userData', profile)
+  if (!app.requestSingleInstanceLock({ hidden: launch.hidden, quick: launch.quick })) return app.exit(0)
+
+  if (process.platform === 'win32') app.setAppUserModelId(APP_ID)
+  // Wayland grants global shortcuts only through this portal.
+  if (process.platform === 'linux') app.commandLine.appendSwitch('enable-features', 'GlobalShortcutsPortal')
+  lockDown()
+  // Without a listener, closing the last window would quit.
+  app.on('window-all-closed', () => {})
+  await app.whenReady()
+  await start(home, launch.hidden || wasOpenedAtLogin())
+}
+
+// Electron's answer to these is a dialog that stops the scheduler until somebody closes it.
+process.on('uncaughtException', (error) => console.error(error))
+process.on('unhandledRejection', (error) => console.error(error))
+// The terminal that started the app may be gone, and failing to report an error must not be another.
+process.stderr.on('error', () => {})
+
+const launch = readArguments(process.argv.slice(process.defaultApp ? 2 : 1))
+type Request = Pick<typeof launch, 'hidden' | 'quick'>
+
+if (app.isPackaged && launch.isCommand) handOverToCommandLine()
+else boot().catch(giveUp)

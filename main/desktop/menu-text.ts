@@ -1,0 +1,13 @@
+import { shortened } from '../../shared/words'
+
+const MOST_CHARACTERS = 48
+
+/** A tab would start a menu's accelerator column, and a direction override would turn the rest of the line round. */
+export function oneLine(text: string, length: number = MOST_CHARACTERS): string {
+  return shortened(text.replace(/[\s\p{Cc}\u202a-\u202e\u2066-\u2069]+/gu, ' ').trim(), length)
+}
+
+/** A user's text for a menu, where a single & would mark a mnemonic. */
+export function menuText(text: string, length?: number): string {
+  return oneLine(text, length).replaceAll('&', '&&')
+}

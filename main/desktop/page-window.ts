@@ -1,0 +1,45 @@
+import { join } from 'node:path'
+import { app, BrowserWindow, nativeTheme, type BrowserWindowConstructorOptions } from 'electron'
+import { PAGE_URL, WEB_PREFERENCES } from './security'
+
+/** A window, not yet shown, that holds the one page at a route. */
+export function openPage(route: string, options: BrowserWindowConstructorOptions): BrowserWindow {
+  const window = new BrowserWindow({
+    show: false,
+    backgroundColor: nativeTheme.shouldUseDarkColors ? '#19191d' : '#ffffff',
+    icon: join(app.getAppPath(), 'build', 'icons', '256x256.png'),
+    ...options,
+    webPreferences: WEB_PREFERENCES,
+  })
+  // The title given here tells the windows apart; the page's own would replace it.
+  window.on('page-title-updated', (event) => event.preventDefault())
+  // A window whose renderer has died could only stay blank. Asking for it again makes a new one.
+  window.webContents.on('render-process-gone', () => setImmediate(() => window.isDestroyed() || window.destroy()))
+  window.loadURL(PAGE_URL + route).catch((error: unknown) => window.isDestroyed() || console.error(error))
+  return window
+}
+
+/** A small frameless window above the others, on whichever workspace is in view. */
+export function openPopup(route: string, options: BrowserWindowConstructorOptions): BrowserWindow {
+  const window = openPage(route, {
+    frame: false,
+    alwaysOnTop: true,
+    skipTaskbar: true,
+    resizable: false,
+    minimizable: false,
+    maximizable: false,
+    fullscreenable: false,
+    acceptFirstMouse: true,
+    // A panel floats over full-screen apps and leaves the app in front active.
+    ...(process.platform === 'darwin' && { type: 'panel' }),
+    ...options,
+  })
+  window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true })
+  if (process.platform !== 'darwin') window.removeMenu()
+  return window
+}
+
+/** Pages measure in CSS pixels, and zooming the main window zooms them all. */
+export function zoomed(window: BrowserWindow, cssPixels: number): number {
+  return Math.ceil(cssPixels * window.webContents.getZoomFactor())
+}

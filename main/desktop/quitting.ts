@@ -1,0 +1,66 @@
+import { app, BaseWindow, powerMonitor, type Event } from 'electron'
+import { SECOND_MS } from '../../shared/duration'
+import { counted } from '../../shared/words'
+import type { EngineLink } from './engine-link'
+import type { MainWindow } from './main-window'
+import { oneLine } from './menu-text'
+
+/** Longer than a script is given to end by itself. Whatever is left then is recovered as after a crash. */
+const GRACE_MS = 30 * SECOND_MS
+const MOST_NAMED = 10
+
+/** Ends the engine cleanly, however the app is told to go. Returns the user's Quit, which asks if a job is running. */
+export function setUpQuitting(engine: EngineLink, main: MainWindow): () => void {
+  let leaving = false
+  let asking = false
+
+  function leave(): void {
+    if (leaving) return
+    leaving = true
+    for (const window of BaseWindow.getAllWindows()) window.hide()
+    setTimeout(() => app.exit(1), GRACE_MS)
+    engine.close().then(
+      () => app.exit(0),
+      (error: unknown) => {
+        console.error(error)
+        app.exit(1)
+      },
+    )
+  }
+
+  async function mayQuit(): Promise<boolean> {
+    const status = engine.isOwn ? await engine.call('status', {}) : undefined
+    if (!status?.ok || status.value.runningCount === 0) return true
+    const { open, runningCount } = status.value
+    const named = open.filter((run) => run.outcome === 'running').slice(0, MOST_NAMED)
+    const rest = runningCount > named.length ? [`and ${runningCount - named.length} more`] : []
+    const names = [...named.map((run) => `• ${oneLine(run.jobName)}`), ...rest].join('\n')
+    return main.confirm({
+      message: `Quit and stop ${counted(runningCount, 'running job')}?`,
+      detail: `${names}\n\nNothing fires until Tickwheel starts again.`,
+      yes: 'Stop and Quit',
+    })
+  }
+
+  async function quit(): Promise<void> {
+    if (asking || leaving) return
+    asking = true
+    if (await mayQuit().finally(() => (asking = false))) leave()
+  }
+
+  app.on('before-quit', (event) => {
+    event.preventDefault()
+    // On macOS this is also the Dock's Quit. Elsewhere only the system sends it, and nobody is there to ask.
+    if (process.platform === 'darwin') void quit()
+    else leave()
+  })
+  for (const signal of ['SIGTERM', 'SIGINT', 'SIGHUP']) process.on(signal, leave)
+  powerMonitor.on('shutdown', (event?: Event) => {
+    event?.preventDefault()
+    leave()
+  })
+  // Windows tells only windows that the session ends. This one is never shown and has no renderer.
+  if (process.platform === 'win32') new BaseWindow({ show: false, skipTaskbar: true }).on('session-end', leave)
+
+  return () => void quit()
+}

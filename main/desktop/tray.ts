@@ -1,0 +1,110 @@
+import { join } from 'node:path'
+import { app, Menu, nativeImage, powerMonitor, Tray, type NativeImage } from 'electron'
+import { durationWords, HOUR_MS, SECOND_MS } from '../../shared/duration'
+import { LIMITS } from '../../shared/limits'
+import { messageOf } from '../../shared/problem'
+import type { Platform } from '../system/platform'
+import type { EngineLink } from './engine-link'
+import { follow } from './follow'
+import type { MainWindow } from './main-window'
+import type { QuickEntryWindow } from './quick-entry-window'
+import type { Shortcut } from './shortcut'
+import { SLOTS_SHOWN, trayLook, trayMenu, type TrayActions, type TrayIcon, type TrayState } from './tray-menu'
+
+/** However many jobs there are and however often they fire, the tray takes a fiftieth of the scheduler's thread. */
+const restMs = (tookMs: number): number => Math.min(Math.max(SECOND_MS, 50 * tookMs), 5 * SECOND_MS)
+
+interface Parts {
+  engine: EngineLink
+  platform: Platform
+  main: MainWindow
+  quickEntry: QuickEntryWindow
+  shortcut: Shortcut
+  quit(): void
+}
+
+/** macOS tints a template to suit its bar. Other panels do not tell their colour, so those icons bring their own. */
+function image(icon: TrayIcon): NativeImage {
+  const name = process.platform === 'darwin' ? `${icon}Template` : icon
+  return nativeImage.createFromPath(join(app.getAppPath(), 'build', 'tray', `${name}.png`))
+}
+
+async function readState({ engine, shortcut }: Parts): Promise<TrayState> {
+  const [status, upcoming, inbox, settings] = await Promise.all([
+    engine.ask('status', {}),
+    engine.ask('upcoming.list', { limit: SLOTS_SHOWN }),
+    engine.ask('inbox.list', { limit: LIMITS.jobs }),
+    engine.ask('settings.get', {}),
+  ])
+  return {
+    status,
+    slots: upcoming.slots,
+    inbox: inbox.items,
+    startAtLogin: settings.startAtLogin === true,
+    shortcut: shortcut.active,
+    shortcutProblem: shortcut.problem,
+    nowMs: Date.now(),
+    // The system's may be "C" or "en-US@posix", which Intl refuses.
+    locale: /^[a-z]{2,3}(-[A-Z]{2})?\b/.exec(app.getSystemLocale())?.[0] ?? app.getLocale(),
+  }
+}
+
+function trayActions({ engine, platform, main, quickEntry, quit }: Parts): TrayActions {
+  /** A menu has nowhere to show an error. */
+  function attempt(work: Promise<unknown>): void {
+    work
+      .catch((error: unknown) => platform.notify({ title: 'Tickwheel could not do that', body: messageOf(error) }))
+      .catch(console.error)
+  }
+
+  async function remindIn(delayMs: number): Promise<void> {
+    const schedule = { kind: 'once', at: new Date(Date.now() + delayMs).toISOString() } as const
+    const name = `Timer for ${durationWords(delayMs)}`
+    await engine.ask('jobs.save', { job: { name, schedule, action: { kind: 'reminder', sound: true } } })
+    if ((await engine.ask('settings.get', {})).startAtLogin !== null) return
+    const body = 'Reminders fire only while Tickwheel runs. Turn on “Start at login” in its menu.'
+    platform.notify({ title: `${name} is set`, body, onAnswer: () => main.show('#/today') }).catch(console.error)
+  }
+
+  return {
+    call: (name, input) => attempt(engine.ask(name, input)),
+    remindIn: (delayMs) => attempt(remindIn(delayMs)),
+    pauseFor: (lengthMs) => attempt(engine.ask('jobs.pause', { until: Date.now() + lengthMs })),
+    show: (route) => main.show(route),
+    quickAdd: () => quickEntry.show(),
+    quit,
+  }
+}
+
+/** On a desktop with no tray this shows nothing and fails at nothing. */
+export function showTray(parts: Parts): void {
+  const tray = new Tray(image('idle'))
+  const actions = trayActions(parts)
+  let shownIcon: TrayIcon = 'idle'
+  let shownMenu = ''
+  let hourly: NodeJS.Timeout | undefined
+
+  async function update(): Promise<void> {
+    const state = await readState(parts)
+    const { icon, tooltip } = trayLook(state)
+    if (icon !== shownIcon) tray.setImage(image((shownIcon = icon)))
+    tray.setToolTip(tooltip)
+
+    // Setting the menu disturbs it if it is open, so it is set only when its words or their targets have changed.
+    const template = trayMenu(state, actions)
+    const targets = [state.slots, state.status.open.map((run) => run.id), state.inbox.map((item) => item.runId)]
+    const menu = JSON.stringify([template, targets])
+    if (menu !== shownMenu) tray.setContextMenu(Menu.buildFromTemplate(template))
+    shownMenu = menu
+
+    // "Thu 09:00" becomes "09:00" at midnight, with no event.
+    clearTimeout(hourly)
+    hourly = setTimeout(refresh, HOUR_MS - (Date.now() % HOUR_MS))
+  }
+
+  const refresh = follow(parts.engine, ['jobs', 'runs', 'inbox', 'settings'], update, restMs)
+  powerMonitor.on('resume', refresh)
+  // On macOS a click opens the menu, and on Linux a panel sends its own choice of gesture.
+  if (process.platform === 'win32') tray.on('click', () => tray.popUpContextMenu())
+  if (process.platform === 'linux') tray.on('click', () => parts.main.show())
+}

@@ -1,0 +1,96 @@
+<!-- One line over whatever the user is doing. It closes once the job is saved, or on Escape. -->
+<script lang="ts">
+  import { messageOf } from '../../shared/problem'
+  import OneLine from '../entry/OneLine.svelte'
+  import { call, isDesktop } from '../lib/api'
+  import Button from '../ui/Button.svelte'
+  import Popup from './Popup.svelte'
+
+  /** The job just saved, while start at login is on offer. */
+  let added = $state<string>()
+  let failure = $state<string>()
+
+  function close(): void {
+    if (isDesktop) void call('desktop.close', {})
+  }
+
+  async function onadded(job: { name: string }): Promise<void> {
+    if (isDesktop && (await call('settings.get', {})).startAtLogin === null) added = job.name
+    else close()
+  }
+
+  async function answer(startAtLogin: boolean): Promise<void> {
+    try {
+      await call('settings.update', { startAtLogin })
+      failure = (await call('desktop.info', {})).loginProblem
+      if (!failure) close()
+    } catch (error) {
+      failure = messageOf(error)
+    }
+  }
+
+  /** A line that has been begun waits for the user to come back to it. */
+  function onblur(): void {
+    if (!document.querySelector<HTMLInputElement>('input, textarea')?.value) close()
+  }
+</script>
+
+<!-- While an input method composes, Escape is its own. -->
+<svelte:window onkeydowncapture={(event) => event.key === 'Escape' && !event.isComposing && close()} {onblur} />
+
+<Popup label="Quick entry">
+  {#if added === undefined}
+    <div class="entry"><OneLine autofocus {onadded} /></div>
+    <footer class="row small muted">
+      <span class="grow">Tickwheel</span>
+      <kbd>Enter</kbd> add <kbd>Esc</kbd> close
+    </footer>
+  {:else}
+    <div class="offer stack">
+      <div>
+        <h1 class="truncate">Added “{added}”</h1>
+        <p class="muted">Jobs fire only while Tickwheel runs. Start it, with no window, when you log in?</p>
+      </div>
+      {#if failure}<p class="failure" role="alert">{failure}</p>{/if}
+      <div class="answers row">
+        <Button onclick={() => answer(false)}>No thanks</Button>
+        <Button variant="primary" onclick={() => answer(true)} {@attach (button) => button.focus()}>
+          Start at login
+        </Button>
+      </div>
+    </div>
+  {/if}
+</Popup>
+
+<style>
+  .entry {
+    padding: 0.75rem;
+  }
+
+  footer {
+    gap: 0.375rem;
+    padding: 0.4375rem 0.875rem;
+    border-top: 1px solid var(--line);
+    background: var(--sunken);
+  }
+
+  kbd + kbd {
+    margin-left: 0.5rem;
+  }
+
+  .offer {
+    padding: 1rem;
+  }
+
+  h1 {
+    font-size: var(--text-lg);
+  }
+
+  .failure {
+    color: var(--danger);
+  }
+
+  .answers {
+    justify-content: flex-end;
+  }
+</style>

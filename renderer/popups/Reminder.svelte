@@ -1,0 +1,103 @@
+<script lang="ts">
+  import Check from '@lucide/svelte/icons/check'
+  import ExternalLink from '@lucide/svelte/icons/external-link'
+  import type { InboxItem } from '../../shared/run'
+  import { call } from '../lib/api'
+  import { capitalised, formatCount, formatWhen } from '../lib/format'
+  import { openLink } from '../lib/host'
+  import { snoozeChoices } from '../lib/snooze'
+  import Button from '../ui/Button.svelte'
+  import KindIcon from '../ui/KindIcon.svelte'
+
+  let { item, attempt }: { item: InboxItem; attempt: (work: Promise<unknown>) => void } = $props()
+
+  const brief = (label: string): string => label.replace(' minutes', ' min').replace(' hour', ' h')
+</script>
+
+<article aria-label={item.title}>
+  <div class="what">
+    <KindIcon kind="reminder" />
+    <div class="grow">
+      <h2 dir="auto">{item.title}</h2>
+      <p class="muted small">
+        {capitalised(formatWhen(item.due))}{item.count > 1 ? ` · due ${formatCount(item.count)} times` : ''}
+      </p>
+      {#if item.message}<p class="message" dir="auto">{item.message}</p>{/if}
+      {#if item.link}
+        {@const link = item.link}
+        <button class="link row" title={link} onclick={() => attempt(openLink(link))}>
+          <ExternalLink size={13} /><span class="truncate">{link.replace(/^https?:\/\//, '')}</span>
+        </button>
+      {/if}
+    </div>
+  </div>
+  <div class="answers row">
+    <div class="snooze row grow" role="group" aria-label="Snooze">
+      <span class="muted small" aria-hidden="true">Snooze</span>
+      {#each snoozeChoices() as { label, until } (label)}
+        <Button size="small" onclick={() => attempt(call('inbox.snooze', { item: item.id, until: until() }))}>
+          {brief(label)}
+        </Button>
+      {/each}
+    </div>
+    <Button
+      size="small"
+      variant="primary"
+      icon={Check}
+      onclick={() => attempt(call('inbox.done', { items: [item.id] }))}
+    >
+      Done
+    </Button>
+  </div>
+</article>
+
+<style>
+  article {
+    padding: 0.875rem;
+  }
+
+  .what {
+    display: flex;
+    align-items: flex-start;
+    gap: 0.625rem;
+  }
+
+  h2,
+  .message {
+    overflow: hidden auto;
+    overflow-wrap: anywhere;
+  }
+
+  h2 {
+    max-height: 3lh;
+    font-size: var(--text-lg);
+    line-height: 1.3;
+  }
+
+  .message {
+    max-height: 5lh;
+    margin-top: 0.375rem;
+    white-space: pre-wrap;
+  }
+
+  .link {
+    gap: 0.3125rem;
+    max-width: 100%;
+    margin-top: 0.375rem;
+    color: var(--accent);
+  }
+
+  .link:hover {
+    text-decoration: underline;
+  }
+
+  .answers {
+    margin-top: 0.75rem;
+    font-size: var(--text-sm);
+  }
+
+  .snooze {
+    flex-wrap: wrap;
+    gap: 0.3125rem;
+  }
+</style>
