@@ -1,12 +1,24 @@
 import * as v from 'valibot'
+import { durationWords } from './duration'
 import * as field from './fields'
+import { LIMITS } from './limits'
+import type { Progress } from './run'
+import { sizeWords } from './size'
+import { counted } from './words'
 
 /** A job's name or id, or a destination folder. */
 const target = field.path
 
 export const snapshotsSchema = v.strictObject({ target })
 
-export const browseSchema = v.strictObject({ target, snapshot: field.path, folder: v.optional(field.text(4096)) })
+/** `snapshot` is a snapshot's name or path. With `search`, the answer is whatever has that in its name, at any depth. */
+export const browseSchema = v.strictObject({
+  target,
+  snapshot: field.path,
+  folder: v.optional(field.text(LIMITS.pathLength)),
+  search: v.optional(field.text(LIMITS.nameLength)),
+  limit: v.optional(field.wholeNumber(1, LIMITS.previewCount)),
+})
 
 /** `taskId` is the caller's own: `progress` events carry it, and `backups.cancel` takes it. */
 export const verifySchema = v.strictObject({ target, snapshot: v.optional(field.path), taskId: v.optional(field.id) })
@@ -29,30 +41,81 @@ export interface Snapshot {
   name: string
   path: string
   jobName: string
+  /** The computer that made it. */
+  host: string
   createdAt: number
   form: 'folder' | 'archive'
   files: number
   bytes: number
+  /** How many files and folders could not be read, or changed while they were. */
+  warnings: number
+  /** Each source's folder name in the snapshot, and where it came from. */
+  sources: { name: string; path: string }[]
 }
 
 export interface SnapshotEntry {
   name: string
   path: string
   type: 'file' | 'folder' | 'link'
+  /** For a folder, of all that it holds. */
   bytes: number
   modifiedAt: number
 }
 
+export interface FileProblem {
+  path: string
+  reason: string
+}
+
+/** A report names this many files at most, and counts them all. */
+export const LISTED_PROBLEMS = 1000
+
 export interface VerifyReport {
   snapshot: string
   files: number
-  damaged: { path: string; reason: string }[]
+  bytes: number
+  damaged: FileProblem[]
+  damagedCount: number
+  /** The drive could not be written to, so the next backup does not know of the damage. */
+  unrecorded: boolean
 }
 
 export interface RestoreReport {
   snapshot: string
+  /** The chosen folder, as an absolute path. */
+  to: string
   files: number
   bytes: number
-  /** Left alone because something was already there, or not restored for the reason given. */
-  skipped: { path: string; reason: string }[]
+  /** Files that were already there, with the same content. */
+  identical: number
+  /** Left alone because something else was already there, or not restored for the reason given. */
+  skipped: FileProblem[]
+  skippedCount: number
+  /** How many of the skipped files `overwrite` would replace. */
+  conflicts: number
+}
+
+/** "Copying: 120 of 3,400 files, 1.2 GB of 8.0 GB, 3 minutes left". */
+export function progressWords({ phase, files, bytes, totalFiles, totalBytes, remainingMs }: Progress): string {
+  if (totalFiles === undefined || totalBytes === undefined)
+    return files === 0 ? phase : `${phase}: ${counted(files, 'file')}, ${sizeWords(bytes)}`
+  const left = remainingMs === undefined ? '' : `, ${durationWords(Math.max(remainingMs, 1000), 1)} left`
+  const count = `${files.toLocaleString('en-US')} of ${counted(totalFiles, 'file')}`
+  return `${phase}: ${count}, ${sizeWords(bytes)} of ${sizeWords(totalBytes)}${left}`
+}
+
+export function verifyWords({ snapshot, files, bytes, damagedCount, unrecorded }: VerifyReport): string {
+  if (damagedCount === 0) return `Snapshot ${snapshot} is whole: ${counted(files, 'file')}, ${sizeWords(bytes)}.`
+  const next = unrecorded
+    ? 'That could not be recorded on the drive: verify again when it can be written to.'
+    : 'The next backup makes new copies.'
+  return `Snapshot ${snapshot} has ${counted(damagedCount, 'damaged item')}. ${next}`
+}
+
+export function restoreWords({ snapshot, to, files, bytes, identical, skippedCount }: RestoreReport): string {
+  return [
+    `Restored ${counted(files, 'file')} (${sizeWords(bytes)}) from ${snapshot} to ${to}.`,
+    ...(identical > 0 ? [`${counted(identical, 'identical file')} ${identical === 1 ? 'was' : 'were'} there.`] : []),
+    ...(skippedCount > 0 ? [`${counted(skippedCount, 'item')} ${skippedCount === 1 ? 'was' : 'were'} skipped.`] : []),
+  ].join(' ')
 }
