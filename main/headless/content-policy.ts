@@ -3,8 +3,6 @@ export const CONTENT_POLICY = [
   "default-src 'none'",
   "script-src 'self'",
   "style-src 'self'",
-  // Menus and dialogs are positioned with style attributes.
-  "style-src-attr 'unsafe-inline'",
   "img-src 'self'",
   "font-src 'self'",
   "media-src 'self'",

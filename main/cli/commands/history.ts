@@ -1,0 +1,124 @@
+import type { Command } from 'commander'
+import type { Input } from '../../../shared/api'
+import { durationText, SECOND_MS } from '../../../shared/duration'
+import * as field from '../../../shared/fields'
+import { InvalidInput } from '../../../shared/problem'
+import { OUTCOMES, type Outcome, type Run } from '../../../shared/run'
+import { validate } from '../../../shared/validate'
+import type { RunView } from '../../../shared/views'
+import { shortened } from '../../../shared/words'
+import type { Cli } from '../cli'
+import { collect, defineCommand, numberOf } from '../command'
+import { localTime, NAME_WIDTH, plain, table } from '../text'
+import { earlierInstant } from '../when'
+
+type Filter = Omit<Input<'history.list'>, 'cursor' | 'limit'>
+
+interface HistoryOptions {
+  limit?: number
+  outcome?: string[]
+  since?: string
+  until?: string
+  search?: string
+  csv?: boolean
+}
+
+const DEFAULT_LIMIT = 50
+const PAGE_RUNS = 5000
+const STARTED_OUTCOMES = OUTCOMES.filter((outcome) => outcome !== 'skipped' && outcome !== 'missed')
+
+/** A call scans for a bounded time, so one answer may take several. */
+async function* scan(cli: Cli, filter: Filter, limit: number): AsyncGenerator<RunView> {
+  let cursor: string | undefined
+  do {
+    const page = await cli.call('history.list', { ...filter, cursor, limit: Math.min(limit, PAGE_RUNS) })
+    yield* page.runs
+    limit -= page.runs.length
+    cursor = page.cursor
+  } while (cursor !== undefined && limit > 0)
+}
+
+function runRow(run: Run): string[] {
+  const tookMs = (run.endedAt ?? NaN) - (run.startedAt ?? NaN)
+  const took = Number.isNaN(tookMs) ? '-' : tookMs < SECOND_MS ? `${tookMs}ms` : durationText(tookMs)
+  const name = shortened(run.jobName + (run.shard ? ` [${run.shard.value}]` : ''), NAME_WIDTH)
+  const outcome = run.outcome + ((run.count ?? 1) > 1 ? ` x${run.count}` : '') + (run.attempt > 1 ? ` (try ${run.attempt})` : '')
+  return [localTime(run.due), name, outcome, took, run.id, run.reason]
+}
+
+async function writeCsv(cli: Cli, filter: Filter): Promise<void> {
+  let [cursor, csv]: [string | undefined, string] = [undefined, '']
+  do {
+    const piece = await cli.call('history.csv', { ...filter, cursor, limit: PAGE_RUNS })
+    if (cli.json) csv += piece.text
+    else cli.write(process.stdout.isTTY ? plain(piece.text.replaceAll('\r\n', '\n')) : piece.text)
+    cursor = piece.cursor
+  } while (cursor !== undefined)
+  await cli.print({ csv }, () => '')
+}
+
+async function history(cli: Cli, job: string | undefined, options: HistoryOptions): Promise<void> {
+  const filter = {
+    job,
+    search: options.search,
+    outcomes: options.outcome?.flatMap((text) => text.split(',')) as Outcome[] | undefined,
+    from: options.since === undefined ? undefined : await earlierInstant(options.since),
+    until: options.until === undefined ? undefined : await earlierInstant(options.until),
+  }
+  if (options.csv && options.limit !== undefined) throw new InvalidInput('--csv writes all that match. Narrow it with --since.')
+  if (options.csv) return writeCsv(cli, filter)
+  const limit = validate(field.wholeNumber(1, 10_000_000), options.limit ?? DEFAULT_LIMIT)
+  const runs: RunView[] = []
+  for await (const run of scan(cli, filter, limit)) runs.push(run)
+  await cli.print(runs, () =>
+    runs.length > 0 ? table([['DUE', 'JOB', 'OUTCOME', 'TOOK', 'RUN', 'REASON'], ...runs.map(runRow)]) : 'No runs found.',
+  )
+}
+
+/** The run asked for, or else the newest that started. Following also takes one that has yet to start. */
+async function findRun(cli: Cli, job: string, runId?: string, follow?: boolean): Promise<Run | undefined> {
+  let waiting: Run | undefined
+  for await (const run of scan(cli, { job, outcomes: STARTED_OUTCOMES }, Infinity)) {
+    if (runId !== undefined) return cli.call('runs.get', { jobId: run.jobId, runId })
+    if (run.startedAt !== undefined) return run.outcome === 'running' ? run : (waiting ?? run)
+    if (follow && run.outcome === 'waiting') waiting ??= run
+  }
+  if (runId !== undefined) throw new InvalidInput(`"${job}" has no run ${runId}.`)
+  return waiting
+}
+
+async function logs(cli: Cli, job: string, options: { run?: string; follow?: boolean; raw?: boolean }): Promise<void> {
+  const found = await findRun(cli, job, options.run, options.follow)
+  if (!found) {
+    cli.note(`"${job}" has not run yet.`)
+    return cli.print({ run: null, text: '' }, () => '')
+  }
+  const { outputSink, streamLog } = await import('../run-output')
+  let text = ''
+  const sink = cli.json ? { write: (more: string) => (text += more), end() {} } : outputSink(cli, process.stdout, options.raw)
+  const run = await streamLog(cli, found, sink, options.follow ?? false)
+  await cli.print({ run, text }, () => '')
+}
+
+export function register(program: Command, cli: Cli): void {
+  defineCommand(
+    program,
+    'history [job]',
+    'list what became of each slot, newest first',
+    "tickwheel history 'Nightly sync' --outcome failed,missed --since 7d",
+    'tickwheel history --csv > history.csv',
+  )
+    .option('--limit <n>', `how many (${DEFAULT_LIMIT} by default)`, numberOf)
+    .option('--outcome <outcomes>', `only these: ${OUTCOMES.join(', ')}`, collect)
+    .option('--since <time>', 'from a time (2027-01-13) or from a duration ago (7d)')
+    .option('--until <time>', 'up to a time, or to a duration ago')
+    .option('--search <text>', 'only runs that mention this')
+    .option('--csv', 'write all that match as CSV')
+    .action((job, options) => history(cli, job, options))
+
+  defineCommand(program, 'logs <job>', "print the output of a job's newest run", "tickwheel logs 'Nightly sync' --follow")
+    .option('-f, --follow', 'go on until the run ends')
+    .option('--run <id>', 'an earlier run, by its id in "tickwheel history"')
+    .option('--raw', 'keep all terminal escapes')
+    .action((job, options) => logs(cli, job, options))
+}
