@@ -20,6 +20,11 @@ export function isOutOfRoom(error: unknown): boolean {
   return /^(ENOSPC|EDQUOT|Unknown system error -(122|69))$/.test(codeOf(error) ?? '')
 }
 
+/** How file systems say that they have no links or no modes. */
+export function isUnsupported(error: unknown): boolean {
+  return /^(EPERM|ENOTSUP|ENOSYS|EINVAL|EISDIR)$/.test(codeOf(error) ?? '')
+}
+
 /** The value, or nothing where the attempt throws. */
 export function attempt<T>(work: () => T): T | undefined {
   try {
