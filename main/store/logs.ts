@@ -1,6 +1,8 @@
+import { existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
 import type { Run } from '../../shared/run'
 import { counted } from '../../shared/words'
+import { ifMissing } from './history-segments'
 import { logFiles, parseTail } from './logs-files'
 import { LogWriter } from './logs-writer'
 
@@ -21,14 +23,7 @@ function wholeCharacters(bytes: Buffer): number {
   return bytes.length - last < needed ? last : bytes.length
 }
 
-async function readIfPresent(path: string): Promise<Buffer> {
-  try {
-    return await readFile(path)
-  } catch (error) {
-    if (['ENOENT', 'ENOTDIR'].includes((error as NodeJS.ErrnoException).code ?? '')) return Buffer.alloc(0)
-    throw error
-  }
-}
+const readIfPresent = (path: string): Promise<Buffer> => readFile(path).catch(ifMissing(Buffer.alloc(0)))
 
 /** The output of runs: its start and its end, with secrets masked. */
 export class Logs {
@@ -37,6 +32,18 @@ export class Logs {
   /** There is no file until there is output, and a failure to write only loses output. */
   open(run: Pick<Run, 'id' | 'jobId'>, secrets: string[], onGrow: () => void): Pick<LogWriter, 'write' | 'close'> {
     return new LogWriter(logFiles(this.home, run.jobId, run.id), secrets, onGrow)
+  }
+
+  /** A quick test of whether runs have logs, for one search. It remembers the jobs that have none. */
+  lookUp(): (run: Pick<Run, 'id' | 'jobId'>) => boolean {
+    const jobsWithout = new Set<string>()
+    return ({ id, jobId }) => {
+      if (jobsWithout.has(jobId)) return false
+      const { folder, head } = logFiles(this.home, jobId, id)
+      if (existsSync(head)) return true
+      if (!existsSync(folder)) jobsWithout.add(jobId)
+      return false
+    }
   }
 
   /** All that is kept from `offset` on, and the offset to ask for next. `ended` says that no more will be written. */

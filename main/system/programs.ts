@@ -21,7 +21,7 @@ function options(timeoutMs: number): ExecFileOptionsWithStringEncoding {
 
 /** What one of the system's own programs prints. Rejects if it is missing, fails or takes too long. */
 export async function outputOf([file, args]: Command, timeoutMs: number = 10 * SECOND_MS): Promise<string> {
-  return (await promisify(execFile)(file, args, options(timeoutMs))).stdout
+  return (await promisify(execFile)(file, args, options(timeoutMs))).stdout.toString()
 }
 
 export function outputOfSync([file, args]: Command): string {

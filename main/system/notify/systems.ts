@@ -1,5 +1,5 @@
 // Each system's class is imported alone, with no fallback: node-notifier's own choice may try Growl over the network.
-import type { ExecException } from 'node:child_process'
+import type { ExecFileException } from 'node:child_process'
 import type { NotificationCallback } from 'node-notifier'
 import { SECOND_MS } from '../../../shared/duration'
 import type { Environment } from '../child-environment'
@@ -27,7 +27,7 @@ async function linuxCapabilities(): Promise<string> {
   try {
     return await outputOf(sessionBusCall('org.freedesktop.Notifications', 'GetCapabilities'), DAEMON_LIMIT_MS)
   } catch (error) {
-    const { code, killed, stderr = '' } = error as ExecException
+    const { code, killed, stderr = '' } = error as ExecFileException & { stderr?: string }
     // With no gdbus to ask, take it for a usual desktop.
     if (code === 'ENOENT') return "'actions', 'body-markup'"
     const cause = killed ? 'it does not answer' : stderr.replace(/^Error.*?: /, '').trim()

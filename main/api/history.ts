@@ -1,0 +1,106 @@
+import type { Input, Result } from '../../shared/api'
+import { InvalidInput } from '../../shared/problem'
+import { isOpen } from '../../shared/run'
+import type { UpcomingSlot } from '../../shared/views'
+import { findRecord, statsOf } from '../store/history'
+import { historyPage } from '../store/history-page'
+import { timelinePage } from '../store/history-timeline'
+import type { Context, Handlers } from './context'
+import { matchingJobs } from './job-view'
+
+const PAGE_RUNS = 50
+const CSV_PAGE_RUNS = 2000
+const PAGE_LANES = 50
+/** Ends the cursor of a search for a removed job that has found nothing yet. */
+const UNSEEN = '?'
+
+/** On a full disk, history shows what could be written. */
+const settled = (context: Context): Promise<void> => context.engine.flushed().catch(() => {})
+
+/** History outlives its job, so a name that is not in the list is an error only if the journal lacks it too. */
+function lookUpJob(context: Context, job: string): { jobId?: string; notListed?: InvalidInput } {
+  try {
+    return { jobId: context.catalog.find(job).job.id }
+  } catch (error) {
+    if (error instanceof InvalidInput) return { notListed: error }
+    throw error
+  }
+}
+
+async function listRuns(
+  context: Context,
+  { job, ...input }: Input<'history.list'>,
+  defaultLimit: number,
+): Promise<Result<'history.list'>> {
+  const { jobId, notListed } = job === undefined ? {} : lookUpJob(context, job)
+  const openRuns = context.engine.openRuns(jobId)
+  await settled(context)
+  const { home, logs, clock } = context
+  const { limit = defaultLimit, cursor, outcomes, from, until, search } = input
+  const page = await historyPage(
+    { home, logs, nowMs: clock.wallMs(), openRuns },
+    { ...input, jobId, removedJob: notListed && job, limit, cursor: cursor?.replace(UNSEEN, '') },
+  )
+  const filtered = limit === 0 || outcomes?.length || search || from !== undefined || until !== undefined
+  if (!notListed || filtered || page.runs.length > 0 || cursor?.endsWith(UNSEEN) === false) return page
+  if (page.cursor === undefined) throw notListed
+  return { ...page, cursor: page.cursor + UNSEEN }
+}
+
+export const historyHandlers: Handlers<
+  'history.list' | 'history.csv' | 'runs.get' | 'runs.log' | 'jobs.stats' | 'timeline'
+> = {
+  'history.list': (context, input) => listRuns(context, input, PAGE_RUNS),
+
+  async 'history.csv'(context, input) {
+    const { runs, cursor } = await listRuns(context, input, CSV_PAGE_RUNS)
+    const { historyCsv } = await import('../store/history-csv')
+    return { text: historyCsv(runs, input.cursor === undefined), cursor }
+  },
+
+  async 'runs.get'(context, { runId }) {
+    const run = context.engine.findRun(runId) ?? (await settled(context).then(() => findRecord(context.home, runId)))
+    if (!run) throw new InvalidInput(`History has no run with the id ${runId}. It may have been pruned.`, 'runId')
+    return run
+  },
+
+  async 'runs.log'(context, { jobId, runId, offset }) {
+    // Asked before reading, so that `done` never comes ahead of the last output.
+    const run = context.engine.findRun(runId)
+    const done = !run || !isOpen(run.outcome)
+    return { ...(await context.logs.read(jobId, runId, offset, done)), done }
+  },
+
+  async 'jobs.stats'(context, { job }) {
+    await settled(context)
+    const { jobId = job, notListed } = lookUpJob(context, job)
+    const stats = await statsOf(context.home, jobId)
+    if (notListed && stats.runs.length === 0) throw notListed
+    return stats
+  },
+
+  async timeline(context, { from, until, search, cursor, offset = 0, limit = PAGE_LANES }) {
+    if (until <= from) throw new InvalidInput('The timeline must end after it starts.', 'until')
+    const matching = matchingJobs(context, { search })
+    const shown = matching.slice(offset, offset + limit)
+    const jobIds = shown.map(({ job }) => job.id)
+    const nowMs = context.clock.wallMs()
+    const slots = new Map(jobIds.map((id) => [id, [] as UpcomingSlot[]]))
+    if (cursor === undefined && until > nowMs) {
+      const { upcomingSlots } = await import('./upcoming')
+      for (const slot of await upcomingSlots(context, shown, Math.max(from, nowMs), until))
+        slots.get(slot.jobId)?.push(slot)
+    }
+    const openRuns = jobIds.flatMap((id) => context.engine.openRuns(id))
+    await settled(context)
+    const { bars, ...past } = await timelinePage(context.home, { jobIds, from, until, cursor, nowMs, openRuns })
+    const lanes = shown.map(({ job }, index) => ({
+      jobId: job.id,
+      jobName: job.name,
+      kind: job.action.kind,
+      bars: bars[index] ?? [],
+      slots: slots.get(job.id) ?? [],
+    }))
+    return { lanes, total: matching.length, ...past }
+  },
+}
