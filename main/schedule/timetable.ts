@@ -27,6 +27,11 @@ export interface Timetable {
   next(afterMs: number): number | undefined
   /** The slots that run in (afterMs, untilMs]. A year of seconds is counted, not walked. */
   span(afterMs: number, untilMs: number): SlotSpan | undefined
-  /** The slots after the instant with their notes, excluded ones among them. Slower than `next`. */
+  /** How many they are, which is quicker than `span`. */
+  count(afterMs: number, untilMs: number): number
+  /**
+   * The slots after the instant with their notes, excluded ones among them. Slower than `next`. Excluded slots in a row
+   * are given as the first of each day, and may go on for ever.
+   */
   explain(afterMs: number): Iterable<Slot>
 }

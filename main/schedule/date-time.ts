@@ -1,0 +1,43 @@
+import { DAY_MS, SECOND_MS } from '../../shared/duration'
+import { InvalidInput } from '../../shared/problem'
+import { shortened } from '../../shared/words'
+import { dayOfDate, secondOfDay } from './calendar'
+import type { Zone } from './zone'
+
+/** A date and time as it was written. */
+export interface DateTime {
+  localMs: number
+  /** Present where it ends in `Z` or an offset, and so is an instant. */
+  offsetMs?: number
+  dateOnly: boolean
+}
+
+const ISO_8601 = /^(\d{4})-?(\d\d)-?(\d\d)(?:[T ](\d\d):?(\d\d)(?::?(\d\d)(\.\d+)?)?(?:(Z)|([+-])(\d\d):?(\d\d))?)?$/
+
+/** Reads both of ISO 8601's forms: 2027-01-13T14:20 and iCalendar's 20270113T142000. Unlike `Date`, refuses 30 February. */
+export function readDateTime(text: string, field: string): DateTime {
+  const refuse = (why: string): InvalidInput => new InvalidInput(`"${shortened(text, 60)}" ${why}.`, field)
+  const match = ISO_8601.exec(text)
+  if (!match) throw refuse('is not a date and time such as 2027-01-13T14:20')
+  const [, year, month, date, hour, minute = '0', second = '0', fraction = '0', utc, sign, ...offset] = match
+  const day = dayOfDate(Number(year), Number(month), Number(date))
+  if (day === undefined) throw refuse('names a date that does not exist')
+  if (Number(hour) > 23 || Number(minute) > 59 || Number(second) > 59) throw refuse('names a time that does not exist')
+  if (Number(offset[0]) > 23 || Number(offset[1]) > 59) throw refuse('has an offset that does not exist')
+  const timeMs = secondOfDay(`${hour ?? 0}:${minute}:${second}`) * SECOND_MS + Math.round(Number(fraction) * SECOND_MS)
+  const offsetMs = sign ? secondOfDay(offset.join(':')) * (sign === '+' ? SECOND_MS : -SECOND_MS) : utc ? 0 : undefined
+  return { localMs: day * DAY_MS + timeMs, offsetMs, dateOnly: hour === undefined }
+}
+
+export function instantOf(time: DateTime, zone: Zone): number {
+  return time.offsetMs === undefined ? zone.toInstant(time.localMs) : time.localMs - time.offsetMs
+}
+
+export function localOf(time: DateTime, zone: Zone): number {
+  return time.offsetMs === undefined ? time.localMs : zone.toLocal(time.localMs - time.offsetMs)
+}
+
+/** As the end of something, a bare date includes its whole day. */
+export function lastInstantOf(time: DateTime, zone: Zone): number {
+  return time.dateOnly ? zone.toInstant(time.localMs + DAY_MS) - 1 : instantOf(time, zone)
+}
