@@ -1,8 +1,6 @@
 import * as v from 'valibot'
-import { durationWords } from './duration'
 import * as field from './fields'
 import { LIMITS } from './limits'
-import type { Progress } from './run'
 import { sizeWords } from './size'
 import { counted } from './words'
 
@@ -14,7 +12,7 @@ export const snapshotsSchema = v.strictObject({ target })
 /** `snapshot` is a snapshot's name or path. With `search`, the answer is whatever has that in its name, at any depth. */
 export const browseSchema = v.strictObject({
   target,
-  snapshot: field.path,
+  snapshot: v.optional(field.path),
   folder: v.optional(field.text(LIMITS.pathLength)),
   search: v.optional(field.text(LIMITS.nameLength)),
   limit: v.optional(field.wholeNumber(1, LIMITS.previewCount)),
@@ -93,15 +91,6 @@ export interface RestoreReport {
   skippedCount: number
   /** How many of the skipped files `overwrite` would replace. */
   conflicts: number
-}
-
-/** "Copying: 120 of 3,400 files, 1.2 GB of 8.0 GB, 3 minutes left". */
-export function progressWords({ phase, files, bytes, totalFiles, totalBytes, remainingMs }: Progress): string {
-  if (totalFiles === undefined || totalBytes === undefined)
-    return files === 0 ? phase : `${phase}: ${counted(files, 'file')}, ${sizeWords(bytes)}`
-  const left = remainingMs === undefined ? '' : `, ${durationWords(Math.max(remainingMs, 1000), 1)} left`
-  const count = `${files.toLocaleString('en-US')} of ${counted(totalFiles, 'file')}`
-  return `${phase}: ${count}, ${sizeWords(bytes)} of ${sizeWords(totalBytes)}${left}`
 }
 
 export function verifyWords({ snapshot, files, bytes, damagedCount, unrecorded }: VerifyReport): string {
