@@ -81,7 +81,7 @@ export function applyOptions(draft: Draft, given: Given): void {
     try {
       setAt(draft, keys, readValue(option, texts, valueAt(draft, option.path)))
     } catch (error) {
-      throw error instanceof InvalidInput ? new InvalidInput(error.message, option.path) : error
+      throw error instanceof InvalidInput ? new InvalidInput(`${flagOf(option)}: ${error.message}`) : error
     }
   }
 }

@@ -1,6 +1,9 @@
 // Every option of `add` and `edit`, and the field of the job that it sets. A new field needs one line here.
+import { durationMs } from '../../shared/duration'
+import * as field from '../../shared/fields'
 import { InvalidInput } from '../../shared/problem'
 import { WEEKDAYS } from '../../shared/schedule'
+import { validate } from '../../shared/validate'
 import { absolutePath, numberOf } from './command'
 
 export interface JobOption {
@@ -37,6 +40,11 @@ function weekdays(text: string): string[] {
     if (ends.includes(-1) || ends.length > 2) throw new InvalidInput(`"${item}" is not a day or range such as mon-fri.`)
     return [...WEEKDAYS, ...WEEKDAYS].slice(first, (last < first ? last + WEEKDAYS.length : last) + 1)
   })
+}
+
+function fromNow(text: string): string {
+  const ms = durationMs(validate(field.positiveDuration, text))
+  return new Date(Date.now() + ms).toISOString()
 }
 
 function hours(text: string): { from: string; to: string } {
@@ -78,6 +86,7 @@ export const JOB_OPTION_GROUPS: Record<string, JobOption[]> = {
   ],
   'Schedule:': [
     option('--at <time>', 'schedule.at', 'once, at 2027-01-13T14:20', { kind: 'once' }),
+    option('--in <duration>', 'schedule.at', 'once, this long from now', { kind: 'once', read: fromNow, show: () => [] }),
     option('--every <duration>', 'schedule.every', 'at an interval, such as 90s, 20m, 1h30m or 3d', { kind: 'interval' }),
     option('--fixed-delay', 'schedule.mode', 'count the interval from the end of the last run', { value: 'delay' }),
     option('--initial-delay <duration>', 'schedule.initialDelay', 'the wait before the first run of an interval'),

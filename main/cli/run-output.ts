@@ -33,7 +33,11 @@ export function outputSink(cli: Cli, stream: NodeJS.WriteStream, raw?: boolean):
       if (raw) return cli.write(text, stream)
       const all = held + text
       held = UNFINISHED_SEQUENCE.exec(all.slice(-70))?.[0] ?? ''
-      const shown = all.slice(0, all.length - held.length).split(COLOUR_OR_RETURN).map(clean).join('')
+      const shown = all
+        .slice(0, all.length - held.length)
+        .split(COLOUR_OR_RETURN)
+        .map(clean)
+        .join('')
       if (shown) lineIsOpen = !shown.endsWith('\n')
       cli.write(shown, stream)
     },
@@ -45,7 +49,12 @@ export function outputSink(cli: Cli, stream: NodeJS.WriteStream, raw?: boolean):
 }
 
 /** Sends the run's log to the sink, with `follow` until the run has ended, and gives the run as it then stands. */
-export async function streamLog(cli: Cli, { jobId, id: runId }: Run, sink: OutputSink, follow: boolean): Promise<RunView> {
+export async function streamLog(
+  cli: Cli,
+  { jobId, id: runId }: Run,
+  sink: OutputSink,
+  follow: boolean,
+): Promise<RunView> {
   const progress = progressLine(cli)
   let wake = (): void => {}
   const unsubscribe = cli.client.subscribe((event) => {
@@ -53,7 +62,7 @@ export async function streamLog(cli: Cli, { jobId, id: runId }: Run, sink: Outpu
     else if (event.type !== 'output' || event.runId === runId) wake()
   })
   try {
-    for (let offset = 0, said = ''; ; ) {
+    for (let offset = 0, said = ''; ;) {
       const news = new Promise<void>((resolve) => (wake = resolve))
       // In this order, a run that is seen to have ended has all of its output in the log.
       const run = await cli.call('runs.get', { jobId, runId })

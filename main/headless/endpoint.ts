@@ -10,7 +10,7 @@ export interface Endpoint {
 
 /** A way for the owner of a data folder, and nobody else, to reach its engine. */
 export interface Channel {
-  /** Only the holder of the folder's lock calls this, so whatever an earlier engine left is stale. */
+  /** Replaces whatever an earlier engine left. */
   publish(home: string, listen: (endpoint: Endpoint) => Promise<void>): Promise<void>
   /** `undefined` where nothing is published. */
   find<T>(home: string, connect: (endpoint: Endpoint) => Promise<T>): Promise<T | undefined>

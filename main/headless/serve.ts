@@ -1,6 +1,7 @@
 import { createRequire } from 'node:module'
 import { dirname } from 'node:path'
 import { messageOf } from '../../shared/problem'
+import { keepTrying } from './keep-trying'
 import { reachEngine } from './reach'
 import { removeRedirect, writeRedirect } from './redirect-file'
 import { listenOnSocket } from './socket'
@@ -35,11 +36,14 @@ export async function startServing(home: string, port: number): Promise<Serving>
     throw error
   })
 
-  // A full or read-only data folder must not keep reminders from appearing.
   const warnings: string[] = []
-  const warn = (what: string) => (error: unknown) => void warnings.push(`${what}: ${messageOf(error)}`)
-  await writeRedirect(home, web.windowUrl).catch(warn('The file that opens the window could not be written'))
-  const socket = await listenOnSocket(home, service).catch(warn('The command line cannot reach this engine'))
+  const warn = (what: string) => (error: unknown) => warnings.push(`${what}: ${messageOf(error)}`)
+  const stopSocket = await keepTrying(() => listenOnSocket(home, service), warn('The command line cannot connect yet'))
+  const stopRedirect = await keepTrying(async () => {
+    await writeRedirect(home, web.windowUrl)
+    // One that cannot be removed holds only a dead token.
+    return { close: () => removeRedirect(home).catch(() => {}) }
+  }, warn('The file that opens the window cannot be written yet'))
 
   return {
     ...web,
@@ -47,9 +51,8 @@ export async function startServing(home: string, port: number): Promise<Serving>
     reconcile: () => service.reconcile(),
     async close() {
       web.close()
-      // One that cannot be removed holds only a dead token.
-      await removeRedirect(home).catch(() => {})
-      await socket?.close()
+      await stopRedirect()
+      await stopSocket()
       await service.close()
     },
   }

@@ -57,12 +57,17 @@ function answerClient(socket: Socket, endpoint: Endpoint, service: Connection, c
   )
 }
 
-/** The caller holds the data folder's lock, and closes this before it lets the lock go. */
+/** Close this before the service, so that it never removes the socket of the next engine. */
 export async function listenOnSocket(
   home: string,
   service: Connection,
   channel: Channel = localChannel,
 ): Promise<{ close(): Promise<void> }> {
+  // An engine that started in a read-only folder has no lock, and must not take the socket of one that has.
+  const rival = await connectToSocket(home, channel).catch(() => undefined)
+  rival?.close()
+  if (rival) throw new Error('Another engine is listening in this data folder.')
+
   const server = createServer()
   const clients = new Set<Socket>()
   const calls = new Set<Promise<void>>()

@@ -12,12 +12,16 @@ import { unwrap, type Reply } from '../../shared/problem'
 
 export const BUILT_COMMAND = fileURLToPath(new URL('../../dist/main/cli.cjs', import.meta.url))
 
+const AS_TERMINAL = { NODE_OPTIONS: '--import=data:text/javascript,process.stdout.isTTY=true' }
+
 export interface Launch {
   env?: Record<string, string | undefined>
   cwd?: string
   stdin?: string | Buffer
   /** What stands for `tickwheel`, such as the same under another program. */
   command?: string[]
+  /** Has the command take its standard output for a terminal. */
+  terminal?: boolean
 }
 
 export interface Started {
@@ -54,10 +58,13 @@ export class Product {
 
   constructor(private readonly env: Launch['env'] = {}) {}
 
-  start(args: string[], { env, cwd, stdin, command = [process.execPath, BUILT_COMMAND] }: Launch = {}): Started {
+  start(
+    args: string[],
+    { env, cwd, stdin, terminal, command = [process.execPath, BUILT_COMMAND] }: Launch = {},
+  ): Started {
     const child = spawn(command[0]!, [...command.slice(1), ...args], {
       cwd: cwd ?? this.folder,
-      env: { ...process.env, TICKWHEEL_HOME: this.home, ...this.env, ...env },
+      env: { ...process.env, TICKWHEEL_HOME: this.home, ...(terminal && AS_TERMINAL), ...this.env, ...env },
     })
     child.stdin.on('error', () => {}).end(stdin)
     const output = { stdout: '', stderr: '' }
@@ -88,7 +95,7 @@ export class Product {
     const started = this.start(['serve', ...args], launch)
     const early = await Promise.race([once(started.child.stdout!, 'data').then(() => undefined), started.ended])
     if (early) throw new Error(`tickwheel serve ended with ${early.status}: ${early.stderr}`)
-    const url = (await readRedirect(this.home)) ?? ''
+    const url = (launch?.terminal ? /http:\S+/.exec(started.output.stdout)?.[0] : await readRedirect(this.home)) ?? ''
     return {
       ...started,
       url,

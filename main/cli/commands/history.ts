@@ -42,7 +42,8 @@ function runRow(run: Run): string[] {
   const tookMs = (run.endedAt ?? NaN) - (run.startedAt ?? NaN)
   const took = Number.isNaN(tookMs) ? '-' : tookMs < SECOND_MS ? `${tookMs}ms` : durationText(tookMs)
   const name = shortened(run.jobName + (run.shard ? ` [${run.shard.value}]` : ''), NAME_WIDTH)
-  const outcome = run.outcome + ((run.count ?? 1) > 1 ? ` x${run.count}` : '') + (run.attempt > 1 ? ` (try ${run.attempt})` : '')
+  const outcome =
+    run.outcome + ((run.count ?? 1) > 1 ? ` x${run.count}` : '') + (run.attempt > 1 ? ` (try ${run.attempt})` : '')
   return [localTime(run.due), name, outcome, took, run.id, run.reason]
 }
 
@@ -65,13 +66,16 @@ async function history(cli: Cli, job: string | undefined, options: HistoryOption
     from: options.since === undefined ? undefined : await earlierInstant(options.since),
     until: options.until === undefined ? undefined : await earlierInstant(options.until),
   }
-  if (options.csv && options.limit !== undefined) throw new InvalidInput('--csv writes all that match. Narrow it with --since.')
+  if (options.csv && options.limit !== undefined)
+    throw new InvalidInput('--csv writes all that match. Narrow it with --since.')
   if (options.csv) return writeCsv(cli, filter)
   const limit = validate(field.wholeNumber(1, 10_000_000), options.limit ?? DEFAULT_LIMIT)
   const runs: RunView[] = []
   for await (const run of scan(cli, filter, limit)) runs.push(run)
   await cli.print(runs, () =>
-    runs.length > 0 ? table([['DUE', 'JOB', 'OUTCOME', 'TOOK', 'RUN', 'REASON'], ...runs.map(runRow)]) : 'No runs found.',
+    runs.length > 0
+      ? table([['DUE', 'JOB', 'OUTCOME', 'TOOK', 'RUN', 'REASON'], ...runs.map(runRow)])
+      : 'No runs found.',
   )
 }
 
@@ -95,7 +99,9 @@ async function logs(cli: Cli, job: string, options: { run?: string; follow?: boo
   }
   const { outputSink, streamLog } = await import('../run-output')
   let text = ''
-  const sink = cli.json ? { write: (more: string) => (text += more), end() {} } : outputSink(cli, process.stdout, options.raw)
+  const sink = cli.json
+    ? { write: (more: string) => (text += more), end() {} }
+    : outputSink(cli, process.stdout, options.raw)
   const run = await streamLog(cli, found, sink, options.follow ?? false)
   await cli.print({ run, text }, () => '')
 }
@@ -116,7 +122,12 @@ export function register(program: Command, cli: Cli): void {
     .option('--csv', 'write all that match as CSV')
     .action((job, options) => history(cli, job, options))
 
-  defineCommand(program, 'logs <job>', "print the output of a job's newest run", "tickwheel logs 'Nightly sync' --follow")
+  defineCommand(
+    program,
+    'logs <job>',
+    "print the output of a job's newest run",
+    "tickwheel logs 'Nightly sync' --follow",
+  )
     .option('-f, --follow', 'go on until the run ends')
     .option('--run <id>', 'an earlier run, by its id in "tickwheel history"')
     .option('--raw', 'keep all terminal escapes')
