@@ -2,7 +2,7 @@ import { app } from 'electron'
 import { messageOf } from '../../shared/problem'
 import { dataFolder } from '../system/paths'
 import { addAutostart, removeAutostart } from './autostart'
-import { loginArguments } from './launch'
+import { APP_ID, loginArguments } from './launch'
 
 const TURNED_OFF = 'Tickwheel is turned off in your system’s list of start-up applications. Turn it on there.'
 
@@ -24,12 +24,16 @@ function setOnLinux(wanted: boolean): string | undefined {
 }
 
 function setOnWindows(wanted: boolean): string | undefined {
-  // The closing quote must not follow a backslash, which would escape it.
-  const args = launchArguments().map((argument) => `"${argument.replace(/\\$/, '\\\\')}"`)
+  // Unquoted, Electron reads the path only up to its first space, and finds other programs' entries.
+  const item = {
+    path: `"${process.execPath}"`,
+    args: launchArguments().map((argument) => (argument.includes(' ') ? `"${argument}"` : argument)),
+  }
   // Writing an entry that is already there would undo a choice made in Task Manager.
-  if (!wanted || !app.getLoginItemSettings({ args }).openAtLogin)
-    app.setLoginItemSettings({ openAtLogin: wanted, args })
-  const isTurnedOff = app.getLoginItemSettings({ args }).launchItems.some((item) => !item.enabled)
+  if (!wanted || !app.getLoginItemSettings(item).openAtLogin) app.setLoginItemSettings({ ...item, openAtLogin: wanted })
+  const isTurnedOff = app
+    .getLoginItemSettings(item)
+    .launchItems.some(({ name, enabled }) => name === APP_ID && !enabled)
   return wanted && isTurnedOff ? TURNED_OFF : undefined
 }
 

@@ -1,0 +1,103 @@
+// The desktop app on a scratch data folder, as the specs start and question it.
+import { once } from 'node:events'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { _electron, type ElectronApplication, type Page } from '@playwright/test'
+import { connectToSocket } from '../../main/headless/socket'
+import type { CallName, Input, Result } from '../../shared/api'
+import { unwrap } from '../../shared/problem'
+import { Product, until } from '../support/product'
+
+export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
+/** Generous, because Electron may be running under an emulator. */
+export const PATIENCE_MS = 180_000
+
+export const eventually = <T>(ask: () => T | Promise<T>) => until(ask, PATIENCE_MS)
+export const inSeconds = (seconds: number) => ({
+  kind: 'once' as const,
+  at: new Date(Date.now() + seconds * 1000).toISOString(),
+})
+/** A command that any system's shell can run. */
+export const nodeCommand = (code: string) => `node -e "${code}"`
+
+export class Desktop {
+  readonly product = new Product()
+  /** Start at login writes here, and not among the user's own settings. */
+  readonly configFolder = join(this.product.folder, 'config')
+  readonly env = {
+    ...process.env,
+    TICKWHEEL_HOME: this.product.home,
+    XDG_CONFIG_HOME: this.configFolder,
+    LANGUAGE: 'en_GB',
+  } as Record<string, string>
+  app!: ElectronApplication
+  /** Settles with the exit status of the app that was launched last. */
+  ended?: Promise<number | null>
+  private errors = ''
+
+  async launch(...args: string[]): Promise<void> {
+    this.app = await _electron.launch({ args: [ROOT, ...args], env: this.env, timeout: PATIENCE_MS })
+    this.app.context().setDefaultTimeout(PATIENCE_MS / 2)
+    this.app.process().stderr!.on('data', (text) => (this.errors += text))
+    this.ended = once(this.app.process(), 'exit').then(([status]) => status)
+    await this.engineRuns()
+  }
+
+  /** The stack traces that the app's own code has printed. It survives such errors, so nothing else shows them. */
+  get faults(): string[] {
+    return this.errors.match(/^.*\n\s+at .*dist[\\/]main.*$/gm) ?? []
+  }
+
+  async engineRuns(): Promise<void> {
+    await eventually(() => this.call('status', {}).catch(() => undefined))
+  }
+
+  /** Through the local socket, as the command line calls. */
+  async call<Name extends CallName>(name: Name, input: Input<Name>): Promise<Result<Name>> {
+    const connection = await connectToSocket(this.product.home)
+    if (!connection) throw new Error('No engine listens.')
+    return unwrap(await connection.call(name, input).finally(() => connection.close()))
+  }
+
+  async outcomes(): Promise<string[]> {
+    return (await this.call('history.list', {})).runs.map((run) => `${run.jobName}: ${run.outcome}`)
+  }
+
+  page(route: RegExp): Promise<Page> {
+    return eventually(() => this.app.windows().find((page) => !page.isClosed() && route.test(page.url())))
+  }
+
+  /** The titles of the windows on the screen. */
+  windows(): Promise<string[]> {
+    return this.app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()
+        .filter((window) => window.isVisible())
+        .map((window) => window.getTitle()),
+    )
+  }
+
+  async closeMainWindow(): Promise<void> {
+    await this.app.evaluate(({ BrowserWindow }) =>
+      BrowserWindow.getAllWindows()
+        .find((window) => window.getTitle() === 'Tickwheel')!
+        .close(),
+    )
+  }
+
+  /** As the system asks it to go. Windows has no signal for that. */
+  async terminate(): Promise<number | null | undefined> {
+    if (process.platform === 'win32') await this.app.close()
+    else this.app.process().kill('SIGTERM')
+    return this.ended
+  }
+
+  async dispose(): Promise<void> {
+    if (this.app) {
+      const child = this.app.process()
+      const force = setTimeout(() => child.kill('SIGKILL'), 60_000)
+      if (child.exitCode === null && child.signalCode === null) await this.terminate()
+      clearTimeout(force)
+    }
+    await this.product.dispose()
+  }
+}

@@ -1,0 +1,79 @@
+import { readFileSync } from 'node:fs'
+import { expect, test, vi } from 'vitest'
+import { trayLook, trayMenu, type TrayState } from '../../main/desktop/tray-menu'
+
+const NOW = Date.parse('2027-01-13T14:00+01:00')
+
+function state({ status, ...more }: object & { status?: object } = {}): TrayState {
+  const quiet = { zone: 'Europe/Berlin', open: [], runningCount: 0, waitingCount: 0, ...status }
+  return { status: quiet, slots: [], inbox: [], startAtLogin: false, nowMs: NOW, locale: 'en-GB', ...more } as TrayState
+}
+const slot = (at: string, more = {}) => ({ jobId: 'j', jobName: 'Sync', due: Date.parse(at), ...more })
+const actions = () => ({ call: vi.fn(), remindIn: vi.fn(), pauseFor: vi.fn(), show: vi.fn(), quickAdd() {}, quit() {} })
+const labels = (of: TrayState) => trayMenu(of, actions()).flatMap((item) => item.label ?? [])
+
+test('slots are in the system’s zone, with as much of the date as they need', () => {
+  const slots = [
+    slot('2027-01-13T22:59Z'),
+    slot('2027-01-13T23:00Z', { willWait: 'drive absent' }),
+    slot('2027-01-20T08:00Z', { skipped: true }),
+    slot('2028-01-13T08:00Z', { paused: true }),
+  ]
+  expect(labels(state({ slots })).filter((label) => label.includes('Sync'))).toEqual([
+    '23:59  Sync',
+    expect.stringMatching(/^Thu 0?0:00 {2}Sync \(will wait: drive absent\)$/),
+    '20 Jan 09:00  Sync (skipped)',
+    '13 Jan 2028 09:00  Sync (paused)',
+  ])
+})
+
+test('a name stays text on one line wherever it appears, and never reaches the tooltip', () => {
+  const name = 'R&D\t<b>x</b>\n\u202e_y_'
+  const run = { jobName: name, reason: name }
+  const busy = state({
+    slots: [slot('2027-01-13T15:00Z', { jobName: name })],
+    inbox: [{ kind: 'failure', title: name }],
+    status: { open: ['running', 'waiting'].map((outcome) => ({ ...run, outcome })), runningCount: 1, waitingCount: 1 },
+  })
+  const all = trayMenu(busy, actions()).flatMap((item) => [item, ...((item.submenu as []) ?? [])])
+  expect(all.filter((item) => item.label?.endsWith('R&&D <b>x</b> _y_'))).toHaveLength(5)
+  expect(trayLook(busy).tooltip).not.toContain('<')
+})
+
+test('cutting a long name leaves no lone mnemonic', () => {
+  const [label] = labels(state({ inbox: [{ kind: 'failure', title: '&'.repeat(500) }] })).filter((each) =>
+    /&/.test(each),
+  )
+  expect(label).toMatch(/^Failed: (&&){47}…$/)
+})
+
+test('a long list is cut, and says how much is left', () => {
+  const open = Array.from({ length: 50 }, (_, index) => ({ outcome: 'waiting', jobName: `J${index}`, reason: '' }))
+  const shown = labels(state({ status: { open, waitingCount: 900 } }))
+  expect(shown.filter((label) => label.startsWith('Waiting'))).toHaveLength(5)
+  expect(shown).toContain('and 895 more…')
+})
+
+test('a failure opens its log, whatever its job’s id holds', () => {
+  const act = actions()
+  const inbox = [{ kind: 'failure', title: 'Sync', jobId: 'a&b #c', runId: 'r1' }]
+  trayMenu(state({ inbox }), act)
+    .find((item) => item.label === 'Failed: Sync')!
+    .click()
+  expect(act.show).toHaveBeenCalledWith('#/history?job=a%26b+%23c&run=r1')
+})
+
+test('the icon shows the most pressing thing, and each has a shape of its own', () => {
+  const status = { waitingCount: 1, scriptsPaused: {}, runningCount: 1 }
+  const icons = [
+    state({ inbox: [{ kind: 'reminder', snoozedUntil: NOW + 1 }] }),
+    state({ status: { waitingCount: 1 } }),
+    state({ status: { ...status, runningCount: 0 } }),
+    state({ status }),
+    state({ status, inbox: [{ kind: 'reminder' }] }),
+    state({ status, inbox: [{ kind: 'reminder' }, { kind: 'overdue' }] }),
+  ].map((each) => trayLook(each).icon)
+  expect(icons).toEqual(['idle', 'waiting', 'paused', 'running', 'reminder', 'failed'])
+  // Templates have no colour, so they can differ only by shape.
+  expect(new Set(icons.map((icon) => readFileSync(`build/tray/${icon}Template.png`, 'base64'))).size).toBe(6)
+})
