@@ -20,6 +20,7 @@ const COMMAND_FILES: { heading: string; names: string[]; load: CommandFile }[] =
     load: () => import('./commands/control'),
   },
   { heading: 'Inbox:', names: ['inbox', 'done', 'snooze'], load: () => import('./commands/inbox') },
+  { heading: 'Backups:', names: ['snapshots', 'verify', 'restore'], load: () => import('./commands/backups') },
   { heading: 'Settings:', names: ['settings', 'exclusions', 'copies'], load: () => import('./commands/settings') },
 ]
 
