@@ -1,11 +1,15 @@
 <script lang="ts">
-  import type { Component } from 'svelte'
   import { live } from './lib/live.svelte'
   import { route } from './lib/route.svelte'
-  import App from './shell/App.svelte'
 
-  const popups = import.meta.glob<{ default: Component }>('./popups/{QuickEntry,Reminders}.svelte')
-  const popup = $derived(popups[`./popups/${{ quick: 'QuickEntry', reminders: 'Reminders' }[route.view]}.svelte`])
+  // Each window loads only its own code, so that quick entry opens without the main window's.
+  const POPUPS = new Map([
+    ['quick', () => import('./popups/QuickEntry.svelte')],
+    ['reminders', () => import('./popups/Reminders.svelte')],
+  ])
+  const loadApp = () => import('./shell/App.svelte')
+
+  const load = $derived(POPUPS.get(route.view) ?? loadApp)
   const settings = live('settings.get', () => ({}), ['settings'])
 
   $effect(() => {
@@ -13,8 +17,4 @@
   })
 </script>
 
-{#if popup}
-  {#await popup() then { default: Popup }}<Popup />{/await}
-{:else}
-  <App />
-{/if}
+{#await load() then { default: Screen }}<Screen />{/await}

@@ -27,3 +27,14 @@ export function firstWeekday(): number {
 export function inputValue(ms: number): string {
   return new Date(ms - new Date(ms).getTimezoneOffset() * 60_000).toISOString().slice(0, 16)
 }
+
+/** Consecutive items of the same day, together and in their order. */
+export function byDay<Item>(items: Item[], instantOf: (item: Item) => number): { day: number; items: Item[] }[] {
+  const groups: { day: number; items: Item[] }[] = []
+  for (const item of items) {
+    const day = startOfDay(instantOf(item))
+    if (groups.at(-1)?.day !== day) groups.push({ day, items: [] })
+    groups.at(-1)?.items.push(item)
+  }
+  return groups
+}

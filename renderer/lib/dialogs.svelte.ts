@@ -8,20 +8,25 @@ interface DialogProps {
   snapshots: { target?: string }
   run: { jobId: string; runId: string }
   pause: { jobs?: string[] }
-  tag: { jobs: string[] }
+  tag: { jobs: JobView[] }
+  approve: { jobs: JobView[] }
   palette: Record<string, never>
   shortcuts: Record<string, never>
 }
 
 type OpenDialog = { [Kind in keyof DialogProps]: { kind: Kind; props: DialogProps[Kind] } }[keyof DialogProps]
 
-class Dialogs {
-  open = $state.raw<OpenDialog>()
+let stack = $state.raw<OpenDialog[]>([])
+
+/** The dialogs over the main window, topmost last. A new one goes on top, so that it never discards unsaved work. */
+export function openDialogs(): readonly OpenDialog[] {
+  return stack
 }
 
-/** The one dialog that is over the main window. */
-export const dialogs = new Dialogs()
-
 export function openDialog<Kind extends keyof DialogProps>(kind: Kind, props: DialogProps[Kind]): void {
-  dialogs.open = { kind, props } as OpenDialog
+  stack = [...stack, { kind, props } as OpenDialog]
+}
+
+export function closeDialog(dialog: OpenDialog): void {
+  stack = stack.filter((each) => each !== dialog)
 }

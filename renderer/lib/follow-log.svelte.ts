@@ -8,6 +8,13 @@ interface Log {
   problem?: string
 }
 
+/** More than a finished log holds, so this only cuts a flood that is being followed. */
+const KEPT_CHARACTERS = 2_000_000
+
+function bounded(text: string): string {
+  return text.length > KEPT_CHARACTERS ? `[… earlier output left out …]\n${text.slice(-KEPT_CHARACTERS / 2)}` : text
+}
+
 /** A run's output so far, which grows as the engine announces more. */
 export function followLog(run: () => { jobId: string; runId: string }): Readonly<Log> {
   const log = $state<Log>({ text: '', done: false })
@@ -23,7 +30,7 @@ export function followLog(run: () => { jobId: string; runId: string }): Readonly
       try {
         const piece = await call('runs.log', { ...ids, offset })
         if (ended) return
-        log.text = piece.reset ? piece.text : log.text + piece.text
+        log.text = bounded(log.text + piece.text)
         log.problem = undefined
         log.done = ended = piece.done
         if (piece.offset !== offset) read()

@@ -56,13 +56,6 @@ export function formatCount(count: number): string {
   return count.toLocaleString(navigator.language)
 }
 
-/** "1.2 GB". */
-export function formatBytes(bytes: number): string {
-  const units = ['B', 'kB', 'MB', 'GB', 'TB']
-  const power = Math.min(Math.floor(Math.log10(Math.max(bytes, 1)) / 3), units.length - 1)
-  return `${formatCount(Math.round((bytes / 1000 ** power) * 10) / 10)} ${units[power]}`
-}
-
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1)
 }

@@ -1,5 +1,6 @@
 import type { Input, Result, Topic } from '../../shared/api'
 import { problemOf, type Problem } from '../../shared/problem'
+import type { Scanned } from '../../shared/views'
 import { call, onChange, type AnyCall } from './api'
 import { oneAtATime } from './one-at-a-time'
 
@@ -13,12 +14,14 @@ export interface Live<Value> {
 
 /**
  * A call that is made again when its input changes or the engine announces one of `topics`. An input of `undefined`
- * asks nothing. Create it while a component initialises; it ends with the component.
+ * asks nothing. `join` follows a scan to its end, adding each piece to those before.
+ * Create it while a component initialises; it ends with the component.
  */
 export function live<Name extends AnyCall>(
   name: Name,
   input: () => Input<Name> | undefined,
   topics: readonly Topic[] = [],
+  join?: (earlier: Result<Name>, piece: Result<Name>) => Result<Name>,
 ): Live<Result<Name>> {
   let value = $state.raw<Result<Name>>()
   let problem = $state.raw<Problem>()
@@ -35,7 +38,13 @@ export function live<Name extends AnyCall>(
     const load = oneAtATime(async () => {
       if (!current) return
       try {
-        const result = await call(name, JSON.parse(question) as Input<Name>)
+        const request = JSON.parse(question) as Input<Name> & Scanned
+        let result = await call(name, request)
+        while (join && current && (request.cursor = (result as Scanned).cursor)) {
+          // A first answer is shown as it grows. A refresh is shown once whole, so that nothing blinks.
+          if (answered !== question) value = result
+          result = join(result, await call(name, request))
+        }
         if (current) [value, problem, answered] = [result, undefined, question]
       } catch (error) {
         if (current) [problem, answered] = [problemOf(error), question]

@@ -1,5 +1,5 @@
 import { createSubscriber } from 'svelte/reactivity'
-import { SECOND_MS } from '../../shared/duration'
+import { MINUTE_MS, SECOND_MS } from '../../shared/duration'
 
 const subscribe = createSubscriber((update) => {
   const timer = setInterval(() => document.hidden || update(), SECOND_MS)
@@ -10,4 +10,9 @@ const subscribe = createSubscriber((update) => {
 export function now(): number {
   subscribe()
   return Date.now()
+}
+
+/** The start of this minute. A question that holds it is asked again once a minute, as its window of time moves on. */
+export function thisMinute(): number {
+  return Math.floor(now() / MINUTE_MS) * MINUTE_MS
 }

@@ -1,28 +1,102 @@
 <script lang="ts">
-  import type { Component } from 'svelte'
-  import { dialogs } from '../lib/dialogs.svelte'
-  import { navigate, route } from '../lib/route.svelte'
+  import { untrack } from 'svelte'
+  import { onEvent } from '../lib/api'
+  import { openDialog, openDialogs } from '../lib/dialogs.svelte'
+  import { rowKeys } from '../lib/keys'
+  import { live } from '../lib/live.svelte'
+  import { navigate, route, routeTo } from '../lib/route.svelte'
   import Toasts from '../ui/Toasts.svelte'
+  import Banners from './Banners.svelte'
+  import Dialogs from './Dialogs.svelte'
+  import DropZone from './DropZone.svelte'
+  import { setStatus } from './engine.svelte'
+  import ReminderToast from './ReminderToast.svelte'
+  import { handleShortcut } from './shortcuts'
+  import Sidebar from './Sidebar.svelte'
+  import { VIEWS } from './views'
 
-  const found = import.meta.glob<Component<Record<string, unknown>>>(
-    '../{entry/OneLine,editor/Editor,transfer/ImportDialog,transfer/ExportDialog,backups/Snapshots}.svelte',
-    { eager: true, import: 'default' },
-  )
-  const OneLine = found['../entry/OneLine.svelte']
-  const Open = $derived(
-    found[
-      `../${{ new: 'editor/Editor', import: 'transfer/ImportDialog', export: 'transfer/ExportDialog', snapshots: 'backups/Snapshots' }[route.view]}.svelte`
-    ],
-  )
+  setStatus(live('status', () => ({}), ['jobs', 'runs', 'inbox', 'settings']))
+
+  let main = $state<HTMLElement>()
+  let lastViewRoute = '#/today'
+  const view = $derived(VIEWS.find(({ name }) => name === route.view) ?? VIEWS[0])
+
+  /** Some routes stand for a dialog. It opens over the view, and the address goes back to that view. */
+  function follow(name: string, params: URLSearchParams): void {
+    const [jobId, runId] = [params.get('job'), params.get('run')]
+    const top = openDialogs().at(-1)?.kind
+    if (VIEWS.some((each) => each.name === name)) {
+      lastViewRoute = routeTo(name, { ...Object.fromEntries(params), run: undefined })
+      if (!jobId || !runId) return
+      openDialog('run', { jobId, runId })
+    } else if (name === 'new' && top !== 'editor') openDialog('editor', {})
+    else if ((name === 'import' || name === 'export') && top !== name) openDialog(name, {})
+    else if (name === 'snapshots') openDialog(name, { target: params.get('target') ?? undefined })
+    navigate(lastViewRoute, true)
+  }
+
+  $effect.pre(() => {
+    const { view, params } = route
+    untrack(() => follow(view, params))
+  })
+
+  $effect(() => onEvent('navigate', (event) => navigate(event.route)))
+
+  // A view starts at its top, and takes the keyboard if the last view's removal left it nowhere.
+  $effect(() => {
+    void view
+    main?.scrollTo(0, 0)
+    if (document.activeElement === document.body) main?.focus()
+  })
 </script>
 
-<main>
-  <h1>Today</h1>
-  {#if OneLine}<OneLine autofocus />{/if}
-</main>
-{#if Open}<Open target={route.params.get('target') ?? undefined} onclose={() => navigate('#/today')} />{/if}
-{#if dialogs.open?.kind === 'editor'}
-  {@const Editor = found['../editor/Editor.svelte']}
-  <Editor {...dialogs.open.props} onclose={() => (dialogs.open = undefined)} />
-{/if}
+<svelte:window onkeydown={handleShortcut} />
+
+<div class="app">
+  <Sidebar />
+  <div class="panel">
+    <Banners />
+    <main tabindex="-1" bind:this={main} {@attach rowKeys}><view.component /></main>
+  </div>
+</div>
+<Dialogs />
+<DropZone />
+<ReminderToast />
 <Toasts />
+
+<style>
+  .app {
+    display: flex;
+    height: 100dvh;
+    background: var(--canvas);
+  }
+
+  .panel {
+    display: flex;
+    flex: 1;
+    flex-direction: column;
+    min-width: 0;
+    margin: 0.5rem 0.5rem 0.5rem 0;
+    overflow: hidden;
+    border-radius: var(--radius-lg);
+    background: var(--surface);
+    box-shadow:
+      0 0 0 1px var(--line),
+      var(--shadow-sm);
+  }
+
+  main {
+    position: relative;
+    flex: 1;
+    overflow-y: auto;
+    outline: none;
+    scrollbar-gutter: stable;
+  }
+
+  @media (width < 40rem) {
+    .panel {
+      margin: 0;
+      border-radius: 0;
+    }
+  }
+</style>

@@ -1,7 +1,8 @@
 <script lang="ts">
   import type { Progress } from '../../shared/run'
+  import { sizeWords } from '../../shared/size'
   import { counted } from '../../shared/words'
-  import { formatBytes, formatCount, formatDuration } from '../lib/format'
+  import { formatCount, formatDuration } from '../lib/format'
 
   let { progress }: { progress: Progress } = $props()
 
@@ -11,7 +12,7 @@
   const facts = $derived([
     phase,
     totalFiles ? `${formatCount(files)} of ${counted(totalFiles, 'file')}` : counted(files, 'file'),
-    totalBytes ? `${formatBytes(bytes)} of ${formatBytes(totalBytes)}` : formatBytes(bytes),
+    totalBytes ? `${sizeWords(bytes)} of ${sizeWords(totalBytes)}` : sizeWords(bytes),
     ...(remainingMs ? [`${formatDuration(Math.ceil(remainingMs / 1000) * 1000)} left`] : []),
   ])
 </script>

@@ -1,0 +1,125 @@
+<script lang="ts">
+  import Play from '@lucide/svelte/icons/play'
+  import { isOpen, type Trigger } from '../../shared/run'
+  import { runLength } from '../lib/explain'
+  import { capitalised, formatCount, formatWhen } from '../lib/format'
+  import { editJob, runNow, stopRun } from '../lib/job-actions'
+  import { live } from '../lib/live.svelte'
+  import { OUTCOME_LOOKS } from '../lib/looks'
+  import { navigate, routeTo } from '../lib/route.svelte'
+  import Button from '../ui/Button.svelte'
+  import Dialog from '../ui/Dialog.svelte'
+  import LogView from '../ui/LogView.svelte'
+  import Notice from '../ui/Notice.svelte'
+  import OutcomeIcon from '../ui/OutcomeIcon.svelte'
+  import RunProgress from './RunProgress.svelte'
+
+  let { jobId, runId, onclose }: { jobId: string; runId: string; onclose: () => void } = $props()
+
+  const TRIGGERS: Record<Trigger, string> = {
+    schedule: 'Its schedule',
+    manual: 'Run now',
+    extra: 'An extra run',
+    startup: 'Start-up',
+    wake: 'Waking',
+    after: 'Another job',
+  }
+
+  let settled = $state(false)
+  const asked = live('runs.get', () => (settled ? undefined : { jobId, runId }), ['runs'])
+  const job = live('jobs.get', () => ({ job: jobId }), ['jobs'])
+  let run = $state.raw<typeof asked.value>()
+
+  // A final record never changes, and finding an old one is a scan, so it is not asked for again.
+  $effect(() => {
+    run = asked.value ?? run
+    settled = run !== undefined && !isOpen(run.outcome)
+  })
+
+  const when = (ms: number | undefined): string | undefined => (ms ? capitalised(formatWhen(ms, true)) : undefined)
+
+  const facts = $derived(
+    Object.entries(
+      run
+        ? {
+            Due: when(run.due),
+            'Last due': when(run.lastDue),
+            Slots: run.count && formatCount(run.count),
+            Started: when(run.startedAt),
+            'Not before': run.outcome === 'waiting' && when(run.retryAt),
+            Duration: runLength(run),
+            Attempt: run.startedAt && run.attempt,
+            'Exit status': run.exitCode?.toString(),
+            Shard: run.shard?.value,
+            Trigger: TRIGGERS[run.trigger],
+          }
+        : {},
+    ).filter(([, value]) => value),
+  )
+</script>
+
+<Dialog title={run?.jobName ?? 'Run'} size={run?.kind === 'reminder' ? 'medium' : 'large'} {onclose}>
+  {#if run}
+    <div class="outcome tone-{OUTCOME_LOOKS[run.outcome].tone}" role="status">
+      <span aria-hidden="true"><OutcomeIcon outcome={run.outcome} /></span>
+      <p><strong>{OUTCOME_LOOKS[run.outcome].label}</strong> {run.reason}</p>
+    </div>
+    {#if run.outcome === 'running'}<RunProgress {run} />{/if}
+    <dl>
+      {#each facts as [name, value] (name)}
+        <div>
+          <dt class="muted small">{name}</dt>
+          <dd>{value}</dd>
+        </div>
+      {/each}
+    </dl>
+    {#if run.kind !== 'reminder' && run.startedAt}<LogView {jobId} {runId} />{/if}
+  {:else if asked.problem}
+    <Notice tone="danger">{asked.problem.message}</Notice>
+  {/if}
+  {#snippet footer()}
+    <Button variant="ghost" onclick={() => (navigate(routeTo('history', { job: jobId })), onclose())}>
+      All its runs
+    </Button>
+    {#if !job.problem}<Button variant="ghost" onclick={() => editJob(jobId)}>Edit job</Button>{/if}
+    <span class="grow"></span>
+    {#if run && isOpen(run.outcome)}
+      <Button onclick={() => stopRun({ jobId, id: runId })}>{run.outcome === 'running' ? 'Stop' : 'Cancel run'}</Button>
+    {:else if !job.problem}
+      <Button icon={Play} onclick={() => (runNow(jobId), onclose())}>Run now</Button>
+    {/if}
+  {/snippet}
+</Dialog>
+
+<style>
+  .outcome {
+    display: flex;
+    gap: 0.5rem;
+    padding: 0.625rem 0.75rem;
+    border-radius: calc(var(--radius) + 2px);
+    background: var(--tone-soft);
+    overflow-wrap: anywhere;
+  }
+
+  .outcome span {
+    margin-top: 0.125rem;
+  }
+
+  strong {
+    margin-right: 0.375rem;
+    color: var(--tone);
+  }
+
+  dl {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.625rem 2.25rem;
+    padding: 0.125rem;
+  }
+
+  dd {
+    font-weight: 500;
+    font-variant-numeric: tabular-nums;
+    overflow-wrap: anywhere;
+  }
+</style>

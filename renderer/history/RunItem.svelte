@@ -1,0 +1,57 @@
+<script lang="ts" module>
+  import type { RunView } from '../../shared/views'
+
+  /** History is in the order in which outcomes were recorded, so that is the time that it shows. */
+  export function shownAt(run: RunView): number {
+    return run.endedAt ?? run.startedAt ?? run.lastDue ?? run.due
+  }
+</script>
+
+<script lang="ts">
+  import { formatCount, formatRelative, formatTime, formatWhen } from '../lib/format'
+  import { runLength } from '../lib/explain'
+  import { openRun } from '../lib/job-actions'
+  import { now } from '../lib/now'
+  import Badge from '../ui/Badge.svelte'
+  import OutcomeIcon from '../ui/OutcomeIcon.svelte'
+
+  /** `brief` is for a narrow list with no day headings. */
+  let { run, brief }: { run: RunView; brief?: boolean } = $props()
+</script>
+
+<li class={['item', { brief }]}>
+  {#if !brief}<time class="item-time" title={formatWhen(shownAt(run), true)}>{formatTime(shownAt(run))}</time>{/if}
+  <OutcomeIcon outcome={run.outcome} size={15} />
+  <div class="text">
+    <div class="name row">
+      <button class="item-title truncate" onclick={() => openRun(run)}>
+        {run.jobName}{run.shard ? ` · ${run.shard.value}` : ''}
+      </button>
+      {#if (run.count ?? 1) > 1}<Badge>{formatCount(run.count ?? 1)} slots</Badge>{/if}
+      {#if run.attempt > 1}<Badge>Attempt {run.attempt}</Badge>{/if}
+    </div>
+    {#if !brief || run.outcome !== 'succeeded'}<span class="muted small truncate">{run.reason}</span>{/if}
+  </div>
+  <span class="item-time end">{brief ? formatRelative(Math.min(shownAt(run), now() - 1)) : runLength(run)}</span>
+</li>
+
+<style>
+  .text {
+    display: grid;
+    flex: 1;
+    grid-template-columns: minmax(0, 1fr);
+    align-items: center;
+    column-gap: 1rem;
+  }
+
+  @container page (width > 36rem) {
+    li:not(.brief) .text {
+      grid-template-columns: minmax(0, 2fr) minmax(0, 3fr);
+    }
+  }
+
+  .end {
+    min-width: 3.25rem;
+    text-align: right;
+  }
+</style>

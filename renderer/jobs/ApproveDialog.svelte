@@ -1,0 +1,84 @@
+<script lang="ts">
+  import type { JobView } from '../../shared/views'
+  import { counted } from '../../shared/words'
+  import { call } from '../lib/api'
+  import { awaitsApproval, idsOf } from '../lib/job-actions'
+  import { Paging } from '../lib/paging.svelte'
+  import { edit } from '../lib/toasts.svelte'
+  import Button from '../ui/Button.svelte'
+  import Dialog from '../ui/Dialog.svelte'
+  import Pager from '../ui/Pager.svelte'
+
+  /** All of `jobs` are enabled; those that await approval are shown. */
+  let { jobs, onclose }: { jobs: JobView[]; onclose: () => void } = $props()
+
+  const paging = new Paging(20)
+  const unapproved = $derived(jobs.filter(awaitsApproval))
+  const shown = $derived(unapproved.slice(paging.offset, paging.offset + paging.limit))
+
+  /** Everything that decides what gets run or written. */
+  function powers({ action, conditions }: JobView): [string, string | undefined][] {
+    const check: [string, string | undefined] = ['Check', conditions?.check]
+    if (action.kind === 'backup') return [['Copies', action.sources.join('\n')], ['To', action.destination], check]
+    if (action.kind !== 'script') return [check]
+    const variables = Object.entries(action.env ?? {}).map(([name, value]) => `${name}=${value ?? '(secret)'}`)
+    return [
+      ['Command', action.command],
+      ['Shell', action.shell],
+      ['Folder', action.cwd],
+      ['Variables', variables.join('\n')],
+      ['Input', action.stdin],
+      ['Shards', action.shards?.join('\n')],
+      check,
+    ]
+  }
+
+  async function approve(): Promise<void> {
+    if (await edit(call('jobs.enable', { jobs: idsOf(jobs), enabled: true }))) onclose()
+  }
+</script>
+
+<Dialog
+  title="Approve {counted(unapproved.length, 'imported job')}?"
+  description="An approved job runs on this machine with your rights. Check what it does."
+  {onclose}
+>
+  {#each shown as job (job.id)}
+    <!-- svelte-ignore a11y_no_noninteractive_tabindex (the list scrolls, so the keyboard must reach it) -->
+    <section class="card" tabindex="0" aria-label={job.name}>
+      <h3>{job.name}</h3>
+      <p class="muted small">{job.state.description}</p>
+      <dl>
+        {#each powers(job).filter(([, value]) => value) as [name, value] (name)}
+          <dt class="muted small">{name}</dt>
+          <dd class="mono">{value}</dd>
+        {/each}
+      </dl>
+    </section>
+  {/each}
+  <Pager {paging} shown={shown.length} total={unapproved.length} />
+  {#snippet footer()}
+    <Button onclick={onclose}>Cancel</Button>
+    <Button variant="primary" onclick={approve}>Approve and enable</Button>
+  {/snippet}
+</Dialog>
+
+<style>
+  section {
+    padding: 0.75rem 1rem;
+    background: var(--sunken);
+    overflow-wrap: anywhere;
+  }
+
+  dl {
+    display: grid;
+    grid-template-columns: 4.5rem minmax(0, 1fr);
+    align-items: baseline;
+    gap: 0.25rem 0.75rem;
+    margin-top: 0.625rem;
+  }
+
+  dd {
+    white-space: pre-wrap;
+  }
+</style>

@@ -1,0 +1,176 @@
+<script lang="ts">
+  import Play from '@lucide/svelte/icons/play'
+  import Square from '@lucide/svelte/icons/square'
+  import type { JobView } from '../../shared/views'
+  import { call } from '../lib/api'
+  import { openDialog } from '../lib/dialogs.svelte'
+  import { awaitsApproval, runNow, setEnabled } from '../lib/job-actions'
+  import { attempt, edit } from '../lib/toasts.svelte'
+  import Badge from '../ui/Badge.svelte'
+  import Button from '../ui/Button.svelte'
+  import KindIcon from '../ui/KindIcon.svelte'
+  import Menu from '../ui/Menu.svelte'
+  import Switch from '../ui/Switch.svelte'
+  import { jobMenu } from './job-menu'
+  import JobStatus from './JobStatus.svelte'
+  import OutcomeStrip from './OutcomeStrip.svelte'
+
+  let { job, selected, ontoggle }: { job: JobView; selected: boolean; ontoggle: (range: boolean) => void } = $props()
+
+  const SHOWN_TAGS = 2
+  const tags = $derived(job.tags ?? [])
+
+  function onkeydown(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+    if (event.ctrlKey || event.altKey || event.repeat) return
+    const key = `${event.metaKey ? 'meta+' : ''}${event.key.toLowerCase()}`
+    if (key === 'x') ontoggle(event.shiftKey)
+    else if (key === 'r') void runNow(job.id)
+    else if (key === 'delete' || key === 'meta+backspace') {
+      const row = event.currentTarget.closest('li')
+      ;(row?.nextElementSibling ?? row?.previousElementSibling)?.querySelector<HTMLElement>('.item-title')?.focus()
+      void edit(call('jobs.remove', { jobs: [job.id] }))
+    }
+  }
+</script>
+
+<li class={['item', { selected, off: !job.enabled }]}>
+  <label class="pick">
+    <KindIcon kind={job.action.kind} />
+    <input
+      type="checkbox"
+      aria-label="Select {job.name}"
+      checked={selected}
+      onclick={(event) => ontoggle(event.shiftKey)}
+    />
+  </label>
+  <div class="text">
+    <div class="item-text">
+      <div class="row">
+        <button class="item-title truncate" title={job.name} onclick={() => openDialog('editor', { job })} {onkeydown}>
+          {job.name}
+        </button>
+        {#each tags.slice(0, SHOWN_TAGS) as tag, index (index)}<span class="tag"><Badge>{tag}</Badge></span>{/each}
+        {#if tags.length > SHOWN_TAGS}<span class="tag"><Badge>+{tags.length - SHOWN_TAGS}</Badge></span>{/if}
+      </div>
+      <span class="muted small truncate">{job.state.description}</span>
+      {#if job.state.status === 'waiting' && job.state.detail}<span class="detail small">{job.state.detail}</span>{/if}
+    </div>
+    <JobStatus {job} />
+  </div>
+  <OutcomeStrip {job} />
+  <div class="item-actions">
+    {#if awaitsApproval(job)}
+      <Button size="small" aria-label="Approve {job.name}" onclick={() => setEnabled([job], true)}>Approve</Button>
+    {:else}
+      {#if job.state.status === 'running'}
+        <Button
+          size="small"
+          variant="ghost"
+          icon={Square}
+          label="Stop {job.name}"
+          onclick={() => attempt(call('jobs.stop', { job: job.id }))}
+        />
+      {:else}
+        <Button
+          class="on-hover"
+          size="small"
+          variant="ghost"
+          icon={Play}
+          label="Run {job.name} now"
+          onclick={() => runNow(job.id)}
+        />
+      {/if}
+      <Switch aria-label="Enable {job.name}" bind:checked={() => job.enabled, (on) => setEnabled([job], on ?? false)} />
+    {/if}
+    <Menu size="small" variant="ghost" label="Actions for {job.name}" items={jobMenu(job)} />
+  </div>
+</li>
+
+<style>
+  .item {
+    padding-block: 0.4375rem;
+  }
+
+  .item.selected {
+    background: var(--accent-soft);
+  }
+
+  .item.selected:has(+ :global(.selected)) {
+    border-end-start-radius: 0;
+    border-end-end-radius: 0;
+  }
+
+  :global(.selected) + .item.selected {
+    border-start-start-radius: 0;
+    border-start-end-radius: 0;
+  }
+
+  /* The checkbox takes the icon's place when it is pointed at, and while any job is selected. */
+  .pick {
+    position: relative;
+    z-index: 1;
+    display: grid;
+    place-items: center;
+    cursor: pointer;
+  }
+
+  .pick > :global(*) {
+    grid-area: 1 / 1;
+  }
+
+  input {
+    z-index: 1;
+    opacity: 0;
+    cursor: pointer;
+  }
+
+  :is(.item:hover, :global(.selecting)) input,
+  input:focus-visible {
+    opacity: 1;
+  }
+
+  :is(.item:hover, :global(.selecting), .item:has(input:focus-visible)) .pick > :global(span) {
+    opacity: 0;
+  }
+
+  .off .pick > :global(span) {
+    filter: grayscale(1);
+  }
+
+  .off .item-title {
+    color: var(--text-muted);
+  }
+
+  .text {
+    display: grid;
+    flex: 1;
+    grid-template-columns: minmax(0, 1fr);
+    align-items: center;
+    column-gap: 1rem;
+  }
+
+  .tag {
+    display: none;
+  }
+
+  @container page (width > 34rem) {
+    .text {
+      grid-template-columns: minmax(0, 1fr) 8.75rem;
+    }
+
+    .tag {
+      display: flex;
+      flex: none;
+      max-width: 6rem;
+    }
+  }
+
+  .detail {
+    color: var(--warning);
+  }
+
+  .item-actions {
+    justify-content: flex-end;
+    width: 6.375rem;
+  }
+</style>

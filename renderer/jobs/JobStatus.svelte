@@ -1,0 +1,51 @@
+<script lang="ts">
+  import type { LucideIcon } from '@lucide/svelte'
+  import ClockAlert from '@lucide/svelte/icons/clock-alert'
+  import Pause from '@lucide/svelte/icons/pause'
+  import ShieldAlert from '@lucide/svelte/icons/shield-alert'
+  import type { JobStatus, JobView } from '../../shared/views'
+  import { capitalised, formatWhen } from '../lib/format'
+  import { OUTCOME_LOOKS, type Tone } from '../lib/looks'
+  import Badge from '../ui/Badge.svelte'
+
+  let { job }: { job: JobView } = $props()
+
+  const BADGES: Partial<Record<JobStatus | 'failing' | 'overdue', { label: string; icon: LucideIcon; tone: Tone }>> = {
+    running: OUTCOME_LOOKS.running,
+    waiting: OUTCOME_LOOKS.waiting,
+    paused: { label: 'Paused', icon: Pause, tone: 'neutral' },
+    'needs-approval': { label: 'Needs approval', icon: ShieldAlert, tone: 'warning' },
+    failing: { ...OUTCOME_LOOKS.failed, label: 'Failing' },
+    overdue: { label: 'Overdue', icon: ClockAlert, tone: 'warning' },
+  }
+  const WORDS: Partial<Record<JobStatus, string>> = { disabled: 'Disabled', finished: 'Finished' }
+
+  const { status, next, pausedUntil, failing, overdue } = $derived(job.state)
+  const trouble = $derived(job.enabled && (failing ? BADGES.failing : overdue && BADGES.overdue))
+  const badge = $derived(BADGES[status] ?? trouble)
+  const text = $derived(
+    pausedUntil ? `Until ${formatWhen(pausedUntil)}` : (WORDS[status] ?? (next && capitalised(formatWhen(next)))),
+  )
+</script>
+
+<div class="status">
+  {#if badge}<Badge tone={badge.tone} icon={badge.icon}>{badge.label}</Badge>{/if}
+  {#if text}<span class="muted small">{text}</span>{/if}
+</div>
+
+<style>
+  .status {
+    display: flex;
+    flex-wrap: wrap;
+    align-items: center;
+    gap: 0 0.5rem;
+    font-variant-numeric: tabular-nums;
+  }
+
+  @container page (width > 34rem) {
+    .status {
+      flex-direction: column;
+      align-items: flex-start;
+    }
+  }
+</style>

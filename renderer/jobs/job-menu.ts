@@ -1,0 +1,53 @@
+import ArchiveRestore from '@lucide/svelte/icons/archive-restore'
+import CirclePause from '@lucide/svelte/icons/circle-pause'
+import CirclePlay from '@lucide/svelte/icons/circle-play'
+import CircleSlash from '@lucide/svelte/icons/circle-slash'
+import CircleStop from '@lucide/svelte/icons/circle-stop'
+import Copy from '@lucide/svelte/icons/copy'
+import FileUp from '@lucide/svelte/icons/file-up'
+import History from '@lucide/svelte/icons/history'
+import Pencil from '@lucide/svelte/icons/pencil'
+import Play from '@lucide/svelte/icons/play'
+import Tag from '@lucide/svelte/icons/tag'
+import Trash from '@lucide/svelte/icons/trash'
+import type { JobView } from '../../shared/views'
+import { call } from '../lib/api'
+import { openDialog } from '../lib/dialogs.svelte'
+import { awaitsApproval, duplicateJob, runNow } from '../lib/job-actions'
+import { navigate, routeTo } from '../lib/route.svelte'
+import { attempt, edit } from '../lib/toasts.svelte'
+import type { MenuItem } from '../ui/Menu.svelte'
+
+export function jobMenu(job: JobView): (MenuItem | false)[] {
+  const { id, state } = job
+  const jobs = [id]
+  const open = state.status === 'running' || state.status === 'waiting'
+  const paused = state.status === 'paused' || state.pausedUntil !== undefined
+  return [
+    !awaitsApproval(job) && { label: 'Run now', icon: Play, run: () => runNow(id) },
+    open && { label: 'Stop', icon: CircleStop, run: () => attempt(call('jobs.stop', { job: id })) },
+    state.next !== undefined && {
+      label: 'Skip next',
+      icon: CircleSlash,
+      run: () => edit(call('jobs.skip', { job: id })),
+    },
+    paused && { label: 'Resume', icon: CirclePlay, run: () => edit(call('jobs.resume', { jobs })) },
+    job.enabled && !paused && { label: 'Pause…', icon: CirclePause, run: () => openDialog('pause', { jobs }) },
+    {
+      label: 'History',
+      icon: History,
+      separated: !awaitsApproval(job),
+      run: () => navigate(routeTo('history', { job: id })),
+    },
+    job.action.kind === 'backup' && {
+      label: 'Snapshots…',
+      icon: ArchiveRestore,
+      run: () => openDialog('snapshots', { target: id }),
+    },
+    { label: 'Edit…', icon: Pencil, separated: true, run: () => openDialog('editor', { job }) },
+    { label: 'Duplicate…', icon: Copy, run: () => duplicateJob(job) },
+    { label: 'Tag…', icon: Tag, run: () => openDialog('tag', { jobs: [job] }) },
+    { label: 'Export…', icon: FileUp, run: () => openDialog('export', { jobs }) },
+    { label: 'Delete', icon: Trash, danger: true, separated: true, run: () => edit(call('jobs.remove', { jobs })) },
+  ]
+}

@@ -1,0 +1,13 @@
+<script lang="ts">
+  import type { Snippet } from 'svelte'
+
+  let { title, detail, children }: { title: string; detail?: string; children?: Snippet } = $props()
+</script>
+
+<div class="row">
+  <div class="item-text">
+    <span class="item-title">{title}</span>
+    {#if detail}<span class="muted small">{detail}</span>{/if}
+  </div>
+  {@render children?.()}
+</div>

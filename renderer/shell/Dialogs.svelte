@@ -1,0 +1,33 @@
+<script lang="ts">
+  import type { Component } from 'svelte'
+  import RunDialog from '../history/RunDialog.svelte'
+  import ApproveDialog from '../jobs/ApproveDialog.svelte'
+  import PauseDialog from '../jobs/PauseDialog.svelte'
+  import TagDialog from '../jobs/TagDialog.svelte'
+  import { closeDialog, openDialogs } from '../lib/dialogs.svelte'
+  import Palette from './Palette.svelte'
+  import ShortcutsDialog from './ShortcutsDialog.svelte'
+
+  const found = import.meta.glob<Component<Record<string, unknown>>>(
+    '../{editor/Editor,transfer/ImportDialog,transfer/ExportDialog,backups/Snapshots}.svelte',
+    { eager: true, import: 'default' },
+  )
+  const Editor = found['../editor/Editor.svelte']!
+  const ImportDialog = found['../transfer/ImportDialog.svelte']!
+  const ExportDialog = found['../transfer/ExportDialog.svelte']!
+  const Snapshots = found['../backups/Snapshots.svelte']!
+</script>
+
+{#each openDialogs() as dialog (dialog)}
+  {const onclose = () => closeDialog(dialog)}
+  {#if dialog.kind === 'editor'}<Editor {...dialog.props} {onclose} />
+  {:else if dialog.kind === 'import'}<ImportDialog {...dialog.props} {onclose} />
+  {:else if dialog.kind === 'export'}<ExportDialog {...dialog.props} {onclose} />
+  {:else if dialog.kind === 'snapshots'}<Snapshots {...dialog.props} {onclose} />
+  {:else if dialog.kind === 'run'}<RunDialog {...dialog.props} {onclose} />
+  {:else if dialog.kind === 'pause'}<PauseDialog {...dialog.props} {onclose} />
+  {:else if dialog.kind === 'tag'}<TagDialog {...dialog.props} {onclose} />
+  {:else if dialog.kind === 'approve'}<ApproveDialog {...dialog.props} {onclose} />
+  {:else if dialog.kind === 'palette'}<Palette {onclose} />
+  {:else}<ShortcutsDialog {onclose} />{/if}
+{/each}

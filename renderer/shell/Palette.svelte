@@ -1,0 +1,61 @@
+<script lang="ts">
+  import type { LucideIcon } from '@lucide/svelte'
+  import ArchiveRestore from '@lucide/svelte/icons/archive-restore'
+  import CirclePause from '@lucide/svelte/icons/circle-pause'
+  import FileDown from '@lucide/svelte/icons/file-down'
+  import FileUp from '@lucide/svelte/icons/file-up'
+  import Keyboard from '@lucide/svelte/icons/keyboard'
+  import Play from '@lucide/svelte/icons/play'
+  import Plus from '@lucide/svelte/icons/plus'
+  import Undo2 from '@lucide/svelte/icons/undo-2'
+  import { openDialog } from '../lib/dialogs.svelte'
+  import { awaitsApproval, runNow } from '../lib/job-actions'
+  import { live } from '../lib/live.svelte'
+  import { KIND_LOOKS } from '../lib/looks'
+  import { navigate } from '../lib/route.svelte'
+  import { undo } from '../lib/toasts.svelte'
+  import Chooser, { type Choice } from '../ui/Chooser.svelte'
+  import { VIEWS } from './views'
+
+  let { onclose }: { onclose: () => void } = $props()
+
+  const command = (label: string, icon: LucideIcon, run: () => unknown, hint?: string): Choice => ({
+    id: label,
+    label,
+    icon,
+    run,
+    hint,
+  })
+
+  const COMMANDS = [
+    command('New job', Plus, () => openDialog('editor', {}), 'N'),
+    ...VIEWS.map((view) => command(view.label, view.icon, () => navigate(`#/${view.name}`), view.key)),
+    command('Pause scripts…', CirclePause, () => openDialog('pause', {})),
+    command('Import…', FileDown, () => openDialog('import', {})),
+    command('Export…', FileUp, () => openDialog('export', {})),
+    command('Restore from a backup…', ArchiveRestore, () => openDialog('snapshots', {})),
+    command('Undo the last change', Undo2, undo),
+    command('Keyboard shortcuts', Keyboard, () => openDialog('shortcuts', {}), '?'),
+  ]
+
+  let search = $state('')
+  const words = $derived(search.trim().toLowerCase())
+  const found = live('jobs.list', () => (words ? { search: words, limit: 6 } : undefined))
+  const jobs = $derived(found.value?.jobs ?? [])
+
+  const choices = $derived<Choice[]>([
+    ...COMMANDS.filter(({ label }) => label.toLowerCase().includes(words)),
+    ...jobs.map((job) => ({
+      id: `edit ${job.id}`,
+      label: job.name,
+      hint: job.state.description,
+      icon: KIND_LOOKS[job.action.kind].icon,
+      run: () => openDialog('editor', { job }),
+    })),
+    ...jobs
+      .filter((job) => job.action.kind !== 'reminder' && !awaitsApproval(job))
+      .map((job) => ({ id: `run ${job.id}`, label: `Run ${job.name} now`, icon: Play, run: () => runNow(job.id) })),
+  ])
+</script>
+
+<Chooser title="Go to a job or command" bind:search {choices} loading={found.loading} {onclose} />

@@ -1,0 +1,60 @@
+<script lang="ts">
+  import { withModifier } from '../lib/host'
+  import Dialog from '../ui/Dialog.svelte'
+  import { VIEWS } from './views'
+
+  let { onclose }: { onclose: () => void } = $props()
+
+  const GROUPS: Record<string, string[][]> = {
+    Anywhere: [
+      ['Go to a job or command', withModifier('K')],
+      ['Add in one line', 'Q'],
+      ['New job', 'N'],
+      ['Search this view', '/', withModifier('F')],
+      ['Undo the last change', withModifier('Z')],
+      ['Import the clipboard', withModifier('V')],
+    ],
+    Views: VIEWS.map(({ label, key }) => [label, key]),
+    Lists: [
+      ['Move between rows', '↑', '↓'],
+      ['Open the row', 'Enter'],
+      ['Step through the dial or a lane', '←', '→'],
+    ],
+    Jobs: [
+      ['Select', 'X'],
+      ['Run now', 'R'],
+      ['Delete', 'Delete'],
+    ],
+  }
+</script>
+
+<Dialog title="Keyboard shortcuts" {onclose}>
+  <!-- svelte-ignore a11y_no_noninteractive_tabindex (in a small window it scrolls, so the keyboard must reach it) -->
+  <div class="groups" tabindex="0">
+    {#each Object.entries(GROUPS) as [name, shortcuts] (name)}
+      <section>
+        <h3 class="heading">{name}</h3>
+        <dl>
+          {#each shortcuts as [label, ...keys] (label)}
+            <div class="row">
+              <dt class="grow">{label}</dt>
+              {#each keys as key (key)}<dd><kbd>{key}</kbd></dd>{/each}
+            </div>
+          {/each}
+        </dl>
+      </section>
+    {/each}
+  </div>
+</Dialog>
+
+<style>
+  .groups {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(14rem, 1fr));
+    gap: 1.25rem 2.5rem;
+  }
+
+  .row {
+    min-height: 1.875rem;
+  }
+</style>

@@ -1,0 +1,10 @@
+<script lang="ts">
+  import type { Problem } from '../../shared/problem'
+  import Notice from '../ui/Notice.svelte'
+  import { engine } from './engine.svelte'
+
+  let { problem }: { problem: Problem | undefined } = $props()
+</script>
+
+<!-- Without the engine every question fails, and the window's banner has said so once. -->
+{#if problem && engine.connected}<Notice tone="danger">{problem.message}</Notice>{/if}

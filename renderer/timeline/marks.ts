@@ -1,0 +1,91 @@
+import { HOUR_MS } from '../../shared/duration'
+import type { Result } from '../../shared/api'
+import type { Gap } from '../../shared/run'
+import type { TimelineLane, UpcomingSlot } from '../../shared/views'
+import { counted } from '../../shared/words'
+import { startOfDay } from '../lib/calendar'
+import { explainGap, explainSlot, GAP_LABELS, sentence, willRun } from '../lib/explain'
+import { formatDate, formatWhen } from '../lib/format'
+import { OUTCOME_LOOKS } from '../lib/looks'
+
+export interface Span {
+  from: number
+  until: number
+}
+
+/** Anything that can be selected on the timeline: runs, a coming slot, or a stretch in which nothing could run. */
+export interface Mark extends Span {
+  key: string
+  classes: string
+  title: string
+  answer: string
+  run?: TimelineLane['bars'][number]['run']
+  slot?: UpcomingSlot
+}
+
+/** Adds a later piece of the scan, which holds older bars and gaps. */
+export function withOlder(newer: Result<'timeline'>, older: Result<'timeline'>): Result<'timeline'> {
+  const bars = new Map(older.lanes.map((lane) => [lane.jobId, lane.bars]))
+  const lanes = newer.lanes.map((lane) => ({ ...lane, bars: [...(bars.get(lane.jobId) ?? []), ...lane.bars] }))
+  return { ...older, lanes, gaps: [...older.gaps, ...newer.gaps] }
+}
+
+export function laneMarks({ jobId, jobName, bars, slots }: TimelineLane): Mark[] {
+  const past = bars.map(({ from, until, count, run }): Mark => {
+    const { label, tone } = OUTCOME_LOOKS[run.outcome]
+    const reason = sentence(run.reason || 'It is running now')
+    return {
+      key: `${jobId} ${run.id}`,
+      from,
+      until,
+      run,
+      classes: `mark tone-${tone}`,
+      title: `${jobName}, ${formatWhen(run.due)}: ${label.toLowerCase()}`,
+      answer:
+        count > (run.count ?? 1) ? `${reason} This bar holds ${counted(count, 'run')}, and shows the worst.` : reason,
+    }
+  })
+  const coming = slots.map((slot): Mark => ({
+    key: [jobId, slot.due, slot.extra, slot.excluded].join(' '),
+    from: slot.due,
+    until: slot.lastDue ?? slot.due,
+    slot,
+    classes: `slot${willRun(slot) ? (slot.willWait ? ' waits' : '') : ' struck'}${slot.count ? ' series' : ''}`,
+    title: `${jobName}, ${formatWhen(slot.due)}`,
+    answer: explainSlot(slot),
+  }))
+  return [...past, ...coming].sort((a, b) => a.from - b.from)
+}
+
+export function gapMark(gap: Gap): Mark {
+  return {
+    key: `${gap.cause} ${gap.from}`,
+    from: Math.min(gap.from, gap.until),
+    until: Math.max(gap.from, gap.until),
+    classes: `gap ${gap.cause}`,
+    title: `${GAP_LABELS[gap.cause]}, ${formatWhen(gap.from)}`,
+    answer: explainGap(gap),
+  }
+}
+
+/** Where an instant lies across the span, from 0 to 100. */
+export function percentOf(ms: number, { from, until }: Span): number {
+  return Math.max(0, Math.min(100, ((ms - from) / (until - from)) * 100))
+}
+
+/** At most `most` labelled instants, on round hours or days. */
+export function axisTicks({ from, until }: Span, most: number): { at: number; label: string; isDay: boolean }[] {
+  const stepHours = [1, 2, 3, 6, 12, 24, 48, 96, 168].find((hours) => (until - from) / (hours * HOUR_MS) <= most) ?? 336
+  const midnight = new Date(startOfDay(from))
+  const instants = new Set<number>()
+  for (let hour = 0, at = 0; at < until; hour += stepHours) {
+    at = new Date(midnight).setHours(hour)
+    if (at > from && at < until) instants.add(at)
+  }
+  return [...instants].map((at) => {
+    const isDay = at === startOfDay(at)
+    const dayOptions =
+      stepHours > 24 ? ({ day: 'numeric', month: 'short' } as const) : ({ weekday: 'short', day: 'numeric' } as const)
+    return { at, isDay, label: formatDate(at, isDay ? dayOptions : { timeStyle: 'short' }) }
+  })
+}

@@ -1,0 +1,81 @@
+<script lang="ts">
+  import type { Component } from 'svelte'
+  import { FINAL_OUTCOMES } from '../../shared/run'
+  import RunItem from '../history/RunItem.svelte'
+  import { formatDate } from '../lib/format'
+  import { live } from '../lib/live.svelte'
+  import { now } from '../lib/now'
+  import { getStatus } from '../shell/engine.svelte'
+  import Page from '../shell/Page.svelte'
+  import SlotItem, { slotKey } from '../upcoming/SlotItem.svelte'
+  import Inbox from './Inbox.svelte'
+  import OpenRuns from './OpenRuns.svelte'
+  import Starters from './Starters.svelte'
+
+  const OneLine = import.meta.glob<Component<Record<string, unknown>>>('../entry/OneLine.svelte', {
+    eager: true,
+    import: 'default',
+  })['../entry/OneLine.svelte']
+
+  const SHOWN = 6
+
+  const status = getStatus()
+  const next = live('upcoming.list', () => ({ limit: SHOWN }), ['jobs', 'runs'])
+  const recent = live('history.list', () => ({ outcomes: [...FINAL_OUTCOMES], limit: SHOWN }), ['runs'])
+  const hasJobs = $derived(Boolean(status.value?.jobCount))
+</script>
+
+<Page
+  title="Today"
+  subtitle={formatDate(now(), { weekday: 'long', day: 'numeric', month: 'long' })}
+  busy={status.loading || next.loading || recent.loading}
+  problem={status.problem ?? next.problem ?? recent.problem}
+>
+  <!-- Only while the window is fresh: on a later visit the field would swallow the one-key shortcuts. -->
+  <OneLine autofocus={!navigator.userActivation.hasBeenActive} />
+  <div class="today sections">
+    <Inbox />
+    {#if status.value}<OpenRuns status={status.value} />{/if}
+    {#if status.value && !hasJobs}<Starters />{/if}
+    <div class="pair">
+      {#if hasJobs && next.value}
+        <section aria-labelledby="up-next">
+          <div class="heading">
+            <h2 id="up-next">Up next</h2>
+            <a href="#/upcoming">All upcoming</a>
+          </div>
+          <ul class="list">
+            {#each next.value.slots as slot (slotKey(slot))}
+              <SlotItem {slot} dated />
+            {:else}
+              <li class="item muted">Nothing is scheduled.</li>
+            {/each}
+          </ul>
+        </section>
+      {/if}
+      {#if recent.value?.runs.length}
+        <section aria-labelledby="recently">
+          <div class="heading">
+            <h2 id="recently">Recently</h2>
+            <a href="#/history">All history</a>
+          </div>
+          <ul class="list">
+            {#each recent.value.runs as run (run.id)}<RunItem {run} brief />{/each}
+          </ul>
+        </section>
+      {/if}
+    </div>
+  </div>
+</Page>
+
+<style>
+  .today {
+    margin-top: 0.375rem;
+  }
+
+  .pair {
+    display: grid;
+    grid-template-columns: repeat(auto-fit, minmax(min(20rem, 100%), 1fr));
+    gap: 1.625rem 2.5rem;
+  }
+</style>

@@ -1,0 +1,54 @@
+<script lang="ts">
+  import CalendarDays from '@lucide/svelte/icons/calendar-days'
+  import { byDay } from '../lib/calendar'
+  import { live } from '../lib/live.svelte'
+  import { Paging } from '../lib/paging.svelte'
+  import Trouble from '../shell/Trouble.svelte'
+  import DayHeading from '../ui/DayHeading.svelte'
+  import Empty from '../ui/Empty.svelte'
+  import Pager from '../ui/Pager.svelte'
+  import SlotItem, { slotKey } from './SlotItem.svelte'
+
+  /** With a `stretch` of time, it lists only that, under the given heading. */
+  let { stretch }: { stretch?: { from: number; until: number; title: string; subtitle: string } } = $props()
+
+  const paging = new Paging(40, () => stretch?.until)
+  const upcoming = live('upcoming.list', () => ({ from: stretch?.from, until: stretch?.until, ...paging.range }), [
+    'jobs',
+    'runs',
+  ])
+  const slots = $derived(upcoming.value?.slots ?? [])
+</script>
+
+<div class="sections" aria-busy={upcoming.loading}>
+  <Trouble problem={upcoming.problem} />
+  {#if stretch}
+    <section aria-label="Selected slots">
+      <div class="heading" aria-live="polite">
+        <h2>{stretch.title}</h2>
+        <span>{stretch.subtitle}</span>
+      </div>
+      <ul class="list">
+        {#each slots as slot (slotKey(slot))}
+          <SlotItem {slot} />
+        {:else}
+          {#if upcoming.value}<li class="item muted">Nothing is due.</li>{/if}
+        {/each}
+      </ul>
+    </section>
+  {:else}
+    {#each byDay(slots, (slot) => slot.due) as { day, items } (day)}
+      <section>
+        <DayHeading {day} />
+        <ul class="list">
+          {#each items as slot (slotKey(slot))}<SlotItem {slot} />{/each}
+        </ul>
+      </section>
+    {:else}
+      {#if upcoming.value}
+        <Empty icon={CalendarDays} title="Nothing is scheduled" message="Jobs with a time of their own appear here." />
+      {/if}
+    {/each}
+  {/if}
+  <Pager {paging} shown={upcoming.loading ? undefined : slots.length} more={upcoming.value?.more} />
+</div>

@@ -1,0 +1,188 @@
+<script lang="ts">
+  import { CalendarDate, startOfMonth, type DateValue } from '@internationalized/date'
+  import ChevronLeft from '@lucide/svelte/icons/chevron-left'
+  import ChevronRight from '@lucide/svelte/icons/chevron-right'
+  import { Calendar } from 'bits-ui'
+  import { counted } from '../../shared/words'
+  import { firstWeekday, startOfDay } from '../lib/calendar'
+  import { formatDate } from '../lib/format'
+  import { live } from '../lib/live.svelte'
+  import { thisMinute } from '../lib/now'
+  import Button from '../ui/Button.svelte'
+  import Agenda from './Agenda.svelte'
+  import { weights } from './load'
+  import Split from './Split.svelte'
+
+  const msOf = (date: DateValue): number => new Date(date.year, date.month - 1, date.day).getTime()
+  const compact = new Intl.NumberFormat(navigator.language, { notation: 'compact' })
+
+  const todayMs = $derived(startOfDay(thisMinute()))
+  const today = $derived.by(() => {
+    const date = new Date(todayMs)
+    return new CalendarDate(date.getFullYear(), date.getMonth() + 1, date.getDate())
+  })
+  let selected = $derived<DateValue>(today)
+  let shown = $derived<DateValue>(today)
+
+  const firstMs = $derived(msOf(startOfMonth(shown)))
+  const edges = $derived(
+    Array.from({ length: shown.calendar.getDaysInMonth(shown) + 1 }, (_, day) => startOfDay(firstMs, day)),
+  )
+  const load = live('upcoming.load', () => ({ edges }), ['jobs', 'runs'])
+  const counts = $derived((!load.loading && load.value) || [])
+  const shades = $derived(weights(counts))
+  const from = $derived(msOf(selected))
+</script>
+
+<Split busy={load.loading} problem={load.problem}>
+  <Calendar.Root
+    type="single"
+    bind:value={() => selected, (date) => (selected = date ?? selected)}
+    bind:placeholder={shown}
+    minValue={today}
+    preventDeselect
+    locale={navigator.language}
+    weekStartsOn={firstWeekday() as Calendar.RootProps['weekStartsOn']}
+    weekdayFormat="short"
+    calendarLabel="Runs on each day"
+  >
+    {#snippet children({ months, weekdays })}
+      <div class="head row">
+        <h2 class="grow">{formatDate(firstMs, { month: 'long', year: 'numeric' })}</h2>
+        <Calendar.PrevButton>
+          {#snippet child({ props })}
+            <Button {...props} size="small" icon={ChevronLeft} aria-label="Previous month" />
+          {/snippet}
+        </Calendar.PrevButton>
+        <Calendar.NextButton>
+          {#snippet child({ props })}
+            <Button {...props} size="small" icon={ChevronRight} aria-label="Next month" />
+          {/snippet}
+        </Calendar.NextButton>
+      </div>
+      {#each months as month (month.value.toString())}
+        <Calendar.Grid class="month">
+          <Calendar.GridHead>
+            <Calendar.GridRow>
+              {#each weekdays as weekday, index (index)}<Calendar.HeadCell>{weekday}</Calendar.HeadCell>{/each}
+            </Calendar.GridRow>
+          </Calendar.GridHead>
+          <Calendar.GridBody>
+            {#each month.weeks as week, index (index)}
+              <Calendar.GridRow>
+                {#each week as date (date.toString())}
+                  {const inMonth = $derived(date.month === month.value.month)}
+                  {const count = $derived((inMonth && counts[date.day - 1]) || 0)}
+                  <Calendar.Cell {date} month={month.value}>
+                    <Calendar.Day>
+                      {#snippet child({ props })}
+                        <div
+                          {...props}
+                          class="day"
+                          aria-label="{props['aria-label']}: {counted(count, 'run')}"
+                          style:--shade="{count && 6 + 30 * (shades[date.day - 1] ?? 0)}%"
+                        >
+                          <span class="number">{date.day}</span>
+                          {#if count}<span class="count">{compact.format(count)}</span>{/if}
+                        </div>
+                      {/snippet}
+                    </Calendar.Day>
+                  </Calendar.Cell>
+                {/each}
+              </Calendar.GridRow>
+            {/each}
+          </Calendar.GridBody>
+        </Calendar.Grid>
+      {/each}
+    {/snippet}
+  </Calendar.Root>
+  <p class="muted small">Each day shows how many runs are due. Busier days have a stronger shade.</p>
+  {#snippet side()}
+    <Agenda
+      stretch={{
+        from,
+        until: startOfDay(from, 1),
+        title: formatDate(from, { weekday: 'long' }),
+        subtitle: formatDate(from, { day: 'numeric', month: 'long' }),
+      }}
+    />
+  {/snippet}
+</Split>
+
+<style>
+  .head {
+    margin-bottom: 0.5rem;
+  }
+
+  h2 {
+    font-size: var(--text-lg);
+    letter-spacing: -0.01em;
+  }
+
+  :global(.month) {
+    width: calc(100% + 8px);
+    margin: 0 -4px 0.5rem;
+    border-spacing: 4px;
+    table-layout: fixed;
+  }
+
+  :global(.month :is(td, th)) {
+    padding: 0;
+  }
+
+  :global(.month th) {
+    color: var(--text-muted);
+    font-size: var(--text-xs);
+    font-weight: 500;
+  }
+
+  .day {
+    display: flex;
+    flex-direction: column;
+    justify-content: space-between;
+    height: 3.75rem;
+    padding: 0.3125rem;
+    border-radius: 8px;
+    background: color-mix(in srgb, var(--accent-solid) var(--shade), var(--sunken));
+    cursor: pointer;
+  }
+
+  .day:hover {
+    box-shadow: inset 0 0 0 1px var(--accent);
+  }
+
+  .day[data-selected] {
+    box-shadow: inset 0 0 0 2px var(--accent);
+  }
+
+  .day[data-disabled] {
+    box-shadow: none;
+    color: var(--faint);
+    cursor: default;
+  }
+
+  .day[data-outside-month] {
+    visibility: hidden;
+  }
+
+  .number {
+    width: 1.375rem;
+    border-radius: 50%;
+    font-size: var(--text-sm);
+    font-weight: 600;
+    line-height: 1.375rem;
+    text-align: center;
+  }
+
+  [data-today] .number {
+    background: var(--accent-solid);
+    color: var(--on-accent);
+  }
+
+  .count {
+    align-self: flex-end;
+    margin-right: 0.125rem;
+    font-size: var(--text-xs);
+    opacity: 0.8;
+  }
+</style>

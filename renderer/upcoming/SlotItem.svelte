@@ -1,0 +1,123 @@
+<script lang="ts" module>
+  import type { UpcomingSlot } from '../../shared/views'
+
+  export function slotKey(slot: UpcomingSlot): string {
+    return [slot.jobId, slot.due, slot.extra, slot.excluded].join()
+  }
+</script>
+
+<script lang="ts">
+  import CalendarOff from '@lucide/svelte/icons/calendar-off'
+  import CircleSlash from '@lucide/svelte/icons/circle-slash'
+  import Clock from '@lucide/svelte/icons/clock'
+  import Hourglass from '@lucide/svelte/icons/hourglass'
+  import Pause from '@lucide/svelte/icons/pause'
+  import Plus from '@lucide/svelte/icons/plus'
+  import Repeat from '@lucide/svelte/icons/repeat'
+  import { DAY_MS } from '../../shared/duration'
+  import { counted } from '../../shared/words'
+  import { willRun } from '../lib/explain'
+  import { formatDate, formatRelative, formatTime, formatWhen } from '../lib/format'
+  import { editJob } from '../lib/job-actions'
+  import { now } from '../lib/now'
+  import KindIcon from '../ui/KindIcon.svelte'
+  import SkipButton from './SkipButton.svelte'
+
+  /** `dated` is for a list with no day headings. */
+  let { slot, dated }: { slot: UpcomingSlot; dated?: boolean } = $props()
+
+  const remarks = $derived(
+    [
+      { icon: CircleSlash, text: slot.skipped && 'Skipped' },
+      { icon: Pause, text: slot.paused && 'Paused' },
+      { icon: CalendarOff, text: slot.excluded },
+      { icon: Plus, text: slot.extra && 'Extra run' },
+      {
+        icon: Repeat,
+        text: slot.count && `${counted(slot.count, 'time')}, until ${formatTime(slot.lastDue ?? slot.due)}`,
+      },
+      { icon: Clock, text: slot.note, warns: true },
+      { icon: Hourglass, text: willRun(slot) && slot.willWait && `Will wait: ${slot.willWait}`, warns: true },
+    ].filter((remark) => remark.text),
+  )
+  const soon = $derived(slot.due - now() < DAY_MS)
+</script>
+
+<li class="item">
+  <time class="item-time" title={formatWhen(slot.due, true)}>{formatTime(slot.due)}</time>
+  <KindIcon kind={slot.kind} plain />
+  <div class="text">
+    <button class={['item-title truncate', !willRun(slot) && 'struck']} onclick={() => editJob(slot.jobId)}>
+      {slot.jobName}
+    </button>
+    {#each remarks as remark (remark.icon)}
+      <span class={['remark small', remark.warns && 'warns']}><remark.icon size={12} />{remark.text}</span>
+    {/each}
+  </div>
+  <div class="end">
+    {#if soon || dated}
+      <span class="when item-time">
+        {soon
+          ? formatRelative(Math.max(slot.due, now() + 1000))
+          : formatDate(slot.due, { day: 'numeric', month: 'short' })}
+      </span>
+    {/if}
+    <div class="item-actions on-hover"><SkipButton {slot} /></div>
+  </div>
+</li>
+
+<style>
+  .text {
+    display: flex;
+    flex: 1;
+    flex-wrap: wrap;
+    align-items: baseline;
+    gap: 0 0.75rem;
+    min-width: 0;
+  }
+
+  .struck {
+    color: var(--text-muted);
+    text-decoration: line-through;
+  }
+
+  .remark {
+    min-width: 0;
+    color: var(--text-muted);
+    overflow-wrap: anywhere;
+  }
+
+  .remark :global(svg) {
+    margin-right: 0.25rem;
+    vertical-align: -0.1em;
+  }
+
+  .warns {
+    color: var(--warning);
+  }
+
+  /* The button takes the countdown's place while the row is pointed at. */
+  .end {
+    display: grid;
+    place-items: center end;
+    margin-block: -0.125rem;
+  }
+
+  .end > * {
+    grid-area: 1 / 1;
+  }
+
+  .when {
+    text-align: right;
+  }
+
+  .item:is(:hover, :focus-within) .end:has(:global(button)) .when {
+    visibility: hidden;
+  }
+
+  @media (hover: none) {
+    .when {
+      display: none;
+    }
+  }
+</style>
