@@ -15,8 +15,15 @@ const PRESENCE_WAIT_MS = 3000
 /** Long enough for a sleeping disk to spin up. */
 const MARKING_WAIT_MS = 20_000
 
-/** A read of a dead share holds one of Node's few I/O threads, so each folder gets one read at a time. */
 const reading = new Map<string, Promise<string | undefined>>()
+const marking = new Map<string, ReturnType<typeof mark>>()
+
+/** A call to a dead share holds one of Node's few I/O threads, so those who ask about one folder share one call. */
+function shared<T>(open: Map<string, Promise<T>>, folder: string, work: (folder: string) => Promise<T>): Promise<T> {
+  const result = open.get(folder) ?? work(folder).finally(() => open.delete(folder))
+  open.set(folder, result)
+  return result
+}
 
 function within<T>(waitMs: number, work: Promise<T>): Promise<T | undefined> {
   let timer: NodeJS.Timeout
@@ -74,18 +81,12 @@ async function mark(folder: string): Promise<DriveMark & { note: string }> {
 /** Approves whatever is at the path now. Only a user's own act may lead here, never a run. */
 export async function markDrive(path: string): Promise<DriveMark & { note: string }> {
   const folder = expandPath(path)
-  const marked = await within(MARKING_WAIT_MS, mark(folder))
+  const marked = await within(MARKING_WAIT_MS, shared(marking, folder, mark))
   if (!marked) throw new InvalidInput(`${folder} does not answer. Check its drive or its network.`)
   return marked
 }
 
 export async function isDrivePresent(path: string, mark: DriveMark): Promise<boolean> {
-  const folder = expandPath(path)
-  const read =
-    reading.get(folder) ??
-    readMarker(folder)
-      .catch(() => undefined)
-      .finally(() => reading.delete(folder))
-  reading.set(folder, read)
-  return (await within(PRESENCE_WAIT_MS, read)) === mark.id
+  const id = shared(reading, expandPath(path), readMarker).catch(() => undefined)
+  return (await within(PRESENCE_WAIT_MS, id)) === mark.id
 }

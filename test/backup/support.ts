@@ -7,6 +7,7 @@ import { performBackup } from '../../main/actions/backup/backup'
 import { removeTree } from '../../main/actions/backup/remains'
 import { runTask } from '../../main/actions/backup/task'
 import { markDrive } from '../../main/actions/drive'
+import { noise } from './corpus'
 
 export function writeFiles(folder, files) {
   fs.mkdirSync(folder, { recursive: true })
@@ -16,23 +17,65 @@ export function writeFiles(folder, files) {
   }
 }
 
+/** A file that is slow to read and takes no space, with data at both ends. */
+export function writeSparse(path, bytes) {
+  fs.writeFileSync(path, 'start')
+  fs.truncateSync(path, bytes - 3)
+  fs.appendFileSync(path, 'end')
+}
+
+/** All that a Linux folder can hold and a copy can get wrong. */
+export function writeOddFiles(root) {
+  const long = `${'long '.repeat(40)}/${'ü'.repeat(120)}`
+  const names = [
+    'new\nline',
+    'tab\t"quote"\\',
+    '-rf',
+    ' space ',
+    '日本語 🎂',
+    'é',
+    'e\u0301',
+    '\ufffd',
+    'Case',
+    'case',
+    long,
+  ]
+  names.push('notes.txt', 'notes-x/y', 'con:*?', 'x'.repeat(90), '\ufeffmark', '💀')
+  writeFiles(root, Object.fromEntries(names.map((name) => [name, name])))
+  writeFiles(root, { empty: '', 'locked/run.sh': '#!/bin/sh', old: 'old', zeros: Buffer.alloc(300_000) })
+  writeFiles(root, { noise: noise(2_500_000) })
+  const raw = (name) => Buffer.concat([Buffer.from(`${root}/`), Buffer.from(name, 'latin1')])
+  fs.mkdirSync(raw('caf\xe9'))
+  for (const name of ['caf\xe9/\xff\xfe', 'caf\xe9/\xfe\xff', '\xed\xb3\xa9']) fs.writeFileSync(raw(name), name)
+  fs.mkdirSync(join(root, 'hollow/inside'), { recursive: true })
+  const links = { 'to-file': 'a.txt', 'to-folder': 'notes', loop: '.', outside: dirname(root), far: long }
+  for (const [name, target] of Object.entries(links)) fs.symlinkSync(target, join(root, name))
+  fs.symlinkSync(Buffer.from('gone\xe9', 'latin1'), join(root, 'dangling'))
+  fs.utimesSync(join(root, 'old'), new Date('1960-05-01'), new Date('1960-05-01'))
+  fs.utimesSync(join(root, 'empty'), 0, 0)
+  fs.chmodSync(join(root, 'old'), 0o400)
+  fs.chmodSync(join(root, 'locked/run.sh'), 0o777)
+  fs.chmodSync(join(root, 'locked'), 0o555)
+}
+
 function hashOf(path) {
   const hash = createHash('sha1')
   const fd = fs.openSync(path, 'r')
   const buffer = Buffer.allocUnsafe(Math.min(fs.fstatSync(fd).size + 1, 1 << 20))
-  for (let read; (read = fs.readSync(fd, buffer)); ) hash.update(buffer.subarray(0, read))
+  for (let read; (read = fs.readSync(fd, buffer));) hash.update(buffer.subarray(0, read))
   fs.closeSync(fd)
   return hash.digest('hex')
 }
 
 /** Every name as bytes, with its type, mode, time and content. It shares no code with the product. */
-export function treeOf(root, timeUnitNs = 1000n) {
+export function treeOf(root, timeUnitUs = 1) {
   const tree: Record<string, string> = {}
   const visit = (path: Buffer, key: string) => {
-    const stats = fs.lstatSync(path, { bigint: true })
+    const stats = fs.lstatSync(path)
     const link = stats.isSymbolicLink() ? fs.readlinkSync(path, 'latin1') : ''
     const content = stats.isFile() ? `${stats.size} ${hashOf(path)}` : link
-    const time = (stats.mtimeNs + 10n ** 19n) / timeUnitNs
+    // A float of milliseconds is right to a quarter of a microsecond.
+    const time = Math.floor((stats.mtimeMs * 1000 + 0.25) / timeUnitUs)
     tree[key] = `${stats.mode.toString(8)} ${time} ${content}`
     if (stats.isDirectory())
       for (const name of fs.readdirSync(path, 'buffer'))

@@ -78,13 +78,16 @@ export function restoreBatch(input: RestoreInput, meter: Meter): Counts & { skip
     const target = `${to}/${path}`
     try {
       const there = existing(target)
-      if (there) meter.add(0, overwrite ? 0 : entry.bytes)
-      if (there?.isDirectory()) result.skipped.push({ path, reason: 'has a folder in its place' })
-      else if (!there || overwrite) write(entry, target)
-      else if (isIdentical(entry, target, there, meter)) result.identical++
+      const identical = there && isIdentical(entry, target, there, meter)
+      if (!there || (overwrite && !identical && !there.isDirectory())) write(entry, target)
       else {
-        result.conflicts++
-        result.skipped.push({ path, reason: 'already exists, and differs' })
+        if (identical) result.identical++
+        else if (there.isDirectory()) result.skipped.push({ path, reason: 'has a folder in its place' })
+        else {
+          result.conflicts++
+          result.skipped.push({ path, reason: 'already exists, and differs' })
+        }
+        meter.add(0, entry.bytes)
       }
     } catch (error) {
       result.skipped.push({ path, reason: skipReason(error, to) })

@@ -1,0 +1,129 @@
+import { createHash } from 'node:crypto'
+import * as fs from 'node:fs'
+import { dirname, join } from 'node:path'
+import { afterEach, beforeEach, describe, expect, test } from 'vitest'
+import { runTask } from '../../main/actions/backup/task'
+import { InvalidInput } from '../../shared/problem'
+import { Rig, treeOf, writeFiles } from './support'
+
+const posix = process.platform !== 'win32'
+const read = (...parts) => fs.readFileSync(join(...parts), 'utf8')
+
+let rig: Rig
+beforeEach(async () => {
+  rig = new Rig({
+    'a.txt': 'alpha',
+    'notes/b.txt': 'beta',
+    'notes/deep/c 10': 'c',
+    'notes/deep/c 9': 'c',
+    'notes.md': 'n',
+  })
+  await rig.run()
+})
+afterEach(() => rig.dispose())
+
+describe('choosing', () => {
+  test('a path reads as in the snapshot, as on the machine, or from its source', async () => {
+    for (const path of ['Documents/notes/deep/', join(rig.source, 'notes/deep'), './notes/deep']) {
+      const paths = Object.keys(await rig.restoredTree({ paths: [path] }))
+      expect(paths).toEqual(['.', './notes', './notes/deep', './notes/deep/c 10', './notes/deep/c 9'])
+    }
+  })
+
+  test.each([
+    [{ paths: ['Documents/a.txt', 'Documents/not'] }, /does not hold "Documents\/not"/],
+    [{ paths: ['../Backup'] }, /does not hold/],
+    [{ snapshot: 'yesterday' }, /no snapshot "yesterday"/],
+  ])('%j is refused before anything is written', async (options, message) => {
+    const error = await rig.restore(options).catch((thrown) => thrown)
+    expect(error).toBeInstanceOf(InvalidInput)
+    expect(error.message).toMatch(message)
+    expect(fs.readdirSync(rig.folder).sort()).toEqual(['Backup', 'Documents'])
+  })
+
+  test('a new machine needs only the drive, at any path and any depth', async () => {
+    const [{ path }] = await rig.snapshots()
+    const moved = join(rig.folder, 'Elsewhere')
+    fs.renameSync(rig.destination, moved)
+    const snapshot = path.replace(rig.destination, moved)
+    const imported = { folder: moved, job: { ...rig.place.job, installationId: 'new laptop' } }
+    for (const place of [{ folder: moved }, { folder: dirname(snapshot) }, { folder: snapshot }, imported])
+      expect(await rig.restoredTree({ place })).toEqual(treeOf(rig.source))
+  })
+
+  test('a drive with several jobs asks which', async () => {
+    rig.job = { id: 'other', name: 'Other' }
+    await rig.run()
+    const place = { folder: rig.destination }
+    expect((await runTask('listSnapshots', place)).map(({ jobName }) => jobName)).toEqual(['Other', 'Nightly'])
+    await expect(rig.restore({ place })).rejects.toThrow(/Several jobs.*Other.*Nightly/)
+  })
+
+  test('browsing lists one folder, and searching every depth', async () => {
+    const list = async (input) => {
+      const entries = await runTask('browse', { place: rig.place, folder: '', search: '', limit: 10, ...input })
+      return entries.map(({ path, bytes }) => `${path} ${bytes}`)
+    }
+    expect(await list({})).toEqual(['Documents 12'])
+    expect(await list({ folder: 'Documents/notes' })).toEqual(['Documents/notes/deep 2', 'Documents/notes/b.txt 4'])
+    expect(await list({ folder: 'Documents', limit: 2 })).toEqual(['Documents/notes 6', 'Documents/a.txt 5'])
+    expect(await list({ search: 'C ' })).toEqual(['Documents/notes/deep/c 9 1', 'Documents/notes/deep/c 10 1'])
+    await expect(list({ folder: 'Documents/a.txt' })).rejects.toThrow(/has no folder/)
+  })
+})
+
+describe('what is already there', () => {
+  test('is kept, unless overwriting is asked for', async () => {
+    fs.rmSync(join(rig.source, 'notes/b.txt'))
+    writeFiles(rig.source, { 'a.txt': 'newer', 'mine.txt': 'mine' })
+    const skipped = [{ path: 'Documents/a.txt', reason: 'already exists, and differs' }]
+    expect(await rig.restore({ to: rig.folder })).toMatchObject({ files: 1, identical: 3, conflicts: 1, skipped })
+    expect([read(rig.source, 'a.txt'), read(rig.source, 'notes/b.txt')]).toEqual(['newer', 'beta'])
+    expect(await rig.restore({ to: rig.folder, overwrite: true })).toMatchObject({ skipped: [] })
+    expect([read(rig.source, 'a.txt'), read(rig.source, 'mine.txt')]).toEqual(['alpha', 'mine'])
+  })
+
+  test('is not replaced by a damaged copy', async () => {
+    fs.writeFileSync(join((await rig.snapshots())[0].path, 'Documents/a.txt'), 'ALPHA')
+    expect(await rig.restore({ to: rig.folder, overwrite: true })).toMatchObject({ skippedCount: 1 })
+    expect(read(rig.source, 'a.txt')).toBe('alpha')
+  })
+
+  test.skipIf(!posix)('is never written through, if it is a link', async () => {
+    const [to, outside] = [join(rig.folder, 'to'), join(rig.folder, 'outside')]
+    writeFiles(outside, { soft: 'soft', hard: 'hard' })
+    fs.mkdirSync(join(to, 'Documents'), { recursive: true })
+    fs.symlinkSync(outside, join(to, 'Documents/notes'))
+    fs.symlinkSync(join(outside, 'soft'), join(to, 'Documents/a.txt'))
+    fs.linkSync(join(outside, 'hard'), join(to, 'Documents/notes.md'))
+    const before = treeOf(outside)
+    expect(await rig.restore({ to, overwrite: true })).toMatchObject({
+      files: 2,
+      skipped: [{ path: 'Documents/notes' }],
+    })
+    expect(treeOf(outside)).toEqual(before)
+  })
+
+  test('cannot be the backup itself', async () => {
+    const [{ path }] = await rig.snapshots()
+    await expect(rig.restore({ to: join(path, 'new'), overwrite: true })).rejects.toThrow(/inside the backup itself/)
+  })
+})
+
+test.skipIf(!posix)('an edited manifest cannot lead out of the chosen folder', async () => {
+  const records = join((await rig.snapshots())[0].path, '.tickwheel')
+  const outside = join(rig.folder, 'outside')
+  fs.mkdirSync(outside)
+  const link = (path) => [path, 'link', 0o777, 0, 0, 0, 0, outside]
+  const folder = (path) => [path, 'folder', 0o777, 0, 0, 0, 0, '']
+  const rows = [link('../outside/a'), folder('..'), link('../b'), link(`${outside}/c`), link('door'), link('door/d')]
+  const manifest = [...rows, link('both'), folder('both'), link('both/e')]
+    .map((row) => `${JSON.stringify(row)}\n`)
+    .join('')
+  const info = JSON.parse(read(records, 'snapshot.json'))
+  info.manifestHash = createHash('sha256').update(manifest).digest('hex')
+  writeFiles(records, { 'manifest.jsonl': manifest, 'snapshot.json': JSON.stringify(info) })
+  expect((await rig.restore({ overwrite: true })).skippedCount).toBeGreaterThanOrEqual(5)
+  expect(fs.readdirSync(outside)).toEqual([])
+  expect(fs.readdirSync(rig.folder).sort()).toEqual(['Backup', 'Documents', 'outside', 'restored-1'])
+})

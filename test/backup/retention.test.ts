@@ -1,0 +1,54 @@
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { expired } from '../../main/actions/backup/retention'
+import { DEFAULT_KEEP } from '../../shared/action'
+
+const at = (text, warnings = 0) => ({ text, createdAt: new Date(text).getTime(), warnings })
+const kept = (snapshots, keep) => {
+  const old = expired(snapshots, keep)
+  return snapshots.filter((each) => !old.includes(each)).map(({ text }) => text)
+}
+
+const TIMES = [
+  '2027-02-01T18:00',
+  '2027-02-01T00:10',
+  '2027-01-31T23:50',
+  '2027-01-25T00:10',
+  '2027-01-24T23:50',
+  '2026-12-31T12:00',
+  '2026-01-15T12:00',
+]
+
+test.each([
+  [{ last: 2 }, [0, 1]],
+  [{ daily: 3 }, [0, 2, 3]],
+  [{ weekly: 3 }, [0, 2, 4]],
+  [{ monthly: 12 }, [0, 2, 5, 6]],
+  [{ last: 2, monthly: 3 }, [0, 1, 2, 5]],
+  [{ last: 0 }, [0]],
+])('%j keeps the newest of each local period', (keep, indexes) => {
+  expect(
+    kept(
+      TIMES.map((time) => at(time)),
+      keep,
+    ),
+  ).toEqual(indexes.map((index) => TIMES[index]))
+})
+
+test('the last snapshot with no warning outlives the rules', () => {
+  const snapshots = TIMES.map((time, index) => at(time, index < 4 ? 1 : 0))
+  expect(kept(snapshots, { last: 1 })).toEqual([TIMES[0], TIMES[4]])
+})
+
+test('pruning after every run keeps what pruning once would, and always the newest', () => {
+  const gapsInHours = fc.array(fc.integer({ min: 0, max: 400 }), { minLength: 1, maxLength: 80, size: 'max' })
+  const property = fc.property(gapsInHours, (gaps) => {
+    let createdAt = Date.UTC(2027, 0, 1)
+    const all = gaps.map((hours, text) => ({ text, createdAt: (createdAt += hours * 3_600_000), warnings: 0 }))
+    let shelf = []
+    for (const snapshot of all) shelf = kept([snapshot, ...shelf], DEFAULT_KEEP).map((index) => all[index])
+    expect(shelf[0]).toBe(all.at(-1))
+    expect(shelf.map(({ text }) => text)).toEqual(kept(all.toReversed(), DEFAULT_KEEP))
+  })
+  fc.assert(property, { seed: 5, numRuns: 40 })
+})
