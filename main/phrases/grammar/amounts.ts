@@ -1,0 +1,113 @@
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../../shared/duration'
+import type { Span } from '../facts'
+import type { Cursor } from './cursor'
+
+const SMALL = (
+  'one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen sixteen seventeen ' +
+  'eighteen nineteen'
+).split(' ')
+const TENS = 'twenty thirty forty fifty sixty seventy eighty ninety'.split(' ')
+const SMALL_ORDINALS = (
+  'first second third fourth fifth sixth seventh eighth ninth tenth eleventh twelfth thirteenth fourteenth ' +
+  'fifteenth sixteenth seventeenth eighteenth nineteenth twentieth'
+).split(' ')
+
+const NUMBER_WORDS = `(${TENS.join('|')})(?:(?:-| )(${SMALL.slice(0, 9).join('|')}))?|(${SMALL.join('|')})`
+const ORDINAL_WORDS = `(?:(twenty|thirty)(?:-| ))?(${SMALL_ORDINALS.join('|')})|thirtieth`
+
+export function numberWord(cursor: Cursor): number | undefined {
+  const match = cursor.takeGroups(NUMBER_WORDS)
+  return match && tensOf(match[1]) + SMALL.indexOf(match[2] ?? match[3] ?? '') + 1
+}
+
+function tensOf(word: string | undefined): number {
+  return word ? (TENS.indexOf(word) + 2) * 10 : 0
+}
+
+export function wholeNumber(cursor: Cursor): number | undefined {
+  const digits = cursor.take('\\d{1,3}(?:,\\d{3})+|\\d+')
+  return digits ? Number(digits.replaceAll(',', '')) : numberWord(cursor)
+}
+
+/** "15th", "third", "twenty-first". */
+export function ordinal(cursor: Cursor): number | undefined {
+  const digits = cursor.take('\\d+(?:st|nd|rd|th)')
+  if (digits) return parseInt(digits)
+  const match = cursor.takeGroups(ORDINAL_WORDS)
+  return match && (match[2] ? tensOf(match[1]) + SMALL_ORDINALS.indexOf(match[2]) + 1 : 30)
+}
+
+const FRACTIONS = {
+  '(?:an? )?half(?: an?|-)?|(?:1/2|½)(?: an?)?': 0.5,
+  '(?:an? )?quarter(?: of)?(?: an)?(?= h(?:ou)?r)|(?:1/4|¼)(?: an?)?': 0.25,
+  '(?:three quarters|3/4|¾)(?: of)?(?: an?)?': 0.75,
+  '(?:a )?couple(?: of)?': 2,
+}
+const AND_A_HALF = 'and a half|1/2|½'
+
+function amount(cursor: Cursor): number | undefined {
+  const decimal = cursor.take('\\d*\\.\\d+|\\d+,\\d\\d?')
+  if (decimal) return Number(decimal.replace(',', '.'))
+  const fraction = cursor.choose(FRACTIONS)
+  if (fraction) return fraction
+  const whole = cursor.take('an?(?= )') ? 1 : wholeNumber(cursor)
+  return whole === undefined ? undefined : whole + (cursor.take(AND_A_HALF) ? 0.5 : 0)
+}
+
+export const NO_SPAN: Span = { months: 0, days: 0, workdays: 0, ms: 0 }
+export const WORKDAY = '(?:(?:business|working|work|week) ?days?)'
+
+const UNITS: Record<string, Partial<Span>> = {
+  's|secs?|seconds?': { ms: SECOND_MS },
+  'm|mn|mins?|minutes?': { ms: MINUTE_MS },
+  'h|hrs?|hours?': { ms: HOUR_MS },
+  [WORKDAY]: { workdays: 1 },
+  'd|days?': { days: 1 },
+  'w|wks?|weeks?': { days: 7 },
+  'fortnights?': { days: 14 },
+  'mos?|mths?|months?': { months: 1 },
+  'quarters?': { months: 3 },
+  'y|yrs?|years?': { months: 12 },
+}
+export const UNIT_WORDS = Object.keys(UNITS).join('|')
+
+export function unit(cursor: Cursor): Span | undefined {
+  const found = cursor.choose(UNITS)
+  return found && { ...NO_SPAN, ...found }
+}
+
+/** `sum + span × times`. A part of a day becomes hours. */
+export function added(sum: Span, span: Span, times: number): Span {
+  const days = span.days * times
+  return {
+    months: sum.months + span.months * times,
+    workdays: sum.workdays + span.workdays * times,
+    days: sum.days + Math.trunc(days),
+    ms: sum.ms + Math.round(span.ms * times + (days % 1) * DAY_MS),
+  }
+}
+
+/** For comparing spans, not for finding dates. */
+export function roughMs(span: Span): number {
+  return (span.months * 30 + span.days + span.workdays) * DAY_MS + span.ms
+}
+
+/** "20 min", "1h30", "an hour and a half", "2 days, 3 hours": amounts of ever smaller units. */
+export function duration(cursor: Cursor): Span | undefined {
+  let sum: Span | undefined
+  let last: Span | undefined
+  for (;;) {
+    const term = cursor.read(() => {
+      if (last) cursor.take(',? ?and|,')
+      const times = amount(cursor)
+      const size = times === undefined ? undefined : unit(cursor)
+      if (times === undefined || !size || (last && roughMs(size) >= roughMs(last))) return undefined
+      return { size, times: times + (cursor.take('and a half(?! h)') ? 0.5 : 0) }
+    })
+    if (!term) break
+    sum = added(sum ?? NO_SPAN, term.size, term.times)
+    last = term.size
+  }
+  const rest = last && last.ms > SECOND_MS && cursor.take('(?<=[hm])[0-5]?\\d(?![:.]\\d)|[0-5]?\\d(?= ?$)')
+  return sum && last && rest ? added(sum, last, Number(rest) / 60) : sum
+}

@@ -1,0 +1,152 @@
+import type { ClockTime, DayPart, HourWindow } from '../facts'
+import { numberWord, ordinal, UNIT_WORDS, wholeNumber } from './amounts'
+import type { Cursor } from './cursor'
+import { MONTH_WORDS } from './days'
+
+const PARTS: Record<string, DayPart> = {
+  'mornings?': 'morning',
+  'afternoons?': 'afternoon',
+  'evenings?': 'evening',
+  'nights?|nite': 'night',
+}
+
+export function dayPart(cursor: Cursor): DayPart | undefined {
+  return cursor.choose(PARTS)
+}
+
+const NAMED_HOURS = {
+  '(?:12(?::00)? ?)?(?:noon|mid-?day)': 12,
+  '(?:12(?::00)? ?)?midnight': 24,
+  'eod|cob|(?:the )?end of (?:the )?(?:day|business)|close of business': 17,
+}
+
+function named(cursor: Cursor): Omit<ClockTime, 'text'> | undefined {
+  const hour = cursor.choose(NAMED_HOURS)
+  return hour === undefined ? undefined : { hour, minute: 0, second: 0, form: 'exact' }
+}
+
+/** "9", "9:30", "9.30", "17h30", "0930", each with or without am or pm. */
+function figures(cursor: Cursor): Omit<ClockTime, 'text'> | undefined {
+  const match = cursor.takeGroups('(\\d\\d?)(?:(:)(\\d+)(?::(\\d\\d))?|(?:\\.|h|)(\\d\\d))?')
+  if (!match) return undefined
+  const [, hour = '', colon, colonMinute, second, otherMinute] = match
+  const minute = colonMinute ?? otherMinute ?? cursor.take('[0-5]\\d(?= ?[ap]m(?![a-z]))') ?? '00'
+  const is24Hour = hour.startsWith('0') || Number(hour) > 12 || match[0].includes('h') || cursor.take('(?<=\\d)h|hrs')
+  return {
+    hour: Number(hour),
+    minute: minute.length === 2 ? Number(minute) : NaN,
+    second: Number(second ?? 0),
+    form: colon ? 'colon' : 'bare',
+    is24Hour: Boolean(is24Hour),
+  }
+}
+
+/** "five", "seven thirty". */
+function spelled(cursor: Cursor): Omit<ClockTime, 'text'> | undefined {
+  const hour = numberWord(cursor)
+  if (hour === undefined || hour > 12) return undefined
+  const minute = cursor.read(() => {
+    const hasOh = cursor.take('oh?')
+    const value = numberWord(cursor)
+    return value !== undefined && (hasOh || value >= 10) ? value : undefined
+  })
+  return { hour, minute: minute ?? 0, second: 0, form: 'bare' }
+}
+
+/** "half past", "quarter to", "ten past": the minutes to add. Figures before "to" are a range of hours. */
+function minutesAround(cursor: Cursor): number | undefined {
+  const inFigures = cursor.peek('\\d+(?! ?min)')
+  const minutes = cursor.choose({ half: 30, '(?:a )?quarter': 15 }) ?? wholeNumber(cursor)
+  if (minutes === undefined || minutes > 30) return undefined
+  if (minutes === 30 && cursor.line.endsWith('half', cursor.at) && !cursor.peek('past|to|an?')) return minutes
+  cursor.take('min(?:ute)?s?')
+  if (cursor.take('past')) return minutes
+  return !inFigures && minutes % 5 === 0 && cursor.take('to') ? -minutes : undefined
+}
+
+const MERIDIEM = '[ap]\\.m\\.?|[ap]\\.?m|(?<=\\d)[ap]'
+const AMOUNT_OF_SOMETHING = `(?<! )[a-z%]|[/.:]\\d|(?:${UNIT_WORDS}|times)`
+
+export function clockTime(cursor: Cursor): ClockTime | undefined {
+  const start = cursor.at
+  if (cursor.peek('\\d+(?:st|nd|rd|th)')) return undefined
+  const shiftMinutes = cursor.read(minutesAround)
+  const time = cursor.read(named, figures, spelled)
+  if (!time) return undefined
+  if (time.form !== 'exact') {
+    if (cursor.take("o'? ?clock") || shiftMinutes) time.form = 'spoken'
+    const meridiem = cursor.take(MERIDIEM)
+    if (meridiem) Object.assign(time, { form: 'exact', half: meridiem.startsWith('a') ? 'am' : 'pm' })
+    if (time.form === 'bare' && cursor.peek(AMOUNT_OF_SOMETHING)) return undefined
+  }
+  cursor.take('sharp|-?ish')
+  return { ...time, shiftMinutes, text: cursor.since(start) }
+}
+
+function isFollowedByDate(cursor: Cursor): boolean {
+  return Boolean(cursor.peek(`(?:of )?(?:${MONTH_WORDS})(?! \\d)`))
+}
+
+/** "8am, 1pm and 8pm". A bare number is one of them only where nothing but time follows it. */
+export function clockTimes(cursor: Cursor): ClockTime[] | undefined {
+  return cursor.list(clockTime, () => {
+    const hasSeparator = /[,&+/]$|and$/.test(cursor.line.slice(0, cursor.at).slice(-3))
+    const hasAt = hasSeparator && cursor.take('(?:again )?(?:at|@)')
+    const time = cursor.read(ordinal) === undefined ? clockTime(cursor) : undefined
+    if (!time || time.form === 'exact' || hasAt) return time
+    if (!hasSeparator || isFollowedByDate(cursor)) return undefined
+    return time.form !== 'bare' || cursor.peek('$|[,&/]|and|on|every|each|daily|tomorrow|today|[a-z]+days?')
+      ? time
+      : undefined
+  })
+}
+
+const WORKING_HOURS: HourWindow = [
+  { hour: 9, minute: 0, second: 0, form: 'exact', text: '09:00' },
+  { hour: 17, minute: 0, second: 0, form: 'exact', text: '17:00' },
+]
+
+/** "9-17", "from 9am to 5pm", "between 9 and 5". */
+export function hourWindow(cursor: Cursor): HourWindow | undefined {
+  if (cursor.take('(?:during|in) (?:business|work|working|office) hours')) return WORKING_HOURS
+  const isBetween = cursor.take('between')
+  if (!isBetween) cursor.take('from|at')
+  const from = clockTime(cursor)
+  if (!from || !cursor.take(isBetween ? 'and|&|-|to' : "-|to|until|till?|'til|through|thru")) return undefined
+  const to = clockTime(cursor)
+  return to && !(to.form === 'bare' && isFollowedByDate(cursor)) ? [from, to] : undefined
+}
+
+/** People write EST in July too, and mean the time in New York. */
+const ZONES = {
+  'utc|gmt|zulu': 'UTC',
+  'e[sd]?t|eastern(?: standard)? time|eastern(?= ?$)': 'America/New_York',
+  'c[sd]t|ct(?= ?$)|central(?: standard)? time|central(?= ?$)': 'America/Chicago',
+  'm[sd]t|mt(?= ?$)|mountain(?: standard)? time': 'America/Denver',
+  'p[sd]?t|pacific(?: standard)? time|pacific(?= ?$)': 'America/Los_Angeles',
+  'bst|uk time': 'Europe/London',
+  'ces?t': 'Europe/Berlin',
+  'ees?t': 'Europe/Athens',
+  msk: 'Europe/Moscow',
+  'ist|india time': 'Asia/Kolkata',
+  sgt: 'Asia/Singapore',
+  hkt: 'Asia/Hong_Kong',
+  '(?:china|beijing) time': 'Asia/Shanghai',
+  'jst|japan time': 'Asia/Tokyo',
+  kst: 'Asia/Seoul',
+  'ae[sd]t': 'Australia/Sydney',
+  'nz[sd]t': 'Pacific/Auckland',
+}
+
+/** "UTC+2", "PST", "Tokyo time", "Europe/Lisbon", as the name of a zone. */
+export function timeZone(cursor: Cursor): string | undefined {
+  const offset = cursor.takeGroups('(?:utc|gmt) ?([+-])0?(\\d\\d?)(?::00)?')
+  // The Etc zones count westwards.
+  if (offset) return `Etc/GMT${offset[1] === '+' ? '-' : '+'}${offset[2]}`
+  const known = cursor.choose(ZONES)
+  if (known) return known
+  const place = cursor.takeGroups('(?:in )?(?:([a-z]+(?:/[a-z_-]+){1,2})|([a-z]+(?: [a-z]+)?) time)')
+  if (!place) return undefined
+  const ending = `/${place[1] ?? place[2]?.replace(/ +/, '_')}`
+  return Intl.supportedValuesOf('timeZone').find((zone) => `/${zone.toLowerCase()}`.endsWith(ending))
+}

@@ -1,0 +1,93 @@
+const QUOTED = /"[^"]+"|(?<![a-z\d])'[^']+'(?![a-z\d])/g
+const FULL_WIDTH_OFFSET = 0xfee0
+
+/** The line as the grammar sees it: lower case, plain punctuation, quotations blanked. Offsets do not change. */
+export function normalised(text: string): string {
+  return text
+    .replace(/[！-～]/g, (char) => String.fromCharCode(char.charCodeAt(0) - FULL_WIDTH_OFFSET))
+    .replace(/[A-Z]/g, (char) => char.toLowerCase())
+    .replace(/[‐-―−]/g, '-')
+    .replace(/[“”„]/g, '"')
+    .replace(/[‘’]/g, "'")
+    .replace(/[\s\u200b]/g, ' ')
+    .replace(QUOTED, (quotation) => `"${'_'.repeat(quotation.length - 2)}"`)
+}
+
+/** A match never ends inside a word or a number, though `8am` and `20min` are two pieces each. */
+const PIECE_END = '(?:(?<=[a-z])(?![a-z])|(?<=\\d)(?!\\d)|(?<![a-z\\d]))'
+const compiled = new Map<string, RegExp>()
+
+function compile(pattern: string): RegExp {
+  let regex = compiled.get(pattern)
+  if (!regex) {
+    regex = new RegExp(`(?:${pattern.replace(/ (\??)/g, (_, optional) => (optional ? ' *' : ' +'))})${PIECE_END}`, 'y')
+    compiled.set(pattern, regex)
+  }
+  return regex
+}
+
+/** A rule of the grammar: it reads what it knows at the cursor, or returns undefined. */
+export type Rule<T> = (cursor: Cursor) => T | undefined
+
+/** A position in a normalised line. Patterns are regular expressions in which a space stands for any run of spaces. */
+export class Cursor {
+  constructor(
+    readonly line: string,
+    public at: number,
+  ) {}
+
+  peek(pattern: string): RegExpExecArray | undefined {
+    const regex = compile(pattern)
+    let start = this.at
+    while (this.line[start] === ' ') start++
+    regex.lastIndex = start
+    return regex.exec(this.line) ?? undefined
+  }
+
+  /** The text that was read. */
+  take(pattern: string): string | undefined {
+    return this.takeGroups(pattern)?.[0]
+  }
+
+  takeGroups(pattern: string): RegExpExecArray | undefined {
+    const match = this.peek(pattern)
+    if (match) this.at = match.index + match[0].length
+    return match
+  }
+
+  /** The value of the first pattern in the table that comes next. */
+  choose<T>(table: Record<string, T>): T | undefined {
+    if (!this.peek(Object.keys(table).join('|'))) return undefined
+    return Object.entries(table).find(([pattern]) => this.take(pattern))?.[1]
+  }
+
+  /** The result of the first rule that applies. One that does not leaves the cursor where it was. */
+  read<T>(...rules: Rule<T>[]): T | undefined {
+    const start = this.at
+    for (const rule of rules) {
+      const result = rule(this)
+      if (result !== undefined) return result
+      this.at = start
+    }
+    return undefined
+  }
+
+  /** One or more items, as in "a, b and c". */
+  list<T>(item: Rule<T>, later: Rule<T> = item): T[] | undefined {
+    const items: T[] = []
+    let next = this.read(item)
+    while (next !== undefined) {
+      items.push(next)
+      next = this.read(() => {
+        this.take(',? ?(?:and|&|\\+|/)|,')
+        return later(this)
+      })
+    }
+    return items.length > 0 ? items : undefined
+  }
+
+  /** The text that was read since the offset. */
+  since(start: number): string {
+    return this.line.slice(start, this.at).trim().replace(/ +/g, ' ')
+  }
+}

@@ -1,0 +1,76 @@
+// Times of day, as milliseconds since midnight, and which half of the day a bare "9" is in.
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../shared/duration'
+import { InvalidInput } from '../../shared/problem'
+import { clockText } from '../schedule/calendar'
+import type { Setting } from './calendar'
+import type { ClockTime, DayPart, Facts, HourWindow } from './facts'
+
+export const DEFAULT_TIME_MS = 9 * HOUR_MS
+const HALF_DAY_MS = 12 * HOUR_MS
+const PART_HOURS: Record<DayPart, number> = { morning: 9, afternoon: 15, evening: 18, night: 21 }
+
+/** The one or two times of day that this can mean, earliest first. Midnight is the end of its day. */
+export function meanings(time: ClockTime): number[] {
+  const { hour, minute, second, half } = time
+  const withinHour = minute * MINUTE_MS + second * SECOND_MS
+  const isReal = minute < 60 && second < 60 && hour * HOUR_MS + withinHour <= DAY_MS
+  if (!isReal || (half === 'am' && hour > 12) || (half === 'pm' && (hour === 0 || hour === 24)))
+    throw new InvalidInput(`There is no such time of day as “${time.text}”.`, 'text')
+  const rest = withinHour + (time.shiftMinutes ?? 0) * MINUTE_MS
+  const morning = (hour % 12) * HOUR_MS + rest
+  if (half) return [half === 'pm' ? morning + HALF_DAY_MS : (morning + DAY_MS) % DAY_MS]
+  if (time.form === 'exact' || time.is24Hour) return [hour * HOUR_MS + rest]
+  return morning < 0 ? [morning + HALF_DAY_MS, morning + DAY_MS] : [morning, morning + HALF_DAY_MS]
+}
+
+export function noteReading(time: ClockTime, timeMs: number, setting: Setting, why: string = ''): void {
+  const other = timeMs % DAY_MS < HALF_DAY_MS ? 'pm' : 'am'
+  setting.notes.push(`Read “${time.text}” as ${clockText(timeMs)}${why}. Add “${other}” for the other.`)
+}
+
+/** People are awake from about 6:00, and seldom say "at 6" of the morning. */
+function likeliest(time: ClockTime, part: DayPart | undefined, setting: Setting): number {
+  const [early = 0, late] = meanings(time)
+  const isSmallHour = early < 5 * HOUR_MS
+  if (late === undefined) return part === 'night' && isSmallHour ? early + DAY_MS : early
+  if (part === 'night') return isSmallHour ? early + DAY_MS : late
+  if (part) return part === 'morning' ? early : late
+  if (setting.isCommand) return time.hour === 12 ? late : early
+  return early < 6 * HOUR_MS || (early === 6 * HOUR_MS && time.form !== 'colon') ? late : early
+}
+
+/** Both ends of "9-5" or "9am to 5pm". An end before the start is on the next day. */
+export function windowMs([from, to]: HourWindow, setting: Setting): [number, number] {
+  const lengthMs = (start: number, end: number): number => (end - start + DAY_MS) % DAY_MS || DAY_MS
+  const ends = meanings(to)
+  const shortest = (start: number): number => Math.min(...ends.map((end) => lengthMs(start, end)))
+  let start = likeliest(from, undefined, setting)
+  if (to.half) start = meanings(from).toSorted((a, b) => shortest(a) - shortest(b))[0] ?? start
+  else if (to.is24Hour && to.hour > 12 && !from.half) start = from.hour * HOUR_MS + (start % HOUR_MS)
+  return [start % DAY_MS, (start + shortest(start)) % DAY_MS]
+}
+
+/** The times of day that the facts name, in order, or none. One in the small hours of "tonight" is past 24:00. */
+export function timesOfDay({ times, parts = [], window }: Facts, setting: Setting): number[] {
+  if (window) {
+    const [start] = windowMs(window, setting)
+    setting.notes.push(`It is due at ${clockText(start)}, when these hours begin.`)
+    return [start]
+  }
+  const found: number[] = []
+  for (const [index, time] of (times ?? []).entries()) {
+    let timeMs = likeliest(time, parts[index] ?? parts[0], setting)
+    const [early = 0, late] = meanings(time)
+    if (late !== undefined && parts.length === 0) {
+      // A list runs forwards: "8 and 8" is morning and evening, and "7 and 9pm" is all evening.
+      const previous = found.at(-1)
+      const next = times?.[index + 1]
+      if (previous !== undefined) timeMs = early > previous ? early : late
+      else if (next?.half === 'pm' && time.hour < next.hour && next.hour < 12) timeMs = late
+      if (time.form !== 'colon' || timeMs !== early) noteReading(time, timeMs, setting)
+    }
+    found.push(timeMs)
+  }
+  const chosen = times ? found : parts.map((part) => PART_HOURS[part] * HOUR_MS)
+  return [...new Set(chosen)].sort((a, b) => a - b)
+}
