@@ -62,6 +62,8 @@ class Scanner {
     for (const segment of segments.reverse()) {
       if (segment >= this.olderThanSegment) continue
       const file = await open(segmentPath(home, segment)).catch(ifMissing(undefined))
+      // Pruned just now, perhaps into the segment that was read last: the next call sees the new state.
+      if (!file && this.moved) return cursorOf(this.place)
       if (!file) continue
       try {
         const { size, ino: inode } = await file.stat()

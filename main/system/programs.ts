@@ -21,11 +21,11 @@ function options(timeoutMs: number): ExecFileOptionsWithStringEncoding {
 
 /** What one of the system's own programs prints. Rejects if it is missing, fails or takes too long. */
 export async function outputOf([file, args]: Command, timeoutMs: number = 10 * SECOND_MS): Promise<string> {
-  return (await promisify(execFile)(file, args, options(timeoutMs))).stdout.toString()
+  return (await promisify(execFile)(file, args, options(timeoutMs))).stdout
 }
 
 export function outputOfSync([file, args]: Command): string {
-  return execFileSync(file, args, { ...options(10 * SECOND_MS), stdio: ['ignore', 'pipe', 'ignore'] })
+  return execFileSync(file, args, { ...options(10 * SECOND_MS), stdio: ['ignore', 'pipe', 'ignore'] }).toString()
 }
 
 /** By its full path, since Windows looks for a bare name in the current folder first. */

@@ -5,7 +5,7 @@ import { spawn } from 'node:child_process'
 import { closeSync, constants, openSync } from 'node:fs'
 import { Socket } from 'node:net'
 
-const LEND_A_PIPE = `exec 3<&0; : | /bin/sh -c 'echo $$; read line <&3'`
+const LEND_A_PIPE = `exec 3<&0; : | /bin/sh -c 'exec 4<&0; echo $$; read line <&3'`
 const MOST_SPARES = 4
 
 /** Empty pipes that nobody writes to, so that a due script does not wait for a new one. */
@@ -42,7 +42,7 @@ function borrowPipe(): Promise<Pipe | undefined> {
     lender.on('error', () => resolve(undefined)).on('close', () => resolve(pipe))
     lender.stdout?.once('data', (pid) => {
       try {
-        pipe = new Pipe(openSync(`/proc/${Number(pid)}/fd/0`, constants.O_RDONLY | constants.O_NONBLOCK))
+        pipe = new Pipe(openSync(`/proc/${Number(pid)}/fd/4`, constants.O_RDONLY | constants.O_NONBLOCK))
       } catch {
         // /proc is restricted here, so Node's own pipes must do.
       }

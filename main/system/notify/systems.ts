@@ -55,7 +55,7 @@ export async function forLinux(notice: Notice): Promise<Delivery> {
     // notify-send reads backslash escapes in the body, and only there.
     message: body.replaceAll('\\', '\\\\'),
     'app-name': 'Tickwheel',
-    icon: 'tickwheel',
+    icon: 'tickwheel-app',
     hint: notice.sound ? 'string:sound-name:alarm-clock-elapsed' : undefined,
     timeout: notice.answerable ? ON_SCREEN_SECONDS : ON_SCREEN_SECONDS / 4,
     actions: waits && notice.answerable ? Object.keys(BUTTONS) : undefined,
@@ -85,7 +85,8 @@ export async function forMac({ title, body, sound, answerable, onAnswer }: Notic
 export async function forWindows({ title, body, sound = false, answerable }: Notice): Promise<Delivery> {
   const { default: WindowsToaster } = await import('node-notifier/notifiers/toaster')
   // Windows drops the toasts of an id that no installer has registered.
-  const installed = 'electron' in process.versions && !('defaultApp' in process) && !process.env.ELECTRON_RUN_AS_NODE
+  const installed =
+    'electron' in process.versions && !Object.hasOwn(process, 'defaultApp') && !process.env.ELECTRON_RUN_AS_NODE
   const options = {
     title,
     message: body,

@@ -1,0 +1,123 @@
+import { mkdirSync, readdirSync, rmSync, statSync, symlinkSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import fc from 'fast-check'
+import { expect, test } from 'vitest'
+import { Logs } from '../../main/store/logs'
+import { HEAD_BYTES, logFiles, TAIL_BYTES } from '../../main/store/logs-files'
+import { SecretMask } from '../../main/store/logs-mask'
+import { linux, posix, scratchFolder } from '../script/rig'
+
+function openLog(secrets: string[] = [], jobId = 'job') {
+  const home = scratchFolder()
+  let grown = () => {}
+  const log = new Logs(home).open({ id: 'run', jobId }, secrets, () => grown())
+  const written = (output) => new Promise<void>((resolve) => ((grown = resolve), log.write(output)))
+  // Another instance, as another process would have.
+  const read = (offset = 0, ended = false) => new Logs(home).read(jobId, 'run', offset, ended)
+  return { home, log, written, read, files: logFiles(home, jobId, 'run') }
+}
+
+const filesIn = (folder) => readdirSync(folder).map((name) => statSync(join(folder, name)))
+
+test('no output makes no file', async () => {
+  const { home, log, read } = openLog()
+  await log.close()
+  expect(readdirSync(home)).toEqual([])
+  expect(await read()).toEqual({ text: '', offset: 0 })
+})
+
+test.runIf(posix)("only the owner can read a log, and a job's id is no path", async () => {
+  const { home, log, read, files } = openLog([], '../../CON/\\x')
+  log.write('x'.repeat(2 * HEAD_BYTES))
+  await log.close()
+  expect(readdirSync(home, { recursive: true }).join()).toMatch(/^logs(,logs\/[0-9a-f]+(\/run\.\w+)?)+$/)
+  expect([statSync(files.folder), ...filesIn(files.folder)].map(({ mode }) => mode & 0o777)).toEqual([
+    0o700, 0o600, 0o600,
+  ])
+  expect((await read()).text).toBe('x'.repeat(2 * HEAD_BYTES))
+})
+
+test('a flood keeps its head and its tail, in whole characters', async () => {
+  const { log, read, files } = openLog()
+  const flood = Buffer.from(`start${'字😀é'.repeat(2_000_000)}the end`)
+  for (let at = 0; at < flood.length; at += 65_537) log.write(flood.subarray(at, at + 65_537))
+  await log.close()
+  const { text, offset } = await read()
+  const [head, leftOut, tail] = text.split(/\n\[… ([\d,]+) bytes left out …\]\n/)
+  expect(head.startsWith('start') && tail.endsWith('the end') && !text.includes('\ufffd')).toBe(true)
+  expect(Buffer.byteLength(head + tail) + Number(leftOut.replaceAll(',', ''))).toBe(flood.length)
+  expect(offset).toBe(flood.length)
+  expect(filesIn(files.folder).reduce((sum, { size }) => sum + size, 0)).toBeLessThan(HEAD_BYTES + 2 * TAIL_BYTES + 100)
+})
+
+test('a follower that keeps up misses nothing, far past the cap', async () => {
+  const { log, written, read } = openLog()
+  const whole = Buffer.from(Array.from({ length: 300_000 }, (_, line) => `${line}😀\n`).join(''))
+  let [followed, offset] = ['', 0]
+  for (let at = 0; at < whole.length; at += 200_003) {
+    await written(whole.subarray(at, at + 200_003))
+    const piece = await read(offset)
+    followed += piece.text
+    offset = piece.offset
+  }
+  await log.close()
+  expect(followed === whole.toString()).toBe(true)
+  const late = (await read()).text.split(/\n\[… .* …\]\n/)
+  expect(late).toHaveLength(2)
+  expect(whole.toString().endsWith(late[1]) && Buffer.byteLength(late[1]) > TAIL_BYTES - 4).toBe(true)
+})
+
+test('binary output is read to its last byte', async () => {
+  const { log, read } = openLog()
+  log.write(Uint8Array.of(0, 0xff, 0x41, 0xe9))
+  await log.close()
+  expect(await read(0, true)).toEqual({ text: '\0\ufffdA\ufffd', offset: 4 })
+})
+
+test('a secret is masked on the disk, also when it comes in two pieces', async () => {
+  const { log, written, read } = openLog(['hunter2', ''])
+  await written('the key is hun')
+  expect((await read()).text).toBe('the key is ')
+  log.write('ter2, not hunt')
+  await log.close()
+  expect((await read()).text).toBe('the key is ********, not hunt')
+})
+
+test('masking hides just the secrets, wherever the chunks are cut', () => {
+  const text = (maxLength, minLength = 0) => fc.string({ unit: fc.constantFrom('a', 'b', 'é'), minLength, maxLength })
+  const property = fc.property(fc.array(text(5, 1), { maxLength: 3 }), text(40), fc.nat(6), (secrets, output, size) => {
+    const masked = (step) => {
+      const [mask, bytes, pieces] = [new SecretMask(secrets), Buffer.from(output), []]
+      for (let at = 0; at < bytes.length; at += step) pieces.push(mask.push(bytes.subarray(at, at + step)))
+      return Buffer.concat([...pieces, mask.end()]).toString()
+    }
+    const hidden = (index) =>
+      secrets.some((secret) => [...secret].some((_, back) => index >= back && output.startsWith(secret, index - back)))
+    const expected = [...output].map((letter, index) => (hidden(index) ? '*' : letter)).join('')
+    expect(masked(size + 1)).toBe(masked(1000))
+    expect(masked(1000).replace(/\*+/g, '*')).toBe(expected.replace(/\*+/g, '*'))
+  })
+  fc.assert(property, { seed: 1, numRuns: 2000 })
+})
+
+test('a folder that cannot be written only loses output, and writing resumes', async () => {
+  const { home, log, written, read } = openLog()
+  writeFileSync(join(home, 'logs'), '')
+  await written('lost')
+  rmSync(join(home, 'logs'))
+  log.write('kept')
+  await log.close()
+  expect((await read()).text).toBe('\n[… 4 bytes left out …]\nkept')
+})
+
+test.runIf(linux)('so does a full disk', async () => {
+  const { log, written, read, files } = openLog()
+  mkdirSync(files.folder, { recursive: true })
+  for (const file of [files.head, files.draft]) symlinkSync('/dev/full', file)
+  await written('lost')
+  await written('lost')
+  for (const file of [files.head, files.draft]) rmSync(file)
+  log.write('kept')
+  await log.close()
+  expect((await read()).text).toBe('\n[… 8 bytes left out …]\nkept')
+})

@@ -1,0 +1,52 @@
+import { randomUUID } from 'node:crypto'
+import { mkdtempSync, realpathSync, rmSync } from 'node:fs'
+import { tmpdir } from 'node:os'
+import { join } from 'node:path'
+import { onTestFinished } from 'vitest'
+import { performScript } from '../../main/actions/script/script'
+import type { Job } from '../../shared/job'
+import type { Run } from '../../shared/run'
+
+export const posix = process.platform !== 'win32'
+export const linux = process.platform === 'linux'
+
+/** A folder that goes when the test ends. */
+export function scratchFolder() {
+  const folder = realpathSync(mkdtempSync(join(tmpdir(), 'tickwheel-test-')))
+  onTestFinished(() => rmSync(folder, { recursive: true, force: true, maxRetries: 3 }))
+  return folder
+}
+
+export function scriptJob(command, options = {}): Job {
+  const action = { kind: 'script', command, ...(posix && { shell: '/bin/sh' }), ...options } as const
+  return { id: 'job', name: 'A job', enabled: true, schedule: { kind: 'manual' }, action }
+}
+
+export function newRun(fields = {}): Run {
+  const common = { jobId: 'job', jobName: 'A job', kind: 'script', trigger: 'schedule', attempt: 1 } as const
+  return { ...common, id: randomUUID(), due: Date.UTC(2027, 0, 13), outcome: 'running', reason: '', ...fields }
+}
+
+export function startScript(command, options = {}, runFields = {}) {
+  const stop = new AbortController()
+  const chunks: Buffer[] = []
+  const run = newRun(runFields)
+  const output = () => Buffer.concat(chunks).toString()
+  const ended = performScript({
+    job: scriptJob(command, options),
+    run,
+    installationId: 'test',
+    drives: {},
+    signal: stop.signal,
+    write: (chunk) => chunks.push(Buffer.from(chunk)),
+    onProcess: (process) => (run.process = process),
+    onProgress() {},
+  }).then((result) => ({ ...result, output: output() }))
+  onTestFinished(async () => {
+    stop.abort()
+    await ended
+  })
+  return { run, output, ended, stop: () => (stop.abort(), ended) }
+}
+
+export const runScript = (...args: Parameters<typeof startScript>) => startScript(...args).ended
