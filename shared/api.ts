@@ -34,6 +34,7 @@ const jobs = field.list(job, LIMITS.jobs)
 const search = optional(field.text(LIMITS.nameLength))
 const limit = optional(field.wholeNumber(0, LIMITS.jobs))
 const page = { offset: optional(field.wholeNumber(0, Number.MAX_SAFE_INTEGER)), limit }
+const cursor = optional(field.text(LIMITS.pathLength))
 const range = { from: optional(field.instant), until: optional(field.instant) }
 const preview = {
   zone: optional(field.name),
@@ -50,7 +51,7 @@ const history = object({
   outcomes: optional(field.list(v.picklist(OUTCOMES))),
   ...range,
   search,
-  cursor: optional(field.text(LIMITS.pathLength)),
+  cursor,
   limit,
 })
 const run = { jobId: field.id, runId: v.pipe(v.string(), v.regex(/^[\w-]{1,64}$/, 'This is not the id of a run.')) }
@@ -72,6 +73,8 @@ export const CALLS = {
   'jobs.remove': call('edit', object({ jobs }))<view.Change>(),
   /** Enabling is also approving. */
   'jobs.enable': call('edit', object({ jobs, enabled: v.boolean() }))<view.Change>(),
+  /** Accepts the drives that are now at the job's folders, in place of the ones it knew. */
+  'jobs.adoptDrives': call('edit', object({ job }))<view.Change>(),
   'jobs.tag': call('edit', object({ jobs, add: optional(field.name), remove: optional(field.name) }))<view.Change>(),
   /** With no `jobs`: all scripts and backups. With no `until`: until resumed. */
   'jobs.pause': call('edit', object({ jobs: optional(jobs), until: optional(field.instant) }))<view.Change>(),
@@ -105,7 +108,10 @@ export const CALLS = {
   }>(),
   /** How many slots will run between each edge and the next: the dial's and the calendar's shading. */
   'upcoming.load': call('read', object({ edges: field.list(field.instant) }))<number[]>(),
-  timeline: call('read', object({ from: field.instant, until: field.instant, search, ...page }))<view.Timeline>(),
+  timeline: call(
+    'read',
+    object({ from: field.instant, until: field.instant, search, cursor, ...page }),
+  )<view.Timeline>(),
 
   /** Newest first. A call scans for a bounded time, so it may return few runs and a cursor. */
   'history.list': call('read', history)<view.Scanned & { runs: view.RunView[] }>(),

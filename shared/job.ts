@@ -57,7 +57,7 @@ export const JOB_DEFAULTS = {
   overlap: 'skip',
   priority: 0,
   retry: { delay: '1m', factor: 2, maxDelay: '1h' },
-  /** Or two of the schedule's own gaps, where that is longer. */
+  /** Counted from the next slot, for a backup that runs less often than this. */
   backupOverdueAfter: '3d',
 } as const
 
@@ -66,6 +66,8 @@ export const JOB_SET_VERSION = 1
 export const jobSetSchema = v.strictObject({
   $schema: v.optional(v.string()),
   tickwheel: v.literal(JOB_SET_VERSION),
+  /** The exporting machine's home folder, where a command or variable spells it out. */
+  home: v.optional(field.path),
   exclusionSets: v.optional(exclusionSetsSchema),
   jobs: field.list(jobSchema, LIMITS.jobs),
 })

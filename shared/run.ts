@@ -36,6 +36,10 @@ export interface Run {
   /** For a series: its last slot, and how many slots it holds. */
   lastDue?: number
   count?: number
+  /** While a series waits: the slot before its last. Only the last is run; the others become a missed series. */
+  priorDue?: number
+  /** While waiting: the conditions that are unmet. */
+  waitingFor?: string[]
   outcome: Outcome
   /** A sentence. Every record has one except a run that is simply running. */
   reason: string
@@ -49,6 +53,8 @@ export interface Run {
   retryAt?: number
   /** While running: the script's process, or the `tickwheel run` that runs it. */
   process?: ProcessIdentity
+  /** Performed by `tickwheel run` itself, with no engine. */
+  guest?: boolean
 }
 
 /** A stretch in which nothing could fire. */

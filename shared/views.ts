@@ -101,7 +101,8 @@ export interface TimelineLane {
   slots: UpcomingSlot[]
 }
 
-export interface Timeline {
+/** Later pieces carry only older bars and gaps. */
+export interface Timeline extends Scanned {
   lanes: TimelineLane[]
   total: number
   gaps: Gap[]

@@ -13,10 +13,34 @@ export interface Entry {
   /** Puts an item in the inbox, or takes the one with that id out. */
   inbox?: InboxItem
   answered?: string
-  /** Moves jobs' last handled slots, after a change of clock or zone. */
-  cursors?: [jobId: string, handledMs: number][]
+  /** Changes what is remembered of the job with `jobId`, or else of the run's job. */
+  marks?: JobMarks
+  jobId?: string
+  /** The run was cut off by a crash, so its processes may live on. */
+  cutOff?: boolean
   zone?: string
-  alerted?: { jobId: string; failing?: boolean; overdue?: boolean }
+  /** When the engine stopped. */
+  closed?: number
+  /** The clock was set back: the latest time that still counts as having been reached. */
+  reached?: number
+}
+
+/** What the engine remembers of a job from run to run. */
+export interface JobMarks {
+  /** Slots up to here have their record. */
+  handled?: number
+  /** `handled` as it was before the clock was last corrected backwards. */
+  handledBeforeCorrection?: number
+  extrasDone?: number[]
+  /** A fixed delay's progress, valid for the schedule saved at `anchorAt` and up to the slot `through`. */
+  delay?: { anchorAt: number; through: number; endedMs: number; slots: number }
+  /** The last slot of which a shard ended without success. */
+  brokenDue?: number
+  lastSuccessAt?: number
+  failing?: boolean
+  overdue?: boolean
+  /** The last outcomes, each a digit that indexes FINAL_OUTCOMES. */
+  recent?: string
 }
 
 export const JOURNAL_VERSION = 1

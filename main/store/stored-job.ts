@@ -2,8 +2,8 @@ import * as v from 'valibot'
 import * as field from '../../shared/fields'
 import { jobSchema, type Job } from '../../shared/job'
 
-/** A pause holds the slots in [from, until). Resuming sets `until`, so that the slots it held keep their reason. */
-export const pauseSchema = v.object({ from: field.instant, until: v.optional(field.instant) })
+/** With no `until`, it lasts until the user resumes. */
+export const pauseSchema = v.object({ until: v.optional(field.instant) })
 export type Pause = v.InferOutput<typeof pauseSchema>
 
 /** A job, and beside it what belongs to this installation and is never exported. */
@@ -23,5 +23,5 @@ export const storedJobSchema = v.object({
 export type StoredJob = Omit<v.InferOutput<typeof storedJobSchema>, 'job'> & { job: Job }
 
 export function isPausedAt(pause: Pause | undefined, ms: number): boolean {
-  return pause !== undefined && ms >= pause.from && ms < (pause.until ?? Infinity)
+  return pause !== undefined && ms < (pause.until ?? Infinity)
 }

@@ -1,0 +1,74 @@
+import { chmod, mkdir, stat } from 'node:fs/promises'
+import { Catalog } from './catalog'
+import { readCatalog } from './catalog-reader'
+import { keepDamaged, OWNER_FOLDER, type Damage } from './data-file'
+import { Ledger } from './ledger'
+import { Lock } from './lock'
+import { readState } from './state-reader'
+import type { Access } from '../../shared/api'
+
+export interface Store {
+  catalog: Catalog
+  ledger: Ledger
+  /** What was found damaged on opening, and what was done about it. */
+  notices: string[]
+  close(): Promise<void>
+}
+
+async function makeOwnerOnly(home: string): Promise<void> {
+  await mkdir(home, { recursive: true, mode: OWNER_FOLDER })
+  const { mode } = await stat(home)
+  // On a read-only file system it stays as it is.
+  if (mode & 0o077) await chmod(home, mode & OWNER_FOLDER).catch(() => {})
+}
+
+/** Opens the data folder. Both documents are read before either is repaired, so newer data is never touched. */
+export async function openStore(
+  home: string,
+  access: Access,
+  time: { nowMs(): number; today(): string },
+): Promise<Store> {
+  const lock = access === 'read' ? undefined : new Lock(home, access === 'live')
+  if (lock) await makeOwnerOnly(home)
+  await lock?.acquire()
+  try {
+    const [jobs, runs] = await Promise.all([readCatalog(home), readState(home)])
+    const ensureLock = (): void => {
+      if (!lock) throw new Error('the data folder was opened for reading only')
+      lock.ensure()
+    }
+    const notices = new Map([jobs.damage ?? [], runs.damages].flat().map((damage) => [damage, damage.account]))
+    const unkept = new Set<Damage>(notices.keys())
+    // Nothing is written over a damaged file before there is a copy of it.
+    const beforeWrite = async (): Promise<void> => {
+      ensureLock()
+      for (const damage of unkept) {
+        const copy = await keepDamaged(home, damage.path, time.nowMs())
+        if (copy) notices.set(damage, `${damage.account} The damaged file is kept as ${copy}.`)
+        unkept.delete(damage)
+      }
+    }
+    const catalog = new Catalog(home, jobs.data, { ...time, beforeWrite })
+    const ledger = new Ledger(home, runs, {
+      ...time,
+      isWritable: lock !== undefined,
+      beforeWrite: ensureLock,
+      hasJob: (jobId) => catalog.jobs.has(jobId),
+    })
+    if (lock && notices.size > 0)
+      await beforeWrite()
+        .then(() => Promise.all([jobs.damage && catalog.repair(), ledger.checkpoint()]))
+        .catch(() => {}) // With no room to repair it, we go on from memory, and the next edit tries again.
+
+    const close = async (): Promise<void> => {
+      await catalog.settled()
+      await ledger.synced()
+      if (access === 'live' || (lock && ledger.needsCheckpoint)) await ledger.checkpoint()
+      lock?.release()
+    }
+    return { catalog, ledger, notices: [...notices.values()], close }
+  } catch (error) {
+    lock?.release()
+    throw error
+  }
+}
