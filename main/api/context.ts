@@ -1,6 +1,7 @@
 import type { ApiEvent, CallName, Input, Result } from '../../shared/api'
-import type { Catalog } from '../engine/catalog'
 import type { Engine } from '../engine/engine'
+import type { Catalog } from '../store/catalog'
+import type { Ledger } from '../store/ledger'
 import type { Logs } from '../store/logs'
 import type { Clock } from '../system/clock'
 import type { Platform } from '../system/platform'
@@ -12,6 +13,7 @@ export interface Context {
   clock: Clock
   platform: Platform
   catalog: Catalog
+  ledger: Ledger
   engine: Engine
   logs: Logs
   emit(event: ApiEvent): void

@@ -1,0 +1,94 @@
+import {
+  CALLS,
+  type Access,
+  type ApiEvent,
+  type CallName,
+  type Connection,
+  type Input,
+  type Result,
+} from '../../shared/api'
+import { InvalidInput, problemOf, type Reply } from '../../shared/problem'
+import { validate } from '../../shared/validate'
+import { realActions, type Actions } from '../actions/perform'
+import { Engine } from '../engine/engine'
+import { localStamp } from '../engine/reasons'
+import { Logs } from '../store/logs'
+import { openStore } from '../store/store'
+import { systemClock, type Clock } from '../system/clock'
+import type { Platform } from '../system/platform'
+import type { Context } from './context'
+import { Events, topicsOf } from './events'
+import { handlerOf } from './handlers'
+
+export interface Service extends Connection {
+  /** What was found damaged in the data folder, and what was done about it. Each is also in the inbox. */
+  readonly notices: string[]
+  /** Looks at the clock and the zone at once, as after a resume. */
+  reconcile(): void
+  /** Settles once all that has been recorded is on disk. */
+  flushed(): Promise<void>
+  close(): Promise<void>
+}
+
+export interface ServiceOptions {
+  home: string
+  access: Access
+  platform: Platform
+  clock?: Clock
+  actions?: Actions
+}
+
+const RANK: Record<Access, number> = { read: 0, edit: 1, live: 2 }
+
+/** Opens the data folder and serves the API over it. With `live` access this is the running scheduler. */
+export async function openService(options: ServiceOptions): Promise<Service> {
+  const { home, access, platform, clock = systemClock(), actions = realActions } = options
+  const nowMs = (): number => clock.wallMs()
+  const store = await openStore(home, access, { nowMs, today: () => localStamp(platform.zone(), nowMs()).slice(0, 10) })
+  const { catalog, ledger, notices } = store
+  const events = new Events()
+  const parts = {
+    home,
+    clock,
+    platform,
+    catalog,
+    ledger,
+    logs: new Logs(home),
+    emit: (event: ApiEvent) => events.emit(event),
+  }
+  const engine = new Engine({ ...parts, actions })
+  const context: Context = { ...parts, engine }
+  ledger.onEntry = (entry) => events.isHeard && events.emit({ type: 'changed', topics: topicsOf(entry) })
+  await engine.open(access)
+  for (const [index, notice] of notices.entries())
+    engine.inbox.notice(`damage-${nowMs()}-${index}`, 'A data file was damaged', notice)
+  let closing: Promise<void> | undefined
+
+  async function answer(name: CallName, input: unknown): Promise<unknown> {
+    if (!Object.hasOwn(CALLS, name)) throw new InvalidInput('There is no such call.')
+    const spec = CALLS[name]
+    if (RANK[spec.access] > RANK[access])
+      throw new Error('This needs the Tickwheel app, or `tickwheel serve`, to be running.')
+    const valid = validate(spec.input, input ?? {})
+    const handler = await handlerOf(name)
+    if (closing && spec.access !== 'read') throw new Error('Tickwheel is closing.')
+    // A call may be the first thing to happen after a sleep or a clock change.
+    engine.wake()
+    return handler(context, valid)
+  }
+
+  return {
+    notices,
+    async call<Name extends CallName>(name: Name, input: Input<Name>): Promise<Reply<Result<Name>>> {
+      try {
+        return { ok: true, value: (await answer(name, input)) as Result<Name> }
+      } catch (error) {
+        return { ok: false, problem: problemOf(error) }
+      }
+    },
+    subscribe: (listener) => events.subscribe(listener),
+    reconcile: () => engine.wake(),
+    flushed: () => engine.flushed(),
+    close: () => (closing ??= engine.close().then(store.close)),
+  }
+}
