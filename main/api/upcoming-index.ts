@@ -128,7 +128,7 @@ export function upcomingIndex(context: Context): UpcomingIndex {
   const { engine, catalog, clock } = context
   const nowMs = clock.wallMs()
   const kept = indexes.get(engine)
-  if (kept?.revision === engine.revision && kept.index.nowMs <= nowMs) {
+  if (kept && kept.revision === engine.revision && kept.index.nowMs <= nowMs) {
     kept.index.advance(nowMs)
     return kept.index
   }

@@ -27,9 +27,10 @@ export function timeWords({ hours, minutes, seconds }: CronTimes): string {
   const hourStep = evenStep(hours, 24)
   const size = hours.length * minutes.length * seconds.length
   if (size <= MAX_LISTED_TIMES) return `at ${listed(Array.from(combineTimes(hours, minutes, seconds), secondText))}`
-  if (onTheHour && hourStep) return hourStep === 1 ? 'every hour, on the hour' : `${every(hourStep, 'hour')} from 00:00`
+  if (onTheHour && hourStep === 1) return 'every hour, on the hour'
 
   const at = (hour: number, end: 0 | -1): string => secondText(hour * 3600 + minutes.at(end)! * 60 + seconds.at(end)!)
+  if (size === hours.length && hourStep && hourStep > 1) return `${every(hourStep, 'hour')} from ${at(0, 0)}`
   const runs = words.runsOf(hours)
   const stretches = listed(runs.map(([first, last]) => `from ${at(first, 0)} to ${at(last, -1)}`))
   if (minutes.length === 1 && seconds.length === 1 && hours.length < 24)

@@ -15,8 +15,8 @@ const UNITS = {
 }
 
 function withDefaults(rule: Rule, start: Date): Rule {
-  if (rule.BYDAY ?? rule.BYMONTHDAY ?? rule.BYYEARDAY ?? rule.BYWEEKNO) return rule
-  if (rule.FREQ === 'WEEKLY') return { ...rule, BYDAY: [{ weekday: start.getUTCDay() }] }
+  if (rule.BYDAY ?? rule.BYMONTHDAY ?? rule.BYYEARDAY) return rule
+  if (rule.FREQ === 'WEEKLY' || rule.BYWEEKNO) return { ...rule, BYDAY: [{ weekday: start.getUTCDay() }] }
   if (rule.FREQ === 'MONTHLY') return { ...rule, BYMONTHDAY: [start.getUTCDate()] }
   if (rule.FREQ === 'YEARLY') return { BYMONTH: [start.getUTCMonth() + 1], ...rule, BYMONTHDAY: [start.getUTCDate()] }
   return rule
