@@ -1,6 +1,6 @@
 import type { Command } from 'commander'
 import { numberOf } from './command'
-import { instantOf } from './when'
+import { isoInstant } from './when'
 
 export interface PreviewOptions {
   tz?: string
@@ -17,6 +17,6 @@ export function withPreviewOptions(command: Command): Command {
 
 /** The options as the API takes them. */
 export async function previewInput(options: PreviewOptions): Promise<{ zone?: string; from?: number; count?: number }> {
-  const from = options.from === undefined ? undefined : await instantOf(options.from, options.tz)
+  const from = options.from === undefined ? undefined : isoInstant(options.from, 'start', options.tz)
   return { zone: options.tz, from, count: options.count }
 }

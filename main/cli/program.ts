@@ -19,6 +19,8 @@ const COMMAND_FILES: { heading: string; names: string[]; load: CommandFile }[] =
     names: ['pause', 'resume', 'skip', 'unskip', 'disable', 'enable', 'tag', 'remove', 'undo'],
     load: () => import('./commands/control'),
   },
+  { heading: 'Runs:', names: ['run', 'stop'], load: () => import('./commands/run') },
+  { heading: 'Runs:', names: ['history', 'logs'], load: () => import('./commands/history') },
   { heading: 'Inbox:', names: ['inbox', 'done', 'snooze'], load: () => import('./commands/inbox') },
   { heading: 'Backups:', names: ['snapshots', 'verify', 'restore'], load: () => import('./commands/backups') },
   { heading: 'Settings:', names: ['settings', 'exclusions', 'copies'], load: () => import('./commands/settings') },

@@ -1,19 +1,16 @@
 import { durationWords } from '../../shared/duration'
 import type { Progress } from '../../shared/run'
+import { sizeWords } from '../../shared/size'
 import { counted, shortened } from '../../shared/words'
 import type { Cli } from './cli'
 import { oneLine } from './text'
 
 const ERASE_LINE = '\r\x1b[K'
 
-function megabytes(bytes: number): string {
-  return `${(bytes / 1e6).toFixed(1)} MB`
-}
-
 function progressText({ phase, files, bytes, totalFiles, totalBytes, remainingMs }: Progress): string {
   const parts = [
     totalFiles ? `${files} of ${counted(totalFiles, 'file')}` : counted(files, 'file'),
-    totalBytes ? `${megabytes(bytes)} of ${megabytes(totalBytes)}` : megabytes(bytes),
+    totalBytes ? `${sizeWords(bytes)} of ${sizeWords(totalBytes)}` : sizeWords(bytes),
     ...(remainingMs === undefined ? [] : [`${durationWords(remainingMs, 2)} left`]),
   ]
   return `${phase}: ${parts.join(', ')}`

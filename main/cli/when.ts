@@ -3,12 +3,19 @@ import { durationMs } from '../../shared/duration'
 import { InvalidInput } from '../../shared/problem'
 import type { Schedule } from '../../shared/schedule'
 import type { PhrasePreview } from '../../shared/views'
+import { instantOf, lastInstantOf, readDateTime } from '../schedule/date-time'
+import { toLocal, zoneNamed } from '../schedule/zone'
+import { systemZone } from '../system/system-zone'
 import type { Cli } from './cli'
+import { localTime } from './text'
 
-/** ISO 8601 as an instant. With no offset it is a wall-clock time in the zone, the machine's by default. */
-export async function instantOf(text: string, _zone?: string): Promise<number> {
-  const ms = Date.parse(text)
-  if (Number.isNaN(ms)) throw new InvalidInput(`"${text}" is not a date and time such as 2027-01-13T14:20.`)
+/** Which instant of its day a bare date stands for. */
+type Edge = 'start' | 'end'
+
+/** With no offset it is a wall-clock time in the zone. */
+export function isoInstant(text: string, edge: Edge = 'start', zone: string = systemZone()): number {
+  const ms = (edge === 'end' ? lastInstantOf : instantOf)(readDateTime(text, 'time'), zoneNamed(zone))
+  if (ms < 0) throw new InvalidInput(`"${text}" is before 1970, where the calendar of Tickwheel begins.`)
   return ms
 }
 
@@ -29,23 +36,20 @@ export async function scheduleOfWords(
 }
 
 /** A duration from now, an ISO time, or words such as "tomorrow 9am". */
-export async function laterInstant(cli: Cli, text: string): Promise<number> {
+export async function laterInstant(cli: Cli, text: string, edge?: Edge): Promise<number> {
   if (!Number.isNaN(durationMs(text))) return Date.now() + durationMs(text)
-  if (/^\d{4}-/.test(text)) return instantOf(text)
+  if (/^\d{4}-\S+$/.test(text)) return isoInstant(text, edge)
   const { job, slots } = await readWords(cli, text, {})
   if (job.schedule.kind !== 'once' || !slots[0]) throw new InvalidInput(`"${text}" is not one single time.`)
   return slots[0].due
 }
 
 /** A duration ago, or an ISO time. */
-export function earlierInstant(text: string): number | Promise<number> {
-  return Number.isNaN(durationMs(text)) ? instantOf(text) : Math.max(0, Date.now() - durationMs(text))
+export function earlierInstant(text: string, edge?: Edge): number {
+  return Number.isNaN(durationMs(text)) ? isoInstant(text, edge) : Math.max(0, Date.now() - durationMs(text))
 }
 
-/** Writes times as the machine's clock shows them, or with their offset in a zone that was named. */
-export async function timeWriter(zone?: string): Promise<(ms: number) => string> {
-  const { localTime } = await import('./text')
-  if (zone === undefined) return (ms) => localTime(ms)
-  const { toLocal } = await import('../schedule/zone')
-  return (ms) => `${localTime(ms, toLocal(zone, ms) - ms)} ${zone}`
+/** As the machine's clock shows it, or the clock of a zone that was named. */
+export function timeIn(zone: string | undefined, ms: number): string {
+  return zone === undefined ? localTime(ms) : `${localTime(ms, toLocal(zone, ms) - ms)} ${zone}`
 }

@@ -11,7 +11,7 @@ import * as drafts from '../job-draft'
 import type { Draft, Given } from '../job-draft'
 import { previewInput, withPreviewOptions, type PreviewOptions } from '../preview'
 import { oneLine, table } from '../text'
-import { scheduleOfWords, timeWriter } from '../when'
+import { scheduleOfWords, timeIn } from '../when'
 
 interface Options extends PreviewOptions {
   dryRun?: boolean
@@ -39,8 +39,7 @@ function actionRow(action: Action): string[] {
 
 function printAnswer(cli: Cli, answer: Answer, description: string, zone?: string): Promise<void> {
   return cli.print(answer, async () => {
-    const write = await timeWriter(zone)
-    const next = answer.next.map((ms, index) => [index === 0 ? 'Next' : '', write(ms)])
+    const next = answer.next.map((ms, index) => [index === 0 ? 'Next' : '', timeIn(zone, ms)])
     const rows = [['Name', answer.job.name], ['When', description], actionRow(answer.job.action), ...next]
     return [oneLine(answer.summary), await table(rows.map((row) => ['', ...row])), ...answer.notes].join('\n')
   })

@@ -4,7 +4,7 @@ import { InvalidInput } from '../../../shared/problem'
 import type { Change } from '../../../shared/views'
 import type { Cli } from '../cli'
 import { defineCommand } from '../command'
-import { instantOf, laterInstant } from '../when'
+import { isoInstant, laterInstant } from '../when'
 
 const ALL_HELP = 'all scripts and backups, as with no job; reminders are not affected'
 
@@ -45,12 +45,12 @@ export function register(program: Command, cli: Cli): void {
 
   defineCommand(program, 'skip <job>', "strike out a job's next slot", "tickwheel skip 'Nightly sync'")
     .option('--due <time>', 'the slot at this time, in place of the next')
-    .action(async (job, { due }) => change('jobs.skip', { job, due: due === undefined ? due : await instantOf(due) }))
+    .action((job, { due }) => change('jobs.skip', { job, due: due === undefined ? due : isoInstant(due) }))
 
   defineCommand(program, 'unskip <job>', 'bring a skipped slot back', "tickwheel unskip 'Nightly sync'")
     .option('--due <time>', 'the slot at this time, in place of the first skipped one')
     .action(async (job, { due }) =>
-      change('jobs.unskip', { job, due: await (due === undefined ? firstSkipped(cli, job) : instantOf(due)) }),
+      change('jobs.unskip', { job, due: due === undefined ? await firstSkipped(cli, job) : isoInstant(due) }),
     )
 
   defineCommand(program, 'disable <jobs...>', 'turn jobs off', "tickwheel disable 'Nightly sync'").action((jobs) =>

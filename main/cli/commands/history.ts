@@ -63,8 +63,8 @@ async function history(cli: Cli, job: string | undefined, options: HistoryOption
     job,
     search: options.search,
     outcomes: options.outcome?.flatMap((text) => text.split(',')) as Outcome[] | undefined,
-    from: options.since === undefined ? undefined : await earlierInstant(options.since),
-    until: options.until === undefined ? undefined : await earlierInstant(options.until),
+    from: options.since === undefined ? undefined : earlierInstant(options.since),
+    until: options.until === undefined ? undefined : earlierInstant(options.until, 'end'),
   }
   if (options.csv && options.limit !== undefined)
     throw new InvalidInput('--csv writes all that match. Narrow it with --since.')

@@ -65,7 +65,7 @@ async function upcoming(
 ): Promise<void> {
   const { laterInstant } = await import('../when')
   const from = options.from === undefined ? undefined : await laterInstant(cli, options.from)
-  const until = options.until === undefined ? undefined : await laterInstant(cli, options.until)
+  const until = options.until === undefined ? undefined : await laterInstant(cli, options.until, 'end')
   const limit = options.limit ?? (until === undefined ? DEFAULT_SLOTS : LIMITS.jobs)
   const { slots } = await cli.call('upcoming.list', { job, from, until, limit })
   await cli.print(slots, () => {

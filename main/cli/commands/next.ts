@@ -1,41 +1,35 @@
 import { Option, type Command } from 'commander'
 import * as field from '../../../shared/fields'
 import { LIMITS } from '../../../shared/limits'
-import { DIALECTS, scheduleSchema, type Dialect, type Slot } from '../../../shared/schedule'
+import { DIALECTS, scheduleSchema, type Dialect } from '../../../shared/schedule'
 import { validate } from '../../../shared/validate'
-import { compileSchedule } from '../../schedule/compile'
+import { compileSchedule, previewSlots } from '../../schedule/compile'
 import { scheduleFromExpression } from '../../schedule/expression'
 import { checkZone } from '../../schedule/zone'
-import { nodePlatform } from '../../system/node-platform'
+import { systemZone } from '../../system/system-zone'
 import type { Cli } from '../cli'
 import { defineCommand } from '../command'
 import { previewInput, withPreviewOptions, type PreviewOptions } from '../preview'
-import { table } from '../text'
-import { timeWriter } from '../when'
+import { iso, table } from '../text'
+import { timeIn } from '../when'
 
 const DEFAULT_COUNT = 5
 
 /** Needs no engine and no data folder. */
 async function next(cli: Cli, expression: string, options: PreviewOptions & { dialect?: Dialect }): Promise<void> {
-  const { zone = nodePlatform().zone(), from = Date.now(), count = DEFAULT_COUNT } = await previewInput(options)
+  const { zone = systemZone(), from = Date.now(), count = DEFAULT_COUNT } = await previewInput(options)
   if (options.tz !== undefined) checkZone(zone)
   validate(field.wholeNumber(0, LIMITS.previewCount), count)
   const schedule = validate(scheduleSchema, scheduleFromExpression(expression, options.dialect))
-  const slots: Slot[] = []
-  for (const slot of compileSchedule(schedule, { zone, anchorMs: from, seed: '', exclusionSets: [] }).explain(from)) {
-    if (slots.length === count) break
-    if (!slot.excluded) slots.push(slot)
-  }
-  await cli.print(
-    slots.map((slot) => slot.due),
-    async () => {
-      const { describeSchedule } = await import('../../schedule/describe')
-      const write = await timeWriter(options.tz)
-      const rows = slots.map((slot) => ['', write(slot.due), slot.note])
-      if (slots.length < count) rows.push(['', slots.length > 0 ? 'Nothing follows.' : 'It has no next time.'])
-      return `${describeSchedule(schedule)}\n${await table(rows)}`
-    },
-  )
+  const timetable = compileSchedule(schedule, { zone, anchorMs: from, seed: '', exclusionSets: [] })
+  const slots = previewSlots(timetable, from, count).filter((slot) => !slot.excluded)
+  const instants = slots.map((slot) => iso(slot.due))
+  await cli.print(instants, async () => {
+    const { describeSchedule } = await import('../../schedule/describe')
+    const rows = slots.map((slot) => ['', timeIn(options.tz, slot.due), slot.note])
+    if (slots.length < count) rows.push(['', slots.length > 0 ? 'Nothing follows.' : 'It has no next time.'])
+    return `${describeSchedule(schedule, undefined, zone)}\n${await table(rows)}`
+  })
 }
 
 export function register(program: Command, cli: Cli): void {

@@ -1,0 +1,53 @@
+import type { Command } from 'commander'
+import { isSuccess, type Run } from '../../../shared/run'
+import { counted } from '../../../shared/words'
+import type { Cli } from '../cli'
+import { defineCommand } from '../command'
+import { outputSink, streamLog, type OutputSink } from '../run-output'
+import { onInterrupt } from '../signals'
+import { oneLine } from '../text'
+
+/** The engine runs the job, so it goes on if this terminal closes; Ctrl-C stops it. Shards are shown one by one. */
+async function runInEngine(cli: Cli, job: string, sink: OutputSink): Promise<Run[]> {
+  const starting = cli.call('jobs.run', { job })
+  const stop = async (): Promise<void> => {
+    for (const { jobId, id } of (await starting).runs.toReversed()) await cli.call('runs.stop', { jobId, runId: id })
+  }
+  // A failure to stop leaves the run in view, with its own outcome to come.
+  const release = onInterrupt((signal) => void (signal === 'SIGHUP' || stop().catch(() => {})))
+  try {
+    const ended: Run[] = []
+    for (const run of (await starting).runs) ended.push(await streamLog(cli, run, sink, true))
+    return ended
+  } finally {
+    release()
+  }
+}
+
+function outcomeLine({ jobName, shard, outcome, reason }: Run): string {
+  return oneLine(`${jobName}${shard ? ` [${shard.value}]` : ''}: ${outcome}. ${reason}`)
+}
+
+async function run(cli: Cli, job: string, options: { raw?: boolean }): Promise<void> {
+  const sink = outputSink(cli, cli.json ? process.stderr : process.stdout, options.raw)
+  const runs = (await cli.client.hasEngine())
+    ? await runInEngine(cli, job, sink)
+    : await (await import('../run-here')).runHere(cli, job, sink)
+  const worst = runs.find((each) => !isSuccess(each.outcome)) ?? runs.find((each) => each.outcome === 'warning')
+  if (worst && !isSuccess(worst.outcome)) cli.exitStatus = 1
+  if (!cli.json) for (const each of runs) cli.note(outcomeLine(each))
+  await cli.print({ ...(worst ?? runs[0]), ...(runs.length > 1 && { shards: runs }) }, () => '')
+}
+
+export function register(program: Command, cli: Cli): void {
+  defineCommand(program, 'run <job>', 'run a job now, show its output, and exit with its outcome', "tickwheel run 'Nightly sync'")
+    .option('--raw', 'keep all terminal escapes')
+    .action((job, options) => run(cli, job, options))
+
+  defineCommand(program, 'stop <job>', "end a job's running and waiting runs", "tickwheel stop 'Nightly sync'").action(
+    async (job) => {
+      const answer = await cli.call('jobs.stop', { job })
+      await cli.print(answer, () => (answer.stopped > 0 ? `Stopping ${counted(answer.stopped, 'run')}.` : 'It is not running.'))
+    },
+  )
+}
