@@ -2,6 +2,9 @@ import { CALLS, type ApiEvent, type CallName, type Connection, type Input, type 
 import { unwrap } from '../../shared/problem'
 import { reachEngine, type Reached } from '../headless/reach'
 
+/** These leave nothing for an engine to fire. */
+const ABOUT_RUNS = new Set<CallName>(['runs.claim', 'runs.report', 'runs.stop', 'jobs.stop'])
+
 /**
  * Carries calls to the running engine. With none it answers them from the files: it reads without the lock, and
  * holds the lock only for the length of one edit.
@@ -28,7 +31,7 @@ export class Client {
     }
     try {
       const result = unwrap(await reached.local.call(name, input))
-      this.editedWithoutEngine = true
+      this.editedWithoutEngine ||= !ABOUT_RUNS.has(name)
       return result
     } finally {
       await reached.local.close()

@@ -40,14 +40,21 @@ async function run(cli: Cli, job: string, options: { raw?: boolean }): Promise<v
 }
 
 export function register(program: Command, cli: Cli): void {
-  defineCommand(program, 'run <job>', 'run a job now, show its output, and exit with its outcome', "tickwheel run 'Nightly sync'")
+  defineCommand(
+    program,
+    'run <job>',
+    'run a job now, show its output, and exit with its outcome',
+    "tickwheel run 'Nightly sync'",
+  )
     .option('--raw', 'keep all terminal escapes')
     .action((job, options) => run(cli, job, options))
 
   defineCommand(program, 'stop <job>', "end a job's running and waiting runs", "tickwheel stop 'Nightly sync'").action(
     async (job) => {
       const answer = await cli.call('jobs.stop', { job })
-      await cli.print(answer, () => (answer.stopped > 0 ? `Stopping ${counted(answer.stopped, 'run')}.` : 'It is not running.'))
+      await cli.print(answer, () =>
+        answer.stopped > 0 ? `Stopping ${counted(answer.stopped, 'run')}.` : 'It is not running.',
+      )
     },
   )
 }
