@@ -5,11 +5,14 @@ import { messageOf } from '../../../shared/problem'
 import { shortened } from '../../../shared/words'
 import type { Exit } from './launch'
 import { findProgram, programName, programPath } from './program'
-import type { Setting } from './setting'
+import { isCmd, type Setting } from './setting'
 
 const NOT_EXECUTABLE = 126
 const NOT_FOUND = 127
 const CMD_NOT_FOUND = 9009
+/** cmd.exe's own commands, and names that it would expand first. */
+const CMD_WORD =
+  /^(?:@.*|.*%.*|call|chdir|cls|copy|date|del|dir|echo|erase|exit|for|if|md|mkdir|mklink|move|path|popd|pushd|rd|rem|ren|rename|rmdir|set|cd|start|time|type|ver|vol)$/i
 const SIGNAL_BASE = 128
 
 const SIGNAL_MEANINGS: Record<string, string> = {
@@ -59,6 +62,7 @@ async function programProblem(name: string, setting: Setting): Promise<string | 
     const path = programPath(name, setting.cwd)
     if (!path) return `"${shortened(name, 100)}" was not found in any folder of PATH`
     if ((await stat(path)).isDirectory()) return `${path} is a folder, not a program`
+    if (process.platform === 'win32') return undefined
     return `${path} is not executable (permission denied); "chmod +x" makes it so`
   } catch (error) {
     const { path } = error as NodeJS.ErrnoException
@@ -68,7 +72,11 @@ async function programProblem(name: string, setting: Setting): Promise<string | 
 
 async function statusMeaning(code: number, command: string, setting: Setting): Promise<string | undefined> {
   const name = programName(command)
-  if (process.platform === 'win32') return code === CMD_NOT_FOUND ? 'a command was not found' : undefined
+  if (process.platform === 'win32') {
+    // For a missing program cmd.exe gives a plain 1, and 9009 only from within a batch file.
+    if (code === 1 && name && isCmd(setting.shell) && !CMD_WORD.test(name)) return programProblem(name, setting)
+    return code === CMD_NOT_FOUND ? 'a command was not found' : undefined
+  }
   if (code === NOT_FOUND || code === NOT_EXECUTABLE)
     return (
       (name && (await programProblem(name, setting))) ||

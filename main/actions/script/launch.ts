@@ -1,9 +1,10 @@
 import { spawn, type ChildProcess } from 'node:child_process'
 import { closeSync } from 'node:fs'
 import type { Socket } from 'node:net'
+import { setTimeout as sleep } from 'node:timers/promises'
 import { SECOND_MS } from '../../../shared/duration'
 import type { ProcessIdentity } from '../../../shared/run'
-import type { Environment } from '../../system/child-environment'
+import { childEnvironment, type Environment } from '../../system/child-environment'
 import { identifyInBackground } from '../../system/process-identity'
 import { ProcessTree } from '../../system/process-tree'
 import { takePipe, type Pipe } from './pipes'
@@ -38,11 +39,13 @@ export function runMark(runId: string): string {
 
 interface Started {
   child: ChildProcess
-  input?: Socket
+  input?: Socket | null
   outputs: Socket[]
 }
 
 function start({ command, shell, cwd, env, stdin }: Launch, inputPipe?: Pipe, outputPipe?: Pipe): Started {
+  // Opened first: a pipe with no writer reads as ended.
+  const input = inputPipe?.stream('write')
   const childInput = inputPipe?.openEnd('read') ?? (stdin ? 'pipe' : 'ignore')
   const childOutput = outputPipe?.openEnd('write') ?? 'pipe'
   try {
@@ -56,10 +59,23 @@ function start({ command, shell, cwd, env, stdin }: Launch, inputPipe?: Pipe, ou
       windowsHide: true,
     })
     const outputs = outputPipe ? [outputPipe.stream('read')] : [child.stdout, child.stderr].filter(Boolean)
-    return { child, input: inputPipe?.stream('write') ?? (child.stdin as Socket), outputs: outputs as Socket[] }
+    return { child, input: input ?? (child.stdin as Socket | null), outputs: outputs as Socket[] }
+  } catch (error) {
+    input?.destroy()
+    throw error
   } finally {
     for (const end of [childInput, childOutput]) if (typeof end === 'number') closeSync(end)
   }
+}
+
+async function identifyShell(child: ChildProcess, signal: AbortSignal): Promise<ProcessIdentity | undefined> {
+  // Once the shell has ended, its id may be another process's.
+  const runningPid = (): number | undefined => ((child.exitCode ?? child.signalCode) === null ? child.pid : undefined)
+  // Elsewhere this takes a program of its own, which a quick script is not worth.
+  if (process.platform !== 'linux') await sleep(SECOND_MS, undefined, { signal, ref: false }).catch(() => {})
+  const pid = runningPid()
+  const identity = pid === undefined ? undefined : await identifyInBackground(pid)
+  return runningPid() === undefined ? undefined : identity
 }
 
 /** Whether the output ended in time. */
@@ -74,67 +90,63 @@ function drain(closed: Promise<unknown>): Promise<boolean> {
   })
 }
 
-/** Closing the output would kill a background program at its next write, so a `cat` discards it for as long as it lives. */
+/** Closing the output would kill a background program at its next write, so a `cat` discards it while it lives. */
 function discardRest(output: Socket): void {
   output.removeAllListeners('data')
   if (process.platform === 'win32') return void output.unref().resume()
-  spawn('/bin/sh', ['-c', 'exec cat'], { stdio: [output, 'ignore', 'ignore'], cwd: '/', detached: true })
+  spawn('cat', { stdio: [output, 'ignore', 'ignore'], cwd: '/', env: childEnvironment(), detached: true })
     .on('error', () => {})
     .unref()
   output.destroy()
 }
 
 async function supervise(launch: Launch, { child, input, outputs }: Started): Promise<Exit> {
-  const exited = new Promise<Omit<Exit, 'leftRunning'>>((resolve, reject) => {
-    child.on('error', reject).on('exit', (code, signal) => resolve({ code, signal }))
-  })
   const closed = Promise.all(outputs.map((output) => new Promise((resolve) => output.on('close', resolve))))
   for (const output of outputs) output.on('data', launch.write).on('error', () => {})
   // A script need not read its input.
   input?.on('error', () => {}).end(launch.stdin ?? '')
+  const identified = identifyShell(child, launch.signal)
+  void identified.then((identity) => identity && launch.onProcess?.(identity))
 
-  const running = (): boolean => child.exitCode === null && child.signalCode === null
-  const identified = identifyInBackground(child.pid ?? 0).then((identity) => {
-    // Once the shell has ended, its id may be another process's.
-    if (!identity || !running()) return undefined
-    launch.onProcess?.(identity)
-    return identity
-  })
   let ending: Promise<unknown> | undefined
-  const aborted = new Promise<Omit<Exit, 'leftRunning'>>((resolve) => {
-    const end = (): void => {
-      ending = identified
-        .then((root) => new ProcessTree(root, runMark(launch.env.TICKWHEEL_RUN ?? '')).end(launch.graceMs))
-        .catch(() => child.kill('SIGKILL'))
-      // A shell that not even SIGKILL ends must not hold its worker for ever.
-      void ending.then(() => setTimeout(resolve, DRAIN_MS, { code: null, signal: 'SIGKILL' }).unref())
-    }
-    launch.signal.addEventListener('abort', end, { once: true })
-  })
-  const exit = await Promise.race([exited, aborted])
-  await ending
-  const drained = await drain(closed)
-  await ending
-  for (const output of outputs) if (!drained && !output.destroyed) discardRest(output)
-  return { ...exit, leftRunning: !drained }
+  const end = (): void => {
+    const mark = runMark(launch.env.TICKWHEEL_RUN ?? '')
+    ending = identified
+      .then((shell) => new ProcessTree(shell, mark).end(launch.graceMs))
+      // Where processes cannot be listed, the shell at least is ended.
+      .catch(() => {})
+      .then(() => {
+        child.kill('SIGKILL')
+        // A shell that not even SIGKILL ends must not hold its worker for ever.
+        setTimeout(settle, DRAIN_MS, { code: null, signal: 'SIGKILL' }).unref()
+      })
+  }
+  let settle: (exit: Omit<Exit, 'leftRunning'>) => void
+  launch.signal.addEventListener('abort', end)
+  try {
+    const exit = await new Promise<Omit<Exit, 'leftRunning'>>((resolve, reject) => {
+      settle = resolve
+      child.on('error', reject).on('exit', (code, signal) => resolve({ code, signal }))
+    })
+    await ending
+    const drained = await drain(closed)
+    await ending
+    for (const output of outputs) if (!drained && !output.destroyed) discardRest(output)
+    return { ...exit, leftRunning: !drained }
+  } finally {
+    launch.signal.removeEventListener('abort', end)
+    input?.destroy()
+  }
 }
 
 /** Runs a command in a shell to its end. On abort it ends every process that the command started, then settles. */
 export async function runInShell(launch: Launch): Promise<Exit> {
-  const [inputPipe, outputPipe] = await Promise.all([launch.stdin ? takePipe() : undefined, takePipe()])
-  // An abort after the script has ended must not reach what it left running on purpose.
-  const stop = new AbortController()
-  const forward = (): void => stop.abort()
-  launch.signal.addEventListener('abort', forward)
-  let started: Started | undefined
+  const [outputPipe, inputPipe] = await Promise.all([takePipe(), launch.stdin ? takePipe() : undefined])
   let exit: Exit | undefined
   try {
     launch.signal.throwIfAborted()
-    started = start(launch, inputPipe, outputPipe)
-    return (exit = await supervise({ ...launch, signal: stop.signal }, started))
+    return (exit = await supervise(launch, start(launch, inputPipe, outputPipe)))
   } finally {
-    launch.signal.removeEventListener('abort', forward)
-    started?.input?.destroy()
     inputPipe?.close()
     if (exit?.leftRunning === false) outputPipe?.reuse()
     else outputPipe?.close()

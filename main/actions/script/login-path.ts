@@ -41,7 +41,13 @@ function askLoginShell(done: () => void): void {
   }).on('error', done)
   if (child.pid === undefined) return
   const group = -child.pid
-  const endGroup = (): void => void process.kill(group, 'SIGKILL')
+  const endGroup = (): void => {
+    try {
+      process.kill(group, 'SIGKILL')
+    } catch {
+      // macOS refuses to signal a group whose last process has just ended.
+    }
+  }
   const limit = setTimeout(endGroup, LIMIT_MS).unref()
   process.on('exit', endGroup)
   tieToThisProcess(child)

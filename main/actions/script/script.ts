@@ -9,7 +9,7 @@ import { runInShell, type Exit } from './launch'
 import { lookUpLoginPath } from './login-path'
 import { takePipe } from './pipes'
 import { findProgram, programName } from './program'
-import { settingOf, variablesOf, type ScriptOptions, type Setting } from './setting'
+import { isCmd, settingOf, variablesOf, type ScriptOptions, type Setting } from './setting'
 
 const CHECK_LIMIT_MS = 30 * SECOND_MS
 
@@ -23,7 +23,7 @@ export async function warmUpScripts(): Promise<void> {
 /** Why the command cannot be started. Settles on abort too, since a dead share may never answer. */
 function obstacle(command: string, { shell, cwd }: Setting, signal: AbortSignal): Promise<string | undefined> {
   return new Promise((resolve) => {
-    if (/(?:^|\\)cmd(?:\.exe)?$/i.test(shell) && command.trim().includes('\n'))
+    if (isCmd(shell) && command.trim().includes('\n'))
       return resolve('cmd.exe would run only the first line. Join the lines with &&, or set the shell to powershell.')
     const stopped = (): void => resolve(`Stopped while waiting for the working folder ${cwd}.`)
     signal.addEventListener('abort', stopped)

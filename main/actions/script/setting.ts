@@ -14,6 +14,10 @@ export interface Setting {
 
 export type ScriptOptions = Pick<ActionOf<'script'>, 'shell' | 'cwd' | 'env'>
 
+export function isCmd(shell: string): boolean {
+  return /(?:^|\\)cmd(?:\.exe)?$/i.test(shell)
+}
+
 /** Windows ignores the case of names, and Node passes on only one of those that differ by it. */
 function normalised(variables: Record<string, string | null>): Environment {
   const entries = Object.entries(variables).filter((entry): entry is [string, string] => entry[1] !== null)
