@@ -23,6 +23,7 @@ const COMMAND_FILES: { heading: string; names: string[]; load: CommandFile }[] =
   { heading: 'Runs:', names: ['history', 'logs'], load: () => import('./commands/history') },
   { heading: 'Inbox:', names: ['inbox', 'done', 'snooze'], load: () => import('./commands/inbox') },
   { heading: 'Backups:', names: ['snapshots', 'verify', 'restore'], load: () => import('./commands/backups') },
+  { heading: 'Import and export:', names: ['import', 'export'], load: () => import('./commands/transfer') },
   { heading: 'Settings:', names: ['settings', 'exclusions', 'copies'], load: () => import('./commands/settings') },
 ]
 

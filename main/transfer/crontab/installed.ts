@@ -1,0 +1,23 @@
+import { execFile } from 'node:child_process'
+import { SECOND_MS } from '../../../shared/duration'
+import { LIMITS } from '../../../shared/limits'
+import { InvalidInput } from '../../../shared/problem'
+
+/** The user's own crontab. It is only ever listed. */
+export function installedCrontab(): Promise<Buffer> {
+  const options = {
+    encoding: 'buffer',
+    timeout: 15 * SECOND_MS,
+    maxBuffer: LIMITS.importBytes,
+    windowsHide: true,
+  } as const
+  return new Promise((resolve, reject) =>
+    execFile('crontab', ['-l'], options, (error, output, complaint) => {
+      const said = complaint.toString().trim()
+      if (!error) resolve(output)
+      else if (error.code === 'ENOENT') reject(new InvalidInput('This machine has no crontab program.'))
+      else if (/no crontab for/i.test(said)) reject(new InvalidInput('You have no crontab on this machine.'))
+      else reject(new Error(`"crontab -l" failed: ${said || (error.killed ? 'it did not answer' : error.message)}`))
+    }),
+  )
+}

@@ -1,0 +1,47 @@
+// Where a crontab line does not do what it seems to, or does something else here than under cron.
+import { shortened } from '../../../shared/words'
+
+/** Debian's cron knows numbers, names, `*`, ranges that rise, and steps over a range. */
+const PLAIN_ITEM = /^(?:(?:\*|(?:\d+|[a-z]{3})-(?:\d+|[a-z]{3}))(?:\/\d+)?|\d+|[a-z]{3})$/i
+const NAMES = 'sun mon tue wed thu fri sat jan feb mar apr may jun jul aug sep oct nov dec'.split(' ')
+
+function numberOf(word: string): number {
+  const index = NAMES.indexOf(word.toLowerCase())
+  return index < 0 ? Number(word) : index < 7 ? index : index - 6
+}
+
+/** The first item of five time fields that Debian's cron refuses or misreads. */
+export function beyondCron(expression: string): string | undefined {
+  if (expression.startsWith('@')) return undefined
+  return expression.split(/[\s,]+/).find((item) => {
+    const [from = '', to = from] = item.split('/')[0]!.split('-')
+    return !PLAIN_ITEM.test(item) || (from !== '*' && !(numberOf(from) <= numberOf(to)))
+  })
+}
+
+export function notesOnLine(expression: string, line: { command: string; cut: boolean }): string[] {
+  const notes: string[] = []
+  const extension = beyondCron(expression)
+  if (expression === '@reboot')
+    notes.push('@reboot becomes "when Tickwheel starts", which is not when the machine boots.')
+  if (extension)
+    notes.push(`Debian's cron refuses or misreads "${shortened(extension, 30)}". Check the times that it gives here.`)
+  if (line.cut)
+    notes.push(
+      'Cron cuts the command at the bare % and feeds the rest to its input, and so does this job. Write \\% for a percent sign.',
+    )
+  if (/^(?:[\d,/-]+|(?:mon|tue|wed|thu|fri|sat|sun)(?:[,-][a-z]{3})*)[ \t]/i.test(line.command))
+    notes.push('The command begins like a sixth time field. Cron reads five, and has none for seconds or years.')
+  return notes
+}
+
+export function noteOnSetting(name: string, value: string): string | undefined {
+  if (name === 'MAILTO')
+    return 'Desktop alerts replace MAILTO: no mail is sent. A job that fails alerts you, and its output is in History.'
+  if (name === 'CRON_TZ')
+    return "CRON_TZ sets the zone of the lines after it, as in cronie. Debian's cron ignores it, so there they ran in the machine's zone."
+  if (name === 'TZ') return 'TZ reaches the commands but does not move their times, as in cron. CRON_TZ does that.'
+  if (/^(?:PATH|HOME|SHELL)$/.test(name) && /\$[\w{]|(?:^|:)~/.test(value))
+    return `Cron expands neither $ nor ~ in a setting, so ${name} is kept as it is written.`
+  return undefined
+}

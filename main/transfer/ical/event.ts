@@ -1,0 +1,135 @@
+// All the components that share a UID: the event itself, and those that move or cancel its occurrences.
+import type { Job } from '../../../shared/job'
+import type { Schedule } from '../../../shared/schedule'
+import type { ReadOptions } from '../reading'
+import type { Component } from './components'
+import { alarmId, occurrenceId } from './ids'
+import { finishedReason, momentsOf, readItem, type Clocks, type Item } from './item'
+import {
+  fixedAlarmSchedule,
+  occurrenceOf,
+  occurrenceText,
+  repeatingSchedule,
+  seriesOf,
+  singleSchedule,
+  sliceOf,
+  type Series,
+} from './schedules'
+import type { Moment } from './times'
+
+export interface Source {
+  component: Component
+  clocks: Clocks
+  /** Its calendar is a notice of cancellation. */
+  isWithdrawn: boolean
+}
+
+/** What one component comes to: a schedule for the job with that id, or the reason that it gives none. */
+export type Part = { component: Component; id: string } & ({ schedule: Schedule } | { reason: string })
+
+export interface Event {
+  parts: Part[]
+  /** The title of the event itself serves an occurrence that has none. Absent where the file has only occurrences. */
+  main?: Component
+  /** The existing job, without the occurrences that the file moves, where the file does not have the event itself. */
+  patched?: Job
+}
+
+const UNDATED = 'It has no date.'
+
+function sequenceOf({ component }: Source): number {
+  return Number(component.text('SEQUENCE')) || 0
+}
+
+function reasonOf({ component, isWithdrawn }: Source): string | undefined {
+  return isWithdrawn ? 'It is cancelled.' : finishedReason(component)
+}
+
+/** The start of the series that an existing job was made from, as far as naming its occurrences needs it. */
+function startOfStored(job: Job | undefined, named: Moment): Moment {
+  if (job?.schedule.kind !== 'recurrence') return named
+  const { timeZone } = job.schedule
+  return { ...named, zone: timeZone, isDate: named.isDate || (timeZone === undefined && named.zone !== undefined) }
+}
+
+export function readEvent(id: string, sources: Source[], { zone, existing }: ReadOptions): Event {
+  const parts: Part[] = []
+  const newest = (candidates: Source[]): Source | undefined => {
+    const sorted = candidates.toSorted((a, b) => sequenceOf(a) - sequenceOf(b))
+    for (const { component } of sorted.slice(0, -1))
+      parts.push({ component, id, reason: 'The file has a newer version of it.' })
+    return sorted.at(-1)
+  }
+  const add = ({ component }: Source, partId: string, schedule: Schedule | undefined, reason: string = UNDATED): void =>
+    void parts.push(schedule ? { component, id: partId, schedule } : { component, id: partId, reason })
+  const addSeries = (source: Source, partId: string, series: Series, item: Item, movedTo?: Moment): void => {
+    add(source, partId, repeatingSchedule(series, item, zone, movedTo))
+    const fixed = fixedAlarmSchedule(item, zone)
+    if (fixed) add(source, alarmId(partId), fixed)
+  }
+
+  const main = newest(sources.filter(({ component }) => !component.first('RECURRENCE-ID')))
+  const mainReason = main && reasonOf(main)
+  if (mainReason) {
+    for (const source of sources)
+      if (source === main || source.component.first('RECURRENCE-ID')) add(source, id, undefined, mainReason)
+    return { parts, main: main.component }
+  }
+  const item = main && readItem(main.component, main.clocks)
+
+  const byOccurrence = new Map<string, { at: Moment; versions: Source[] }>()
+  for (const source of sources) {
+    const [named] = momentsOf(source.component, 'RECURRENCE-ID', source.clocks)
+    if (!named) continue
+    const at = occurrenceOf(item?.start ?? startOfStored(existing(id), named), named, zone)
+    const key = occurrenceId(id, at)
+    if (!byOccurrence.get(key)?.versions.push(source)) byOccurrence.set(key, { at, versions: [source] })
+  }
+  const overrides = [...byOccurrence]
+    .map(([partId, { at, versions }]) => ({ partId, at, source: newest(versions)! }))
+    .sort((a, b) => a.at.wallMs - b.at.wallMs)
+
+  const series =
+    item?.start &&
+    (item.rule || item.dates.length > 0 || overrides.length > 0) &&
+    seriesOf({ ...item, start: item.start }, zone)
+  const splits = series
+    ? overrides.filter(
+        ({ source }) => source.component.first('RECURRENCE-ID')?.parameters.range?.toUpperCase() === 'THISANDFUTURE',
+      )
+    : []
+  const splitIndexes = new Map(splits.map((split, index) => [split, index]))
+  if (series) {
+    for (const override of overrides) if (!splitIndexes.has(override)) series.exceptDates.push(override.at)
+    const endMs = splits[0]?.at.wallMs
+    if (endMs === undefined) addSeries(main, id, series, item)
+    else if (endMs > series.start.wallMs) addSeries(main, id, sliceOf(series, series.start.wallMs, endMs), item)
+  } else if (item) add(main, id, singleSchedule(item, zone))
+
+  for (const override of overrides) {
+    const { partId, at, source } = override
+    const [reason, splitIndex] = [reasonOf(source), splitIndexes.get(override)]
+    if (reason) {
+      add(source, partId, undefined, reason)
+      continue
+    }
+    const own = readItem(source.component, source.clocks)
+    own.start ??= at
+    if (!series || splitIndex === undefined) add(source, partId, singleSchedule(own, zone))
+    else
+      addSeries(
+        source,
+        partId,
+        sliceOf(series, at.wallMs, splits[splitIndex + 1]?.at.wallMs ?? Infinity),
+        own,
+        own.start,
+      )
+  }
+
+  const stored = main ? undefined : existing(id)
+  if (stored?.schedule.kind !== 'recurrence') return { parts, main: main?.component }
+  const exceptDates = [
+    ...new Set([...(stored.schedule.exceptDates ?? []), ...overrides.map(({ at }) => occurrenceText(at))]),
+  ].sort()
+  return { parts, patched: { ...stored, schedule: { ...stored.schedule, exceptDates } } }
+}

@@ -1,0 +1,156 @@
+// From a calendar item to the schedules of its reminders.
+import { DAY_MS, HOUR_MS, SECOND_MS } from '../../../shared/duration'
+import type { Schedule } from '../../../shared/schedule'
+import type { Property } from './components'
+import type { Alarm, Item } from './item'
+import { ruleTimetable, withUntil } from './rules'
+import {
+  compactText,
+  instantOf,
+  NO_SHIFT,
+  offsetText,
+  parseMoment,
+  shifted,
+  startOfDay,
+  sumOf,
+  wallIn,
+  wallText,
+  type Moment,
+  type Shift,
+} from './times'
+
+/** When an all-day item with no alarm reminds. */
+const ALL_DAY_MS = 9 * HOUR_MS
+
+/** The occurrences of a repeating item, each as a wall-clock time in its zone. All-day ones are midnights. */
+export interface Series {
+  start: Moment
+  rule?: string
+  dates: number[]
+  exceptDates: Moment[]
+}
+
+/** The occurrence that an EXDATE or a RECURRENCE-ID names, in the terms of the series that starts at `start`. */
+export function occurrenceOf(start: Moment, named: Moment, readerZone: string): Moment {
+  if (named.isDate) return named
+  if (!start.isDate) return { ...start, wallMs: wallIn(start.zone ?? readerZone, named) }
+  // Exchange names a day by its midnight in the organiser's zone, at times converted to UTC. The nearest one is meant.
+  const isConverted = named.zone === 'UTC' && named.wallMs !== startOfDay(named.wallMs)
+  const wallMs = isConverted ? wallIn(readerZone, named) + DAY_MS / 2 : named.wallMs
+  return { wallMs: startOfDay(wallMs), isDate: true }
+}
+
+export function occurrenceText({ wallMs, isDate }: Moment): string {
+  return wallText(wallMs).slice(0, isDate ? 10 : undefined)
+}
+
+/** UNTIL becomes a wall-clock time like the start, since calendars write it as a date, in UTC or in neither. */
+function ruleOf(rule: Property, start: Moment, readerZone: string): string | undefined {
+  const parts = rule.values[0]!.toUpperCase().replace(/\s/g, '').split(';')
+  const text = parts.filter((part) => part && !part.startsWith('X-')).join(';')
+  const written = /(?<=UNTIL=)[^;]*/.exec(text)?.[0]
+  if (written === undefined) return text
+  const until = parseMoment(written, rule)
+  // All day, the end of a day is as common as its midnight, and neither may reach into the next.
+  const isDayEnd = start.isDate && until.wallMs - startOfDay(until.wallMs) > DAY_MS - HOUR_MS / 2
+  const last = isDayEnd ? { ...until, isDate: true } : occurrenceOf(start, until, readerZone)
+  const lastMs = last.isDate ? startOfDay(last.wallMs) + DAY_MS - SECOND_MS : last.wallMs
+  // A series that was cut back to before its start has only its start.
+  return lastMs < start.wallMs ? undefined : text.replace(`UNTIL=${written}`, `UNTIL=${compactText(lastMs)}`)
+}
+
+export function seriesOf({ start, rule, dates, exceptDates }: Item & { start: Moment }, readerZone: string): Series {
+  const timeMs = start.wallMs - startOfDay(start.wallMs)
+  const occurrence = (named: Moment): Moment => occurrenceOf(start, named, readerZone)
+  return {
+    start,
+    rule: rule && ruleOf(rule, start, readerZone),
+    dates: dates.map(occurrence).map(({ wallMs, isDate }) => wallMs + (isDate ? timeMs : 0)),
+    exceptDates: exceptDates.map(occurrence),
+  }
+}
+
+/** The part of a series from one of its occurrences up to, but without, a later one. */
+export function sliceOf(series: Series, fromMs: number, beforeMs: number): Series {
+  const { start, rule } = series
+  const isInside = (wallMs: number): boolean => wallMs >= fromMs && wallMs < beforeMs
+  const slice: Series = {
+    start: { ...start, wallMs: fromMs },
+    dates: series.dates.filter(isInside),
+    exceptDates: series.exceptDates.filter(({ wallMs, isDate }) =>
+      isInside(isDate ? Math.max(wallMs, fromMs) : wallMs),
+    ),
+  }
+  if (!rule) return slice
+  const timetable = ruleTimetable(start.wallMs, rule)
+  if (beforeMs < Infinity) {
+    const lastMs = timetable.span(fromMs - 1, beforeMs - 1)?.lastMs ?? fromMs
+    return { ...slice, rule: withUntil(rule, compactText(lastMs)) }
+  }
+  const used = (): number => timetable.count(start.wallMs - 1, fromMs - 1)
+  return { ...slice, rule: rule.replace(/(?<=COUNT=)\d+/, (count) => String(Math.max(1, Number(count) - used()))) }
+}
+
+function sortedOrAbsent(texts: string[]): string[] | undefined {
+  return texts.length > 0 ? [...new Set(texts)].sort() : undefined
+}
+
+/**
+ * The series with the item's relative alarms. `movedTo` is the item's start, where the item moves this and all later
+ * occurrences; the rule's own dates stay, and the move becomes part of each offset.
+ */
+export function repeatingSchedule(series: Series, item: Item, readerZone: string, movedTo?: Moment): Schedule {
+  const { start } = series
+  const toMs = movedTo ? wallIn(start.zone ?? readerZone, movedTo) : start.wallMs
+  const days = (startOfDay(toMs) - startOfDay(start.wallMs)) / DAY_MS
+  const move: Shift = { days, ms: toMs - start.wallMs - days * DAY_MS }
+  const alarms = item.alarms.flatMap(({ from, shift }) =>
+    from === 'start' ? shift : from === 'end' ? sumOf(item.length, shift) : [],
+  )
+  const liftMs = (movedTo ?? start).isDate && alarms.length === 0 ? ALL_DAY_MS : 0
+  const shifts = (alarms.length > 0 ? alarms : [NO_SHIFT]).map((shift) => sumOf(move, shift))
+  const offsets = [...new Set(shifts.sort((a, b) => (a.days - b.days) * DAY_MS + a.ms - b.ms).map(offsetText))]
+  // An alarm with a time of its own goes off once, for the first occurrence. The later ones remind at their start.
+  const served = alarms.length === 0 && item.alarms.length > 0 ? [start] : []
+  return {
+    kind: 'recurrence',
+    start: wallText(start.wallMs + liftMs),
+    rule: series.rule,
+    dates: sortedOrAbsent(series.dates.map((wallMs) => wallText(wallMs + liftMs))),
+    exceptDates: sortedOrAbsent([...series.exceptDates, ...served].map(occurrenceText)),
+    offsets: offsets.join() === '0s' ? undefined : offsets,
+    timeZone: start.zone,
+  }
+}
+
+function listedSchedule(moments: Moment[], readerZone: string): Schedule | undefined {
+  const byInstant = new Map(moments.map((moment) => [instantOf(moment, readerZone), moment]))
+  const timeZone = moments.find(({ zone }) => zone && zone !== 'UTC')?.zone
+  const [first, ...later] = [...byInstant]
+    .sort(([a], [b]) => a - b)
+    .map(([instant, { wallMs, zone }]) => (zone === timeZone ? wallText(wallMs) : `${wallText(instant)}Z`))
+  if (first === undefined) return undefined
+  return later.length === 0
+    ? { kind: 'once', at: first, timeZone }
+    : { kind: 'recurrence', start: first, dates: later, timeZone }
+}
+
+function ownTimes(alarms: Alarm[], readerZone: string): Moment[] {
+  return alarms.flatMap(({ from, shift }) => (typeof from === 'string' ? [] : shifted(from, shift, readerZone)))
+}
+
+/** The alarms of a repeating item that have times of their own. */
+export function fixedAlarmSchedule(item: Item, readerZone: string): Schedule | undefined {
+  return listedSchedule(ownTimes(item.alarms, readerZone), readerZone)
+}
+
+/** An item that happens once: each alarm, or else its start. Nothing if it has no date at all. */
+export function singleSchedule({ start, length, alarms }: Item, readerZone: string): Schedule | undefined {
+  const times = ownTimes(alarms, readerZone)
+  if (!start) return listedSchedule(times, readerZone)
+  const bases = { start, end: shifted(start, length, readerZone) }
+  for (const { from, shift } of alarms)
+    if (typeof from === 'string') times.push(shifted(bases[from], shift, readerZone))
+  const atStart = { ...start, wallMs: start.wallMs + (start.isDate ? ALL_DAY_MS : 0) }
+  return listedSchedule(times.length > 0 ? times : [atStart], readerZone)
+}

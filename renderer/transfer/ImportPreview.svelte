@@ -1,0 +1,144 @@
+<script lang="ts">
+  import { tallyOf } from '../../shared/import-words'
+  import type { ImportChoice, ImportFormat, ImportReport } from '../../shared/transfer'
+  import { counted } from '../../shared/words'
+  import Notice from '../ui/Notice.svelte'
+  import Select from '../ui/Select.svelte'
+  import Switch from '../ui/Switch.svelte'
+  import ImportRow from './ImportRow.svelte'
+  import PagedList from './PagedList.svelte'
+
+  interface Props {
+    report: ImportReport
+    label: string
+    choices: Record<number, ImportChoice>
+    catchUp: boolean
+    busy: boolean
+    onformat: (format: ImportFormat) => void
+    oncatchup: (on: boolean) => void
+  }
+
+  let { report, label, choices = $bindable(), catchUp, busy, onformat, oncatchup }: Props = $props()
+
+  const FORMATS = [
+    { value: 'tickwheel', label: 'Job set' },
+    { value: 'crontab', label: 'Crontab' },
+    { value: 'system-crontab', label: 'System crontab' },
+    { value: 'ical', label: 'Calendar' },
+  ] as const
+  const FOR_ALL = [
+    { value: undefined, label: 'For all changed jobs…' },
+    { value: 'keep', label: 'Keep all mine' },
+    { value: 'replace', label: 'Replace all' },
+    { value: 'both', label: 'Keep both of each' },
+  ] as const
+  /** What needs a decision comes first. */
+  const ORDER = ['invalid', 'changed', 'new', 'same']
+
+  const rows = $derived(
+    report.items
+      .map((item, index) => ({ item, index }))
+      .sort((a, b) => ORDER.indexOf(a.item.status) - ORDER.indexOf(b.item.status)),
+  )
+  const changed = $derived(rows.filter(({ item }) => item.status === 'changed'))
+  const choiceOf = (index: number): ImportChoice => choices[index] ?? 'replace'
+  const common = $derived(
+    changed[0] && changed.every(({ index }) => choiceOf(index) === choiceOf(changed[0]!.index))
+      ? choiceOf(changed[0].index)
+      : undefined,
+  )
+
+  function chooseForAll(choice: ImportChoice | undefined): void {
+    if (choice) choices = { ...choices, ...Object.fromEntries(changed.map(({ index }) => [index, choice])) }
+  }
+
+  // The control that led here has gone, so the keyboard starts from the top of the preview.
+  const takeFocus = (heading: HTMLElement): void => heading.focus({ preventScroll: true })
+</script>
+
+<div class="row wrap">
+  <div class="summary grow">
+    <h3 class="truncate" tabindex="-1" {@attach takeFocus}>{label}</h3>
+    <p class="muted" role="status">{tallyOf(report)}</p>
+  </div>
+  {#if changed.length > 1}
+    <div><Select aria-label="For all changed jobs" options={FOR_ALL} bind:value={() => common, chooseForAll} /></div>
+  {/if}
+  <div>
+    <Select aria-label="Read as" options={FORMATS} disabled={busy} bind:value={() => report.format, onformat} />
+  </div>
+</div>
+
+{#if report.notes.length > 0}
+  <Notice tone="warning">
+    <ul class="notes">
+      {#each report.notes as note (note)}<li>{note}</li>{/each}
+    </ul>
+  </Notice>
+{/if}
+
+{#if report.format.endsWith('crontab') && report.items.some((item) => item.job)}
+  <Switch
+    label="Catch up: run a missed slot once, as soon as possible"
+    disabled={busy}
+    bind:checked={() => catchUp, (on) => oncatchup(on === true)}
+  />
+{/if}
+
+{#if report.removed.length > 0}
+  <section>
+    <h4>No longer in the calendar, and will be removed</h4>
+    <PagedList label="Reminders to remove" items={report.removed}>
+      {#snippet children({ name })}<p class="line">{name}</p>{/snippet}
+    </PagedList>
+  </section>
+{/if}
+
+{#if rows.length > 0}
+  <PagedList label="Jobs in the file" items={rows}>
+    {#snippet children({ item, index })}
+      <ImportRow {item} bind:choice={() => choiceOf(index), (choice) => (choices[index] = choice)} />
+    {/snippet}
+  </PagedList>
+{/if}
+
+{#if report.skipped.length > 0}
+  <details open={rows.length === 0}>
+    <summary>{counted(report.skipped.length, 'skipped item')}</summary>
+    <PagedList label="Skipped items" items={report.skipped}>
+      {#snippet children({ line, name, reason })}
+        <p class="line">{name} <span class="muted">· line {line} · {reason}</span></p>
+      {/snippet}
+    </PagedList>
+  </details>
+{/if}
+
+<style>
+  .summary {
+    flex-basis: 12rem;
+  }
+
+  h3 {
+    outline: none;
+  }
+
+  .notes {
+    display: grid;
+    gap: 0.25rem;
+  }
+
+  .line {
+    padding: 0.5rem 0.75rem;
+    overflow-wrap: anywhere;
+  }
+
+  summary {
+    color: var(--text-muted);
+    cursor: pointer;
+  }
+
+  h4,
+  [open] > summary {
+    margin-bottom: 0.5rem;
+  }
+</style>

@@ -1,0 +1,155 @@
+<script lang="ts">
+  import CircleAlert from '@lucide/svelte/icons/circle-alert'
+  import TriangleAlert from '@lucide/svelte/icons/triangle-alert'
+  import { factsOf } from '../../shared/import-words'
+  import type { ImportChoice, ImportItem } from '../../shared/transfer'
+  import { formatWhen } from '../lib/format'
+  import Badge from '../ui/Badge.svelte'
+  import KindIcon from '../ui/KindIcon.svelte'
+  import Segmented from '../ui/Segmented.svelte'
+
+  let { item, choice = $bindable() }: { item: ImportItem; choice: ImportChoice } = $props()
+
+  const LOOKS = {
+    new: { label: 'New', tone: 'success' },
+    changed: { label: 'Changed', tone: 'accent' },
+    same: { label: 'Unchanged', tone: 'neutral' },
+    invalid: { label: 'Invalid', tone: 'danger' },
+  } as const
+  const CHOICES = [
+    { value: 'keep', label: 'Keep mine' },
+    { value: 'replace', label: 'Replace' },
+    { value: 'both', label: 'Keep both' },
+  ] as const
+
+  /** An unchanged job is shown in full too while it waits for approval, since this import can give it. */
+  const isOffered = $derived(item.status === 'new' || (item.status === 'same' && item.needsApproval))
+  const facts = $derived(item.job && (isOffered || item.status === 'changed') ? factsOf(item.job) : [])
+</script>
+
+<div class="item">
+  <div class="lead">
+    {#if item.job}<KindIcon kind={item.job.action.kind} />{:else}<CircleAlert size={16} />{/if}
+  </div>
+  <div class="content">
+    <div class="row wrap">
+      <p class="title"><strong>{item.name}</strong> <span class="muted small">line {item.line}</span></p>
+      <Badge tone={LOOKS[item.status].tone}>{LOOKS[item.status].label}</Badge>
+      {#if item.status === 'changed'}
+        <Segmented label="What to do with {item.name}" options={CHOICES} bind:value={choice} />
+      {:else if isOffered}
+        <input
+          type="checkbox"
+          aria-label="Import {item.name}"
+          bind:checked={() => choice !== 'keep', (on) => (choice = on ? 'replace' : 'keep')}
+        />
+      {/if}
+    </div>
+    {#if item.description}
+      <p class="muted">
+        {item.description}{#if item.next.length > 0}&nbsp;· Next: {item.next
+            .map((ms) => formatWhen(ms))
+            .join(', ')}{/if}
+      </p>
+    {/if}
+
+    {#if facts.length > 0 || item.changes}
+      <dl class="small">
+        {#each facts as { label, text, isCode }, index (index)}
+          {#if label}<dt class="muted">{label}</dt>{/if}
+          <dd class={{ mono: isCode }}>{text}</dd>
+        {/each}
+        {#each item.changes ?? [] as { field, before, after }, index (field)}
+          {#if index === 0}<dt class="muted">Changes</dt>{/if}
+          <dd class="mono">
+            {field}: <del>{before ?? '(none)'}</del> → <ins>{after ?? '(none)'}</ins>
+          </dd>
+        {/each}
+      </dl>
+    {/if}
+
+    {#each item.notes as note, index (index)}
+      <p class={['note', item.job ? 'small' : 'cause']}>
+        {#if item.job}<TriangleAlert size={13} />{/if}{note}
+      </p>
+    {/each}
+  </div>
+</div>
+
+<style>
+  .item {
+    display: flex;
+    gap: 0.625rem;
+    padding: 0.625rem 0.75rem;
+    overflow-wrap: anywhere;
+  }
+
+  .lead {
+    display: grid;
+    flex: none;
+    place-items: center;
+    width: 1.625rem;
+    height: 1.625rem;
+    color: var(--danger);
+  }
+
+  .content {
+    display: grid;
+    flex: 1;
+    gap: 0.1875rem;
+    grid-template-columns: minmax(0, 1fr);
+  }
+
+  .title {
+    flex: 1 1 10rem;
+    padding-block: 0.1875rem;
+  }
+
+  .title span {
+    margin-left: 0.25rem;
+    white-space: nowrap;
+  }
+
+  dl {
+    display: grid;
+    gap: 0.125rem 0.75rem;
+    grid-template-columns: 4.5rem minmax(0, 1fr);
+    align-items: baseline;
+    margin-block: 0.125rem;
+    padding: 0.4375rem 0.625rem;
+    border-radius: var(--radius);
+    background: var(--sunken);
+  }
+
+  dd {
+    grid-column: 2;
+    white-space: pre-wrap;
+  }
+
+  dd:has(del) {
+    white-space: normal;
+  }
+
+  del {
+    color: var(--text-muted);
+  }
+
+  ins {
+    font-weight: 600;
+    text-decoration: none;
+  }
+
+  .note {
+    display: flex;
+    gap: 0.375rem;
+    color: var(--warning);
+  }
+
+  .note :global(svg) {
+    margin-top: 0.125rem;
+  }
+
+  .cause {
+    color: var(--danger);
+  }
+</style>

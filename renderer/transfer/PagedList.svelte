@@ -1,0 +1,40 @@
+<script lang="ts" generics="Item">
+  import type { Snippet } from 'svelte'
+  import { formatCount } from '../lib/format'
+  import Button from '../ui/Button.svelte'
+
+  let { label, items, children }: { label: string; items: Item[]; children: Snippet<[Item]> } = $props()
+
+  const PAGE = 50
+  let wanted = $state(0)
+  const start = $derived(wanted < items.length ? wanted : 0)
+  let list = $state<HTMLElement>()
+
+  function turn(step: number): void {
+    wanted = start + step * PAGE
+    list?.scrollIntoView()
+  }
+</script>
+
+<ul bind:this={list} class="card" aria-label={label}>
+  {#each items.slice(start, start + PAGE) as item (item)}<li>{@render children(item)}</li>{/each}
+</ul>
+{#if items.length > PAGE}
+  <div class="pages row">
+    <span class="muted grow">
+      {formatCount(start + 1)} to {formatCount(Math.min(start + PAGE, items.length))} of {formatCount(items.length)}
+    </span>
+    <Button size="small" disabled={start === 0} onclick={() => turn(-1)}>Previous</Button>
+    <Button size="small" disabled={start + PAGE >= items.length} onclick={() => turn(1)}>Next</Button>
+  </div>
+{/if}
+
+<style>
+  li + li {
+    border-top: 1px solid var(--line);
+  }
+
+  :global(:is(details, section)) > .pages {
+    margin-top: 0.5rem;
+  }
+</style>
