@@ -9,7 +9,7 @@ type Bar = TimelineLane['bars'][number]
 /** Runs that begin in the same one of this many columns share a bar. */
 const COLUMNS = 300
 /** The first page is small, so that the view is drawn at once however much history there is. */
-const FIRST_PAGE_BYTES = 256 * 1024
+const FIRST_PAGE_BYTES = 128 * 1024
 const PAGE_MS = 100
 
 /** A shared bar shows the first of these that it holds. */
