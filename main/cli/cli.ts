@@ -48,6 +48,7 @@ export class Cli {
 
   async finish(): Promise<void> {
     await this.client.close()
+    for (const notice of this.client.notices) this.note(notice)
     if (this.client.editedWithoutEngine) this.note(NO_ENGINE)
     // Pipes are written in the background, and exiting would cut them short.
     for (const stream of this.used) await new Promise((resolve) => stream.write('', () => setImmediate(resolve)))

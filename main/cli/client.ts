@@ -12,6 +12,8 @@ const ABOUT_RUNS = new Set<CallName>(['runs.claim', 'runs.report', 'runs.stop', 
 export class Client {
   /** Whether a change was made that no engine will act on until one starts. */
   editedWithoutEngine = false
+  /** What was found damaged in the data folder. */
+  notices: string[] = []
   private reader?: Promise<Reached>
   private readonly listeners = new Set<(event: ApiEvent) => void>()
 
@@ -19,7 +21,11 @@ export class Client {
 
   async call<Name extends CallName>(name: Name, input: Input<Name>): Promise<Result<Name>> {
     const onlyReads = CALLS[name].access === 'read' || ('dryRun' in input && input.dryRun === true)
-    if (onlyReads) return unwrap(await (await this.read()).call(name, input))
+    if (onlyReads) {
+      const reply = await (await this.read()).call(name, input)
+      // If the engine quit meanwhile, the files still have the answer.
+      return unwrap(reply.ok || this.reader ? reply : await (await this.read()).call(name, input))
+    }
     const known = await this.reader
     if (known?.remote) return unwrap(await known.remote.call(name, input))
 
@@ -29,6 +35,7 @@ export class Client {
       this.reader = Promise.resolve(this.watch(reached))
       return unwrap(await reached.remote.call(name, input))
     }
+    this.keepNotices(reached)
     try {
       const result = unwrap(await reached.local.call(name, input))
       this.editedWithoutEngine ||= !ABOUT_RUNS.has(name)
@@ -61,8 +68,14 @@ export class Client {
     return reached.remote ?? reached.local
   }
 
+  private keepNotices({ local }: Reached): void {
+    if (local?.notices.length) this.notices = local.notices
+  }
+
   private watch(reached: Reached): Reached {
-    ;(reached.remote ?? reached.local).subscribe((event) => {
+    this.keepNotices(reached)
+    const connection = reached.remote ?? reached.local
+    connection.subscribe((event) => {
       if (event.type === 'connection') this.reader = undefined
       for (const listener of this.listeners) listener(event)
     })

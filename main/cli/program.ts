@@ -16,7 +16,7 @@ const COMMAND_FILES: { heading: string; names: string[]; load: CommandFile }[] =
   { heading: 'Jobs:', names: ['next'], load: () => import('./commands/next') },
   {
     heading: 'Jobs:',
-    names: ['pause', 'resume', 'skip', 'unskip', 'disable', 'enable', 'tag', 'remove', 'undo'],
+    names: ['pause', 'resume', 'skip', 'unskip', 'disable', 'enable', 'adopt-drive', 'tag', 'remove', 'undo'],
     load: () => import('./commands/control'),
   },
   { heading: 'Runs:', names: ['run', 'stop'], load: () => import('./commands/run') },

@@ -1,7 +1,7 @@
 // `tickwheel run` with no engine. It holds the lock only to claim the runs and to report each one's end.
 import type { Result } from '../../shared/api'
 import { DAY_MS, durationMs } from '../../shared/duration'
-import type { Run } from '../../shared/run'
+import { isOpen, type Run } from '../../shared/run'
 import { perform } from '../actions/perform'
 import { execute, STOPPED, timedOut } from '../engine/execute'
 import type { Ending } from '../engine/tasks'
@@ -62,8 +62,9 @@ export async function runHere(cli: Cli, job: string, sink: OutputSink): Promise<
   const release = onInterrupt((signal) => stop.abort(signal === 'SIGHUP' ? TERMINAL_CLOSED : STOPPED))
   try {
     const claim = await cli.call('runs.claim', { job, pid: process.pid })
-    const ended: Run[] = []
-    for (const run of claim.runs) {
+    // A reminder is over once it is claimed.
+    const ended = claim.runs.filter((run) => !isOpen(run.outcome))
+    for (const run of claim.runs.filter((each) => isOpen(each.outcome))) {
       const ending = await performRun(cli, claim, run, sink, stop.signal)
       ended.push(await cli.call('runs.report', { jobId: run.jobId, runId: run.id, ...ending }))
     }

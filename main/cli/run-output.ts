@@ -73,6 +73,8 @@ export async function streamLog(
         sink.write(log.text)
       }
       if (!follow || !isOpen(run.outcome)) return run
+      // Only an engine starts a waiting run.
+      if (run.outcome === 'waiting' && !(await cli.client.hasEngine())) return run
       if (run.outcome === 'waiting' && run.reason !== said) cli.note(oneLine((said = run.reason)))
       const timer = setTimeout(wake, POLL_MS)
       await news

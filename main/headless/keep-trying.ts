@@ -4,15 +4,16 @@ const RETRY_MS = 3 * SECOND_MS
 
 /**
  * Opens something that needs a file in the data folder. A full or read-only folder must not keep reminders from
- * appearing, so the first failure is only reported, and it is tried again until it works. Gives the way to close it.
+ * appearing, so the first failure is only reported, and it is tried again until it works. The function that this
+ * gives ends the trying, and hands over what was opened.
  */
-export async function keepTrying(
-  open: () => Promise<{ close(): Promise<void> }>,
+export async function keepTrying<Opened>(
+  open: () => Promise<Opened>,
   report: (error: unknown) => void,
-): Promise<() => Promise<void>> {
+): Promise<() => Promise<Opened | undefined>> {
   let timer: NodeJS.Timeout | undefined
   let opening = attempt(report)
-  function attempt(onFailure?: typeof report): Promise<{ close(): Promise<void> } | undefined> {
+  function attempt(onFailure?: typeof report): Promise<Opened | undefined> {
     return open().catch((error: unknown) => {
       onFailure?.(error)
       timer = setTimeout(() => (opening = attempt()), RETRY_MS).unref()
@@ -20,9 +21,5 @@ export async function keepTrying(
     })
   }
   await opening
-  return async () => {
-    const opened = await opening
-    clearTimeout(timer)
-    await opened?.close()
-  }
+  return () => opening.finally(() => clearTimeout(timer))
 }

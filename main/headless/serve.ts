@@ -8,7 +8,7 @@ import { listenOnSocket } from './socket'
 import { startWebHost, type WebHost } from './web-host'
 
 export interface Serving extends Omit<WebHost, 'close'> {
-  /** What could not be set up. Jobs run regardless. */
+  /** What was found damaged or could not be set up. Jobs run regardless. */
   warnings: string[]
   /** For a process that was suspended and goes on. */
   reconcile(): void
@@ -36,14 +36,13 @@ export async function startServing(home: string, port: number): Promise<Serving>
     throw error
   })
 
-  const warnings: string[] = []
+  const warnings = [...service.notices]
   const warn = (what: string) => (error: unknown) => warnings.push(`${what}: ${messageOf(error)}`)
-  const stopSocket = await keepTrying(() => listenOnSocket(home, service), warn('The command line cannot connect yet'))
-  const stopRedirect = await keepTrying(async () => {
-    await writeRedirect(home, web.windowUrl)
-    // One that cannot be removed holds only a dead token.
-    return { close: () => removeRedirect(home).catch(() => {}) }
-  }, warn('The file that opens the window cannot be written yet'))
+  const takeSocket = await keepTrying(() => listenOnSocket(home, service), warn('The command line cannot connect yet'))
+  const takeRedirect = await keepTrying(
+    () => writeRedirect(home, web.windowUrl),
+    warn('The file that opens the window cannot be written yet'),
+  )
 
   return {
     ...web,
@@ -51,8 +50,10 @@ export async function startServing(home: string, port: number): Promise<Serving>
     reconcile: () => service.reconcile(),
     async close() {
       web.close()
-      await stopRedirect()
-      await stopSocket()
+      await takeRedirect()
+      // One that cannot be removed holds only a dead token.
+      await removeRedirect(home).catch(() => {})
+      await (await takeSocket())?.close(() => service.close())
       await service.close()
     },
   }

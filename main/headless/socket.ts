@@ -57,12 +57,15 @@ function answerClient(socket: Socket, endpoint: Endpoint, service: Connection, c
   )
 }
 
-/** Close this before the service, so that it never removes the socket of the next engine. */
+/**
+ * Close this before the service, so that it never removes the socket of the next engine. With the service closed in
+ * `meanwhile`, clients that follow a run see how it ends.
+ */
 export async function listenOnSocket(
   home: string,
   service: Connection,
   channel: Channel = localChannel,
-): Promise<{ close(): Promise<void> }> {
+): Promise<{ close(meanwhile?: () => Promise<void>): Promise<void> }> {
   // An engine that started in a read-only folder has no lock, and must not take the socket of one that has.
   const rival = await connectToSocket(home, channel).catch(() => undefined)
   rival?.close()
@@ -86,13 +89,14 @@ export async function listenOnSocket(
     throw error
   }
   return {
-    async close() {
+    async close(meanwhile) {
       const closed = once(server.close(), 'close')
       try {
         rmSync(channel.file(home), { force: true })
       } catch {
         // In a read-only folder the file stays, and the next engine replaces it.
       }
+      await meanwhile?.()
       const patience = sleep(CLOSING_WAIT_MS, undefined, { ref: false })
       await Promise.race([Promise.all(calls), patience])
       for (const socket of clients) socket.destroySoon()

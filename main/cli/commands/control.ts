@@ -64,6 +64,13 @@ export function register(program: Command, cli: Cli): void {
     "tickwheel enable 'Nightly sync'",
   ).action((jobs) => change('jobs.enable', { jobs, enabled: true }))
 
+  defineCommand(
+    program,
+    'adopt-drive <job>',
+    'use the drive that is there now, in place of the one the job knew',
+    'tickwheel adopt-drive Documents',
+  ).action((job) => change('jobs.adoptDrives', { job }))
+
   defineCommand(program, 'tag <tag> <jobs...>', 'give jobs a tag', "tickwheel tag work 'Nightly sync'")
     .option('--remove', 'take the tag away')
     .action((tag, jobs, { remove }) => change('jobs.tag', { jobs, [remove ? 'remove' : 'add']: tag }))

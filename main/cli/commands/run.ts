@@ -53,7 +53,7 @@ export function register(program: Command, cli: Cli): void {
     async (job) => {
       const answer = await cli.call('jobs.stop', { job })
       await cli.print(answer, () =>
-        answer.stopped > 0 ? `Stopping ${counted(answer.stopped, 'run')}.` : 'It is not running.',
+        answer.stopped > 0 ? `Stopped ${counted(answer.stopped, 'run')}.` : 'It is not running.',
       )
     },
   )
