@@ -1,7 +1,6 @@
 import { screen, type BrowserWindow, type Rectangle } from 'electron'
 import { SECOND_MS } from '../../shared/duration'
 import { wantsAnswer } from '../../shared/inbox'
-import { LIMITS } from '../../shared/limits'
 import type { EngineLink } from './engine-link'
 import { send } from './ipc'
 import { openPopup, zoomed } from './page-window'
@@ -38,7 +37,7 @@ export class ReminderWindow {
   }
 
   async update(): Promise<void> {
-    const { items } = await this.engine.ask('inbox.list', { limit: LIMITS.jobs })
+    const { items } = await this.engine.ask('inbox.list', {})
     if (items.some(wantsAnswer)) this.window ??= this.open()
     else {
       const window = this.window

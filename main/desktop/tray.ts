@@ -1,7 +1,6 @@
 import { join } from 'node:path'
 import { app, Menu, nativeImage, powerMonitor, Tray, type NativeImage } from 'electron'
 import { durationWords, HOUR_MS, SECOND_MS } from '../../shared/duration'
-import { LIMITS } from '../../shared/limits'
 import { messageOf } from '../../shared/problem'
 import type { Platform } from '../system/platform'
 import type { EngineLink } from './engine-link'
@@ -32,13 +31,14 @@ function image(icon: TrayIcon): NativeImage {
 async function readState({ engine, shortcut }: Parts): Promise<TrayState> {
   const [status, upcoming, inbox, settings] = await Promise.all([
     engine.ask('status', {}),
-    engine.ask('upcoming.list', { limit: SLOTS_SHOWN }),
-    engine.ask('inbox.list', { limit: LIMITS.jobs }),
+    // With room for excluded slots, which are not shown.
+    engine.ask('upcoming.list', { limit: 5 * SLOTS_SHOWN }),
+    engine.ask('inbox.list', {}),
     engine.ask('settings.get', {}),
   ])
   return {
     status,
-    slots: upcoming.slots,
+    slots: upcoming.slots.filter((slot) => !slot.excluded).slice(0, SLOTS_SHOWN),
     inbox: inbox.items,
     startAtLogin: settings.startAtLogin === true,
     shortcut: shortcut.active,

@@ -1,7 +1,6 @@
 <!-- The reminder window. The desktop app opens it while a reminder wants an answer, and closes it after the last. -->
 <script lang="ts">
   import { wantsAnswer } from '../../shared/inbox'
-  import { LIMITS } from '../../shared/limits'
   import { messageOf } from '../../shared/problem'
   import { counted } from '../../shared/words'
   import { call, isDesktop, onEvent } from '../lib/api'
@@ -16,7 +15,7 @@
   /** A click this soon after the buttons have moved was aimed at something else, or is half of a double click. */
   const SETTLE_MS = 400
 
-  const inbox = live('inbox.list', () => ({ limit: LIMITS.jobs }), ['inbox'])
+  const inbox = live('inbox.list', () => ({}), ['inbox'])
   const due = $derived(inbox.value?.items.filter(wantsAnswer) ?? [])
   const shown = $derived(due.slice(0, MOST_SHOWN))
   const arrangement = $derived(shown.map((item) => item.id).join())
