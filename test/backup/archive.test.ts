@@ -7,7 +7,7 @@ import { tarHeader } from '../../main/actions/backup/tar-header'
 import { runTask } from '../../main/actions/backup/task'
 import { markDrive } from '../../main/actions/drive'
 import { noise } from './corpus'
-import { Rig, treeOf, writeFiles, writeOddFiles } from './support'
+import { remainsOn, Rig, treeOf, writeFiles, writeOddFiles } from './support'
 
 const hasGnuTar = /GNU/.test(spawnSync('tar', ['--version'], { encoding: 'utf8' }).stdout ?? '')
 
@@ -23,7 +23,7 @@ describe.skipIf(process.platform !== 'linux')('a destination that cannot hold a 
     rig = new Rig()
     writeOddFiles(rig.source)
     // This path fits below the source, and is too long below a snapshot.
-    const deep = `${'d'.repeat(199)}/`.repeat(20).slice(0, 4070 - rig.source.length)
+    const deep = `${'d'.repeat(199)}/`.repeat(21).slice(0, 4070 - rig.source.length)
     writeFiles(rig.source, { [`${deep}f`]: 'deep' })
   })
   afterEach(() => rig.dispose())
@@ -50,7 +50,7 @@ describe.skipIf(process.platform !== 'linux')('a destination that cannot hold a 
     expect(await rig.restoredTree()).toEqual(treeOf(rig.source))
     expect((await rig.verify()).damaged).toEqual([])
     expect((await rig.run()).reason).toMatch(/^Nothing has changed/)
-    expect(rig.remains()).toEqual([])
+    expect(remainsOn(rig.destination)).toEqual([])
   })
 
   test.skipIf(!hasGnuTar)('in parts below the limit, which cat and tar unpack', async () => {

@@ -1,10 +1,9 @@
-import { createHash } from 'node:crypto'
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { runTask } from '../../main/actions/backup/task'
 import { InvalidInput } from '../../shared/problem'
-import { Rig, treeOf, writeFiles } from './support'
+import { editManifest, Rig, treeOf, writeFiles } from './support'
 
 const posix = process.platform !== 'win32'
 const read = (...parts) => fs.readFileSync(join(...parts), 'utf8')
@@ -85,8 +84,9 @@ describe('what is already there', () => {
 
   test('is not replaced by a damaged copy', async () => {
     fs.writeFileSync(join((await rig.snapshots())[0].path, 'Documents/a.txt'), 'ALPHA')
+    writeFiles(rig.source, { 'a.txt': 'newer' })
     expect(await rig.restore({ to: rig.folder, overwrite: true })).toMatchObject({ skippedCount: 1 })
-    expect(read(rig.source, 'a.txt')).toBe('alpha')
+    expect(read(rig.source, 'a.txt')).toBe('newer')
   })
 
   test.skipIf(!posix)('is never written through, if it is a link', async () => {
@@ -111,7 +111,6 @@ describe('what is already there', () => {
 })
 
 test.skipIf(!posix)('an edited manifest cannot lead out of the chosen folder', async () => {
-  const records = join((await rig.snapshots())[0].path, '.tickwheel')
   const outside = join(rig.folder, 'outside')
   fs.mkdirSync(outside)
   const link = (path) => [path, 'link', 0o777, 0, 0, 0, 0, outside]
@@ -120,9 +119,7 @@ test.skipIf(!posix)('an edited manifest cannot lead out of the chosen folder', a
   const manifest = [...rows, link('both'), folder('both'), link('both/e')]
     .map((row) => `${JSON.stringify(row)}\n`)
     .join('')
-  const info = JSON.parse(read(records, 'snapshot.json'))
-  info.manifestHash = createHash('sha256').update(manifest).digest('hex')
-  writeFiles(records, { 'manifest.jsonl': manifest, 'snapshot.json': JSON.stringify(info) })
+  editManifest((await rig.snapshots())[0].path, () => manifest)
   expect((await rig.restore({ overwrite: true })).skippedCount).toBeGreaterThanOrEqual(5)
   expect(fs.readdirSync(outside)).toEqual([])
   expect(fs.readdirSync(rig.folder).sort()).toEqual(['Backup', 'Documents', 'outside', 'restored-1'])

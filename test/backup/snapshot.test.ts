@@ -4,7 +4,7 @@ import { createServer } from 'node:net'
 import { basename, dirname, join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { noise, writeMixedFiles } from './corpus'
-import { Rig, treeOf, writeFiles, writeOddFiles, writeSparse } from './support'
+import { remainsOn, Rig, treeOf, writeFiles, writeOddFiles, writeSparse } from './support'
 
 const linux = process.platform === 'linux'
 const posix = process.platform !== 'win32'
@@ -293,5 +293,5 @@ test('pruning touches only this job on this installation', async () => {
     ;[rig.installationId, rig.job.id] = owner
     expect(await versions()).toEqual(['version 0'])
   }
-  expect(rig.remains()).toEqual([])
+  expect(remainsOn(rig.destination)).toEqual([])
 })

@@ -85,6 +85,22 @@ export function treeOf(root, timeUnitUs = 1) {
   return tree
 }
 
+/** Rewrites a snapshot's manifest, and the hash that vouches for it. */
+export function editManifest(snapshot, edit) {
+  const [file, infoFile] = ['manifest.jsonl', 'snapshot.json'].map((name) => join(snapshot, '.tickwheel', name))
+  const manifest = edit(fs.readFileSync(file, 'utf8'))
+  const manifestHash = createHash('sha256').update(manifest).digest('hex')
+  fs.writeFileSync(file, manifest)
+  fs.writeFileSync(infoFile, JSON.stringify({ ...JSON.parse(fs.readFileSync(infoFile, 'utf8')), manifestHash }))
+}
+
+/** What the jobs' folders hold besides snapshots. */
+export function remainsOn(drive) {
+  const pathsIn = (folder, pattern) =>
+    fs.readdirSync(folder).flatMap((name) => (pattern.test(name) ? join(folder, name) : []))
+  return pathsIn(drive, /\)$/).flatMap((folder) => pathsIn(folder, /^\./))
+}
+
 export class Rig {
   readonly folder = fs.realpathSync(fs.mkdtempSync(join(tmpdir(), 'tickwheel-backup-')))
   source = join(this.folder, 'Documents')
@@ -131,12 +147,6 @@ export class Rig {
 
   async restoredTree(options = {}) {
     return treeOf(join((await this.restore(options)).to, 'Documents'))
-  }
-
-  /** What the job's folder holds besides snapshots. */
-  remains() {
-    const folders = fs.readdirSync(this.destination).filter((name) => name.endsWith(')'))
-    return folders.flatMap((name) => fs.readdirSync(join(this.destination, name))).filter((name) => name[0] === '.')
   }
 
   dispose() {

@@ -5,6 +5,7 @@ import { join } from 'node:path'
 import { deflateRawSync, gunzipSync, gzipSync } from 'node:zlib'
 import { reading, Unreadable, withFile, writeAll, type Sink } from './content'
 import type { Archive } from './layout'
+import { writeBehind } from './write-behind'
 
 export const BLOCK_BYTES = 1024 * 1024
 /** FAT holds no larger file. Nothing tells it reliably from exFAT or a share, so every archive is cut here. */
@@ -73,6 +74,7 @@ export class ArchiveWriter {
     writeAll(this.fd, packed, part.bytes)
     part.bytes += packed.length
     blocks.push(packed.length)
+    writeBehind(join(this.folder, part.name), part.bytes, packed.length)
   }
 }
 

@@ -6,6 +6,7 @@ import { causeOf, isUnsupported } from './errors'
 import { entryFromStats, timeArgument, type Entry } from './manifest'
 import type { Meter } from './meter'
 import { native } from './names'
+import { writeBehind } from './write-behind'
 
 /** Small enough to stay in the processor's cache from the read through the hash to the write. */
 const CHUNK_BYTES = 256 * 1024
@@ -114,6 +115,7 @@ export function writeNewFile<Filled extends Pick<Entry, 'mode' | 'modifiedUs'>>(
       endsInHole = chunk.length >= 4096 && chunk[0] === 0 && chunk.equals(zeros.subarray(0, chunk.length))
       if (!endsInHole) writeAll(fd, chunk, position)
       position += chunk.length
+      if (!endsInHole) writeBehind(path, position, chunk.length)
     })
     if (endsInHole) ftruncateSync(fd, position)
     const time = timeArgument(filled.modifiedUs)

@@ -2,7 +2,7 @@ import { availableParallelism } from 'node:os'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import type { Worker } from 'node:worker_threads'
 import type { Meter } from './meter'
-import { errorOf, startThread, type Answer, type Request } from './threads'
+import { errorOf, startThread, type Answer, type Request, type ThreadData } from './threads'
 import type { Steps } from './worker'
 
 /** Each thread costs about 25 MB, and few drives gain from more. */
@@ -35,7 +35,7 @@ export class Crew {
   private helpers: Helper[] | undefined
 
   constructor(
-    private readonly file: string,
+    private readonly threadData: ThreadData,
     private readonly steps: Steps,
     readonly meter: Meter,
     readonly log: (line: string) => void,
@@ -72,7 +72,7 @@ export class Crew {
 
   private hire(): Helper[] {
     return Array.from({ length: Math.min(availableParallelism(), MAX_THREADS) - 1 }, () => {
-      const helper: Helper = { thread: startThread(this.file, this.meter), ready: false, waiting: [] }
+      const helper: Helper = { thread: startThread(this.threadData), ready: false, waiting: [] }
       helper.thread.on('message', (answer: Answer) => {
         if ('ready' in answer) helper.ready = true
         else if ('error' in answer) helper.waiting.shift()?.reject(errorOf(answer))

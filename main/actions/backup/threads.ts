@@ -2,11 +2,12 @@
 import { Worker } from 'node:worker_threads'
 import { InvalidInput } from '../../../shared/problem'
 import { causeOf, codeOf } from './errors'
-import type { Meter } from './meter'
 
 export interface ThreadData {
   file: string
   memory: SharedArrayBuffer
+  /** The name of the task's channel for write-behind. */
+  channel: string
 }
 
 /** One of a table's functions, and what to call it with. */
@@ -24,9 +25,8 @@ export type Answer =
 /** Small young heaps keep several threads within the memory of one. */
 const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 }
 
-export function startThread(file: string, meter: Meter): Worker {
-  const workerData: ThreadData = { file, memory: meter.memory }
-  return new Worker(file, { workerData, execArgv: [], resourceLimits: HEAP, trackUnmanagedFds: true })
+export function startThread(workerData: ThreadData): Worker {
+  return new Worker(workerData.file, { workerData, execArgv: [], resourceLimits: HEAP })
 }
 
 /** An error loses its class and its code on the way between threads, so they travel beside it. */

@@ -23,14 +23,14 @@ export interface Steps {
   restoreBatch: typeof restoreBatch
 }
 
-const { file, memory } = workerData as ThreadData
-const meter = new Meter(memory)
+const threadData = workerData as ThreadData
+const meter = new Meter(threadData.memory)
 const send = (answer: Answer): void => parentPort?.postMessage(answer)
 
 async function answer({ name, input }: Request): Promise<void> {
   try {
     if (name in steps) return send({ value: steps[name as keyof Steps](input as never, meter) })
-    const crew = new Crew(file, steps, meter, (log) => send({ log }))
+    const crew = new Crew(threadData, steps, meter, (log) => send({ log }))
     send({ value: await tasks[name as keyof Tasks](input as never, crew) })
   } catch (error) {
     send(errorAnswer(error))
