@@ -11,6 +11,7 @@
   import { formatCount, formatRelative, formatTime, formatWhen } from '../lib/format'
   import { runLength } from '../lib/explain'
   import { openRun } from '../lib/job-actions'
+  import { OUTCOME_LOOKS } from '../lib/looks'
   import { now } from '../lib/now'
   import Badge from '../ui/Badge.svelte'
   import OutcomeIcon from '../ui/OutcomeIcon.svelte'
@@ -27,10 +28,13 @@
       <button class="item-title truncate" onclick={() => openRun(run)}>
         {run.jobName}{run.shard ? ` · ${run.shard.value}` : ''}
       </button>
+      {#if brief && run.outcome !== 'succeeded'}<span class="muted small outcome" aria-hidden="true">
+          {OUTCOME_LOOKS[run.outcome].label}
+        </span>{/if}
       {#if (run.count ?? 1) > 1}<Badge>{formatCount(run.count ?? 1)} slots</Badge>{/if}
-      {#if run.attempt > 1}<Badge>Attempt {run.attempt}</Badge>{/if}
+      {#if run.attempt > 1 && !brief}<Badge>Attempt {run.attempt}</Badge>{/if}
     </div>
-    {#if !brief || run.outcome !== 'succeeded'}<span class="muted small truncate">{run.reason}</span>{/if}
+    {#if !brief}<span class="muted small truncate">{run.reason || 'Running.'}</span>{/if}
   </div>
   <span class="item-time end">{brief ? formatRelative(Math.min(shownAt(run), now() - 1)) : runLength(run)}</span>
 </li>
@@ -46,8 +50,12 @@
 
   @container page (width > 36rem) {
     li:not(.brief) .text {
-      grid-template-columns: minmax(0, 2fr) minmax(0, 3fr);
+      grid-template-columns: minmax(0, 4fr) minmax(0, 5fr);
     }
+  }
+
+  .outcome {
+    flex: none;
   }
 
   .end {

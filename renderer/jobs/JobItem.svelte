@@ -165,6 +165,11 @@
     }
   }
 
+  /* Nearly every job is on, so a column of lit switches would be the loudest thing on the page. */
+  .item:not(:hover, :focus-within) :global(.switch[data-state='checked']) {
+    background: color-mix(in srgb, var(--accent-solid) 50%, var(--surface));
+  }
+
   .detail {
     color: var(--warning);
   }

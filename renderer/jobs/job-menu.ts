@@ -5,11 +5,13 @@ import CircleSlash from '@lucide/svelte/icons/circle-slash'
 import CircleStop from '@lucide/svelte/icons/circle-stop'
 import Copy from '@lucide/svelte/icons/copy'
 import FileUp from '@lucide/svelte/icons/file-up'
+import HardDrive from '@lucide/svelte/icons/hard-drive'
 import History from '@lucide/svelte/icons/history'
 import Pencil from '@lucide/svelte/icons/pencil'
 import Play from '@lucide/svelte/icons/play'
 import Tag from '@lucide/svelte/icons/tag'
 import Trash from '@lucide/svelte/icons/trash'
+import { neededFolders } from '../../shared/job'
 import type { JobView } from '../../shared/views'
 import { call } from '../lib/api'
 import { openDialog } from '../lib/dialogs.svelte'
@@ -44,6 +46,12 @@ export function jobMenu(job: JobView): (MenuItem | false)[] {
       icon: ArchiveRestore,
       run: () => openDialog('snapshots', { target: id }),
     },
+    job.enabled &&
+      neededFolders(job).length > 0 && {
+        label: 'Use a new drive…',
+        icon: HardDrive,
+        run: () => openDialog('adopt', { job }),
+      },
     { label: 'Edit…', icon: Pencil, separated: true, run: () => openDialog('editor', { job }) },
     { label: 'Duplicate…', icon: Copy, run: () => duplicateJob(job) },
     { label: 'Tag…', icon: Tag, run: () => openDialog('tag', { jobs: [job] }) },

@@ -10,6 +10,7 @@ interface DialogProps {
   pause: { jobs?: string[] }
   tag: { jobs: JobView[] }
   approve: { jobs: JobView[] }
+  adopt: { job: JobView }
   palette: Record<string, never>
   shortcuts: Record<string, never>
 }

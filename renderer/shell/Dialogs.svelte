@@ -1,6 +1,7 @@
 <script lang="ts">
   import type { Component } from 'svelte'
   import RunDialog from '../history/RunDialog.svelte'
+  import AdoptDialog from '../jobs/AdoptDialog.svelte'
   import ApproveDialog from '../jobs/ApproveDialog.svelte'
   import PauseDialog from '../jobs/PauseDialog.svelte'
   import TagDialog from '../jobs/TagDialog.svelte'
@@ -28,6 +29,7 @@
   {:else if dialog.kind === 'pause'}<PauseDialog {...dialog.props} {onclose} />
   {:else if dialog.kind === 'tag'}<TagDialog {...dialog.props} {onclose} />
   {:else if dialog.kind === 'approve'}<ApproveDialog {...dialog.props} {onclose} />
+  {:else if dialog.kind === 'adopt'}<AdoptDialog {...dialog.props} {onclose} />
   {:else if dialog.kind === 'palette'}<Palette {onclose} />
   {:else}<ShortcutsDialog {onclose} />{/if}
 {/each}

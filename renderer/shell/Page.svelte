@@ -41,12 +41,12 @@
     padding: clamp(1rem, 4vh, 2rem) clamp(1.25rem, 3.5vw, 2.5rem) 4.5rem;
   }
 
-  .narrow {
-    max-width: 48rem;
+  .page:not(.full) {
+    max-width: 68rem;
   }
 
-  .medium {
-    max-width: 68rem;
+  .narrow > :global(*) {
+    max-width: 46rem;
   }
 
   .title {

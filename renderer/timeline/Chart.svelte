@@ -68,7 +68,7 @@
   {/if}
   {#each lanes as lane (lane.jobId)}
     <div class="line">
-      <span class="name">
+      <span class={['name', !lane.marks.length && 'muted']}>
         <KindIcon kind={lane.kind} plain />
         <a class="truncate" href={routeTo('history', { job: lane.jobId })} title={lane.jobName}>{lane.jobName}</a>
       </span>
@@ -79,7 +79,7 @@
 
 <style>
   .chart {
-    --names: clamp(7rem, 23cqw, 14rem);
+    --names: clamp(7rem, 26cqw, 15rem);
     position: relative;
     isolation: isolate;
   }
@@ -111,8 +111,11 @@
     height: 1.875rem;
   }
 
+  .line:not(.axis) {
+    border-bottom: 1px solid color-mix(in srgb, var(--line) 60%, transparent);
+  }
+
   .line:not(.axis):hover {
-    border-radius: var(--radius-sm);
     background: var(--hover);
   }
 

@@ -80,7 +80,7 @@
     position: absolute;
     top: 50%;
     display: grid;
-    min-width: 5px;
+    min-width: 6px;
     border-radius: 2px;
     translate: -2px -50%;
   }

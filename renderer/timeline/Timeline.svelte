@@ -35,7 +35,12 @@
   const from = $derived((anchorMs ?? thisMinute()) - Math.round(lengthMs * PAST))
   const span = $derived({ from, until: from + lengthMs })
   const paging = new Paging(25, () => search)
-  const timeline = live('timeline', () => ({ ...span, search: search || undefined, ...paging.range }), ['jobs', 'runs'], withOlder)
+  const timeline = live(
+    'timeline',
+    () => ({ ...span, search: search || undefined, ...paging.range }),
+    ['jobs', 'runs'],
+    withOlder,
+  )
 
   const lanes = $derived((timeline.value?.lanes ?? []).map((lane) => ({ ...lane, marks: laneMarks(lane) })))
   const gaps = $derived((timeline.value?.gaps ?? []).map(gapMark))

@@ -1,6 +1,6 @@
 <script lang="ts">
-  import type { Component } from 'svelte'
   import { FINAL_OUTCOMES } from '../../shared/run'
+  import OneLine from '../entry/OneLine.svelte'
   import RunItem from '../history/RunItem.svelte'
   import { formatDate } from '../lib/format'
   import { live } from '../lib/live.svelte'
@@ -11,11 +11,6 @@
   import Inbox from './Inbox.svelte'
   import OpenRuns from './OpenRuns.svelte'
   import Starters from './Starters.svelte'
-
-  const OneLine = import.meta.glob<Component<Record<string, unknown>>>('../entry/OneLine.svelte', {
-    eager: true,
-    import: 'default',
-  })['../entry/OneLine.svelte']
 
   const SHOWN = 6
 

@@ -17,7 +17,7 @@
   const describedBy = $derived([error && `${id}-error`, hint && `${id}-hint`].filter(Boolean).join(' ') || undefined)
 </script>
 
-<div class={['field', { inline }]}>
+<div class={['field', { inline, hinted: hint }]}>
   <label for={id}>{label}</label>
   <div class="control">
     {@render children({ id, 'aria-describedby': describedBy, 'aria-invalid': error ? true : undefined })}
@@ -64,7 +64,11 @@
     }
 
     .inline .control {
-      grid-area: 1 / 2 / span 2;
+      grid-area: 1 / 2;
+    }
+
+    .inline.hinted .control {
+      grid-row-end: span 2;
     }
   }
 </style>

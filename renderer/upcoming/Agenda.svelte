@@ -1,5 +1,6 @@
 <script lang="ts">
   import CalendarDays from '@lucide/svelte/icons/calendar-days'
+  import { untrack } from 'svelte'
   import { byDay } from '../lib/calendar'
   import { live } from '../lib/live.svelte'
   import { Paging } from '../lib/paging.svelte'
@@ -9,10 +10,19 @@
   import Pager from '../ui/Pager.svelte'
   import SlotItem, { slotKey } from './SlotItem.svelte'
 
-  /** With a `stretch` of time, it lists only that, under the given heading. */
-  let { stretch }: { stretch?: { from: number; until: number; title: string; subtitle: string } } = $props()
+  interface Props {
+    /** With a stretch of time, it lists only that, under the given heading. */
+    stretch?: { from: number; until: number; title: string; subtitle?: string }
+    label?: string
+    pageSize?: number
+  }
 
-  const paging = new Paging(40, () => stretch?.until)
+  let { stretch, label = 'Selected slots', pageSize = 40 }: Props = $props()
+
+  const paging = new Paging(
+    untrack(() => pageSize),
+    () => stretch?.until,
+  )
   const upcoming = live('upcoming.list', () => ({ from: stretch?.from, until: stretch?.until, ...paging.range }), [
     'jobs',
     'runs',
@@ -23,7 +33,7 @@
 <div class="sections" aria-busy={upcoming.loading}>
   <Trouble problem={upcoming.problem} />
   {#if stretch}
-    <section aria-label="Selected slots">
+    <section aria-label={label}>
       <div class="heading" aria-live="polite">
         <h2>{stretch.title}</h2>
         <span>{stretch.subtitle}</span>

@@ -73,11 +73,12 @@
           {/if}
         {/each}
       </g>
-      {#each sectors as sector (sector.place)}
+      {#each sectors as sector, index (sector.place)}
         <!-- svelte-ignore a11y_click_events_have_key_events, a11y_interactive_supports_focus (the list has the keys) -->
         <g
           id="sector-{sector.place}"
           class={['sector', !sector.count && 'idle']}
+          style:--strength="{95 - (55 * index) / DIAL_SECTORS}%"
           role="option"
           aria-selected={sector === selected}
           transform="rotate({((sector.place + 0.5) * 360) / DIAL_SECTORS})"
@@ -102,7 +103,20 @@
   </div>
   {#snippet side()}
     {#if selected}
-      <Agenda stretch={{ ...selected, title: span(selected), subtitle: capitalised(formatDay(selected.from)) }} />
+      {const dayEnd = $derived(edges.at(-1) ?? minute)}
+      <div class="sections">
+        <Agenda
+          stretch={{ ...selected, title: span(selected), subtitle: capitalised(formatDay(selected.from)) }}
+          pageSize={10}
+        />
+        {#if sectors.some(({ from, count }) => count > 0 && from >= selected.until)}
+          <Agenda
+            stretch={{ from: selected.until, until: dayEnd, title: 'After that' }}
+            label="After that"
+            pageSize={8}
+          />
+        {/if}
+      </div>
     {/if}
   {/snippet}
 </Split>
@@ -161,8 +175,9 @@
     fill: var(--pressed);
   }
 
+  /* Bars fade with distance, which shows the way round that time goes. */
   .sector line {
-    stroke: color-mix(in srgb, var(--accent) 55%, var(--sunken));
+    stroke: color-mix(in srgb, var(--accent) var(--strength), var(--sunken));
     stroke-width: 7;
     stroke-linecap: round;
   }

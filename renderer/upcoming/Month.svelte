@@ -80,7 +80,7 @@
                           {...props}
                           class="day"
                           aria-label="{props['aria-label']}: {counted(count, 'run')}"
-                          style:--shade="{count && 6 + 30 * (shades[date.day - 1] ?? 0)}%"
+                          style:--shade="{count && 3 + 21 * (shades[date.day - 1] ?? 0)}%"
                         >
                           <span class="number">{date.day}</span>
                           {#if count}<span class="count">{compact.format(count)}</span>{/if}
@@ -96,7 +96,7 @@
       {/each}
     {/snippet}
   </Calendar.Root>
-  <p class="muted small">Each day shows how many runs are due. Busier days have a stronger shade.</p>
+  <p class="muted small">Each day shows how many runs are due.</p>
   {#snippet side()}
     <Agenda
       stretch={{
@@ -140,7 +140,7 @@
     display: flex;
     flex-direction: column;
     justify-content: space-between;
-    height: 3.75rem;
+    height: clamp(3rem, 9vh, 4.5rem);
     padding: 0.3125rem;
     border-radius: 8px;
     background: color-mix(in srgb, var(--accent-solid) var(--shade), var(--sunken));

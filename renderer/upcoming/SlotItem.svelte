@@ -14,7 +14,7 @@
   import Pause from '@lucide/svelte/icons/pause'
   import Plus from '@lucide/svelte/icons/plus'
   import Repeat from '@lucide/svelte/icons/repeat'
-  import { DAY_MS } from '../../shared/duration'
+  import { DAY_MS, HOUR_MS } from '../../shared/duration'
   import { counted } from '../../shared/words'
   import { willRun } from '../lib/explain'
   import { formatDate, formatRelative, formatTime, formatWhen } from '../lib/format'
@@ -40,7 +40,7 @@
       { icon: Hourglass, text: willRun(slot) && slot.willWait && `Will wait: ${slot.willWait}`, warns: true },
     ].filter((remark) => remark.text),
   )
-  const soon = $derived(slot.due - now() < DAY_MS)
+  const soon = $derived(slot.due - now() < (dated ? DAY_MS : HOUR_MS))
 </script>
 
 <li class="item">
@@ -98,6 +98,7 @@
 
   /* The button takes the countdown's place while the row is pointed at. */
   .end {
+    flex: none;
     display: grid;
     place-items: center end;
     margin-block: -0.125rem;

@@ -1,0 +1,68 @@
+import { expect, expectAccessible, MARKUP, test } from './fixtures'
+import { asImport, cron, reminder, script } from './jobs'
+
+test('settings are saved as they change, and a bad value is explained at its field', async ({ page, engine, open }) => {
+  await open('#/settings')
+  const pool = page.getByLabel('Scripts and backups at once')
+  await pool.fill('99')
+  await pool.blur()
+  await expect(pool).toHaveAccessibleDescription(/from 1 to 64/)
+  await expect(pool).toHaveValue('99')
+  await expectAccessible(page)
+
+  await pool.fill('2')
+  await page.getByLabel('Space for history (MB)').fill('50')
+  await page.getByLabel('Space for output (MB)').fill('60')
+  await page.getByLabel('Keep history for').selectOption('30 days')
+  await page.getByRole('radio', { name: 'Dark' }).click()
+  await expect(page.locator('body')).toHaveCSS('background-color', 'rgb(25, 25, 29)')
+  await expect
+    .poll(() => engine.call('settings.get', {}))
+    .toMatchObject({ poolSize: 2, maxHistoryMb: 50, maxLogsMb: 60, keepHistoryFor: '30d', theme: 'dark' })
+})
+
+test('an exclusion set is checked, saved, and kept while a job uses it', async ({ page, engine, open }) => {
+  await open('#/settings')
+  await page.getByRole('button', { name: 'New set' }).click()
+  await page.getByLabel('Name').fill('Holidays')
+  await page.getByLabel('Dates').fill('12-25\nEaster')
+  await page.getByRole('button', { name: 'Save' }).click()
+  await expect(page.getByLabel('Dates')).toHaveAccessibleDescription(/"Easter" is not a date/)
+  await page.keyboard.press('Escape')
+  await page.getByRole('button', { name: 'Keep editing' }).click()
+  await page.getByLabel('Dates').fill('12-25, 2090-08-01 .. 2090-08-14\n')
+  await page.getByRole('button', { name: 'Save' }).click()
+  await expect(page.getByRole('dialog')).toBeHidden()
+  expect(await engine.call('exclusions.list', {})).toEqual([
+    { name: 'Holidays', dates: ['12-25', '2090-08-01..2090-08-14'] },
+  ])
+
+  await engine.call('jobs.save', { job: reminder('Stand-up', cron('0 9 * * *', { exclude: ['Holidays'] })) })
+  await page.getByRole('button', { name: 'Delete Holidays' }).click()
+  await expect(page.getByRole('status', { name: 'Messages' })).toContainText('Stand-up')
+  expect(await engine.call('exclusions.list', {})).toHaveLength(1)
+})
+
+test('no view is wider than a 720 px window at 200% zoom, whatever the names', async ({ page, engine, open }) => {
+  const names = [MARKUP, 'W'.repeat(300), '每周给妈妈打电话问问春节的安排'.repeat(8)]
+  const jobs = names.map((name) => script(name, 'exit 1', { ...cron('0 4 * * *'), tags: [name] }))
+  await engine.call('transfer.import', asImport(jobs))
+  for (const job of names) await engine.call('jobs.run', { job })
+  await page.setViewportSize({ width: 360, height: 380 })
+  for (const view of [
+    'today',
+    'upcoming',
+    'upcoming?as=dial',
+    'upcoming?as=month',
+    'timeline',
+    'history',
+    'jobs',
+    'settings',
+  ]) {
+    await open(`#/${view}`)
+    await expect(page.getByRole('heading', { level: 1 })).toHaveText(new RegExp(view.split('?')[0], 'i'))
+    await expect(page.locator('[aria-busy=true]')).toHaveCount(0)
+    const overflow = await page.getByRole('main').evaluate((main) => main.scrollWidth - main.clientWidth)
+    expect(overflow, view).toBe(0)
+  }
+})

@@ -1,0 +1,100 @@
+import { HOUR_MS } from '../../shared/duration'
+import { expect, expectAccessible, MARKUP, test } from './fixtures'
+import { reminder, script, WAIT_FOR_EVER } from './jobs'
+
+test('the first run offers three starters, and one of them makes a working job', async ({ page, engine, open }) => {
+  await open()
+  const starters = page.getByRole('region', { name: 'Start with one of these' })
+  await expect(starters.getByRole('button')).toHaveCount(3)
+  await expectAccessible(page)
+
+  await starters.getByRole('button', { name: /Watch disk space/ }).click()
+  await page.getByRole('dialog').locator('button[type=submit]').click()
+  await expect(page.getByRole('region', { name: 'Up next' })).toContainText('Watch disk space')
+  await expect(starters).toBeHidden()
+
+  await engine.call('jobs.run', { job: 'Watch disk space' })
+  await page.getByRole('region', { name: 'Recently' }).getByRole('button').click()
+  await expect(page.getByRole('region', { name: 'Output' })).toContainText(/The disk is \d+% full/)
+})
+
+test('what needs attention and what is running arrive by themselves, as text', async ({ page, engine, open }) => {
+  await open()
+  await expect(page.getByText('Start with one of these')).toBeVisible()
+  for (const job of [
+    reminder(MARKUP, { action: { kind: 'reminder', message: MARKUP } }),
+    script('Broken', `echo '${MARKUP}'; exit 3`),
+    script('Slow', WAIT_FOR_EVER),
+  ])
+    await engine.call('jobs.run', { job: (await engine.call('jobs.save', { job })).job.id })
+
+  const items = page.getByRole('region', { name: 'Needs attention' }).getByRole('listitem')
+  const [reminded, failed] = [
+    items.filter({ has: page.getByRole('img', { name: 'Reminder' }) }),
+    items.filter({ hasText: 'Broken' }),
+  ]
+  await expect(reminded.getByText(MARKUP, { exact: true })).toHaveCount(2)
+  await expect(page.getByRole('link', { name: /^Today 2/ })).toBeVisible()
+  await expect(page.getByRole('region', { name: 'Running' })).toContainText('Slow')
+  await expectAccessible(page)
+
+  await failed.getByRole('button', { name: 'Open log' }).click()
+  await expect(page.getByRole('region', { name: 'Output' })).toHaveText(MARKUP)
+  await expect(page.locator('#injected')).toHaveCount(0)
+  await page.keyboard.press('Escape')
+  await failed.getByRole('button', { name: 'Done' }).click()
+  await expect(failed).toHaveCount(0)
+
+  await reminded.getByRole('button', { name: 'Snooze' }).click()
+  await page.getByRole('menuitem', { name: '1 hour' }).click()
+  await expect(page.getByRole('region', { name: 'Snoozed' })).toContainText('snoozed until')
+  const [item] = (await engine.call('inbox.list', {})).items
+  expect((item.snoozedUntil - Date.now()) / HOUR_MS).toBeCloseTo(1, 1)
+
+  await page.getByRole('button', { name: 'Stop' }).click()
+  await expect(page.getByRole('region', { name: 'Recently' }).getByRole('img', { name: 'Stopped' })).toBeVisible()
+})
+
+test('a pause shows its end, and a lost engine is announced', async ({ page, engine, open }) => {
+  await open()
+  await page.getByRole('button', { name: 'Pause scripts…' }).click()
+  await page.getByLabel('Until a date and time').check()
+  await page.getByLabel('Resume at').fill('2020-01-01T09:00')
+  await page.getByRole('button', { name: 'Pause', exact: true }).click()
+  await expect(page.getByRole('alert')).toHaveText('Give a date and time in the future.')
+  await page.getByLabel('Resume at').fill('2090-01-02T09:00')
+  await page.keyboard.press('Enter')
+
+  const notices = page.getByRole('complementary', { name: 'Notices' })
+  await expect(notices).toContainText(/paused\s+until Mon,? 2 Jan 2090 09:00/)
+  expect((await engine.call('status', {})).scriptsPaused).toEqual({ until: Date.parse('2090-01-02T09:00+01:00') })
+  await notices.getByRole('button', { name: 'Resume' }).click()
+  await expect(notices).toBeHidden()
+
+  await engine.stop()
+  await expect(page.getByRole('alert')).toContainText('The engine cannot be reached')
+})
+
+test('a dropped file, and pasted lines, open the import preview', async ({ page, engine, open }) => {
+  await open('#/jobs')
+  await expect(page.getByText('Start with one of these')).toBeVisible()
+  const dataTransfer = await page.evaluateHandle(() => {
+    const data = new DataTransfer()
+    data.items.add(new File(['0 9 * * * echo dropped\n'], 'crontab.txt'))
+    return data
+  })
+  await page.dispatchEvent('main', 'dragover', { dataTransfer })
+  await expect(page.getByText('Drop to import')).toBeVisible()
+  await page.dispatchEvent('main', 'drop', { dataTransfer })
+  await expect(page.getByRole('dialog')).toContainText('echo dropped')
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('dialog')).toBeHidden()
+
+  await page.evaluate(() => {
+    const clipboardData = new DataTransfer()
+    clipboardData.setData('text/plain', '0 9 * * * echo pasted\n')
+    document.body.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true }))
+  })
+  await expect(page.getByRole('dialog')).toContainText('echo pasted')
+  expect((await engine.call('status', {})).jobCount).toBe(0)
+})
