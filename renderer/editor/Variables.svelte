@@ -1,0 +1,120 @@
+<script lang="ts">
+  import Lock from '@lucide/svelte/icons/lock'
+  import LockOpen from '@lucide/svelte/icons/lock-open'
+  import Plus from '@lucide/svelte/icons/plus'
+  import X from '@lucide/svelte/icons/x'
+  import { tick } from 'svelte'
+  import type { ActionOf } from '../../shared/action'
+  import { isSecret } from '../../shared/secrets'
+  import Button from '../ui/Button.svelte'
+  import { getForm } from './form.svelte'
+
+  interface Row {
+    name: string
+    /** `null` is a stored secret, which the window is never given. */
+    value: string | null
+    /** The user's choice, where it overrides what the name suggests. */
+    secret?: boolean
+    isStored?: boolean
+  }
+
+  const form = getForm()
+  const { env = {}, secret } = form.job.action as ActionOf<'script'>
+  const marks = new Map(Object.entries(secret ?? {}))
+  let rows = $state<Row[]>(
+    Object.entries(env).map(([name, value]) => ({ name, value, secret: marks.get(name), isStored: value === null })),
+  )
+  let list = $state<HTMLElement>()
+
+  const filled = $derived(rows.filter(({ name, value }) => name !== '' || value !== ''))
+  const repeated = $derived(filled.find((row, index) => filled.findIndex(({ name }) => name === row.name) < index))
+  const error = $derived(repeated ? `${repeated.name} is listed twice.` : form.errorAt('action.env'))
+  const hides = (row: Row): boolean => row.secret ?? isSecret({}, row.name)
+
+  function write(): void {
+    const table = <Value,>(entries: [string, Value][]) => (entries.length > 0 ? Object.fromEntries(entries) : undefined)
+    form.set('action.env', table(filled.map(({ name, value }) => [name, value])))
+    form.set(
+      'action.secret',
+      table(filled.flatMap((row) => (row.secret === undefined ? [] : [[row.name, row.secret]]))),
+    )
+  }
+
+  function change(row: Row, values: Partial<Row>): void {
+    Object.assign(row, values)
+    write()
+  }
+
+  async function add(): Promise<void> {
+    rows.push({ name: '', value: '' })
+    await tick()
+    list?.querySelector<HTMLElement>('li:last-child input')?.focus()
+  }
+</script>
+
+<fieldset>
+  <legend class="small">Variables</legend>
+  <ul bind:this={list}>
+    {#each rows as row, index (row)}
+      {@const title = row.name || `variable ${index + 1}`}
+      <li>
+        <!-- A stored secret is found by its name, so renaming it would lose the value. -->
+        <input
+          class="mono"
+          aria-label="Name of variable {index + 1}"
+          aria-invalid={row === repeated || undefined}
+          placeholder="NAME"
+          autocomplete="off"
+          spellcheck="false"
+          readonly={row.value === null}
+          bind:value={() => row.name, (name) => change(row, { name: name.trim() })}
+        />
+        <input
+          class="mono"
+          type={hides(row) ? 'password' : 'text'}
+          aria-label="Value of {title}"
+          placeholder={row.isStored ? 'Unchanged' : 'Value'}
+          autocomplete="off"
+          spellcheck="false"
+          bind:value={() => row.value ?? '', (value) => change(row, { value: value || (row.isStored ? null : '') })}
+        />
+        <Button
+          variant="ghost"
+          icon={hides(row) ? Lock : LockOpen}
+          label="Keep {title} secret"
+          aria-pressed={hides(row)}
+          onclick={() => change(row, { secret: !hides(row) })}
+        />
+        <Button variant="ghost" icon={X} label="Remove {title}" onclick={() => (rows.splice(index, 1), write())} />
+      </li>
+    {/each}
+  </ul>
+  {#if error}<p class="error small" role="alert" tabindex="-1" data-invalid>{error}</p>{/if}
+  <div class="row">
+    <Button size="small" icon={Plus} onclick={add}>Add a variable</Button>
+    {#if rows.some(hides)}<p class="muted small">Secret values are masked in logs and left out of exports.</p>{/if}
+  </div>
+</fieldset>
+
+<style>
+  legend {
+    margin-bottom: 0.3125rem;
+    font-weight: 500;
+  }
+
+  li {
+    display: grid;
+    grid-template-columns: minmax(0, 2fr) minmax(0, 3fr) auto auto;
+    gap: 0.25rem;
+    margin-bottom: 0.375rem;
+  }
+
+  li :global([aria-pressed='true']) {
+    color: var(--accent);
+  }
+
+  .error {
+    margin-bottom: 0.375rem;
+    color: var(--danger);
+  }
+</style>
