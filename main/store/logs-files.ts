@@ -7,6 +7,15 @@ import { join } from 'node:path'
 export const HEAD_BYTES = 512 * 1024
 /** At least this much of the end is kept, and at most twice as much. */
 export const TAIL_BYTES = 512 * 1024
+const BLOCK_BYTES = 4096
+
+/** How much more of the disk this process's logs have taken since it started, so that pruning need not measure. */
+export const logGrowth = { bytes: 0 }
+
+/** The room that so much output takes: whole blocks, up to the cap. */
+export function diskBytes(outputBytes: number): number {
+  return Math.ceil(Math.min(outputBytes, HEAD_BYTES + 2 * TAIL_BYTES) / BLOCK_BYTES) * BLOCK_BYTES
+}
 
 export interface LogFiles {
   folder: string

@@ -1,5 +1,5 @@
 import { appendFile, mkdir, rename, rm, writeFile } from 'node:fs/promises'
-import { HEAD_BYTES, TAIL_BYTES, tailHeader, type LogFiles } from './logs-files'
+import { diskBytes, HEAD_BYTES, logGrowth, TAIL_BYTES, tailHeader, type LogFiles } from './logs-files'
 import { SecretMask } from './logs-mask'
 
 /** With the bound on what waits in memory, this also bounds how fast a flood of output is written to the disk. */
@@ -46,6 +46,7 @@ export class LogWriter {
   private queue(bytes: Buffer): void {
     if (bytes.length === 0) return
     const room = this.headBroken ? 0 : Math.max(0, HEAD_BYTES - this.length)
+    logGrowth.bytes += diskBytes(this.length + bytes.length) - diskBytes(this.length)
     this.length += bytes.length
     if (room > 0) this.waitingHead.push(bytes.subarray(0, room))
     if (bytes.length > room) {

@@ -5,17 +5,14 @@ import { readdir, readFile, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
 import writeFileAtomic from 'write-file-atomic'
-import { DAY_MS, HOUR_MS } from '../../shared/duration'
+import { DAY_MS } from '../../shared/duration'
 import { JOURNAL_VERSION, SEGMENT_BYTES } from './entries'
 import { encoded, encodedJobId, mayBeFinalRun, mayBeGap, writtenAt } from './history-lines'
 import { coveredFrom, firstWrittenAt, listSegments, segmentPath } from './history-segments'
 import { EntryDates } from './prune-ages'
-import { fairShare, KEPT_RUNS } from './prune-share'
+import { fairShare, KEPT_RUNS, stillStands, type Pass } from './prune-share'
 
 const LINES_PER_TURN = 2000
-/** What is kept past its age or the limit would otherwise have the journal read again at every call. */
-const REST_MS = 12 * HOUR_MS
-const REST_GROWTH = 1.05
 const NO_JOB = ''
 
 export interface JournalRules {
@@ -42,7 +39,8 @@ interface Survey {
   trustedNowMs: number
 }
 
-let lastPass: { rules: string; atMs: number; bytes: number; trustedNowMs: number } | undefined
+/** `heldAt` is the first segment that it was not allowed to prune, and would have. */
+let lastPass: (Pass & { trustedNowMs: number; heldAt: number }) | undefined
 
 const isHeader = (line: string): boolean => line.startsWith('{"version":')
 const startedIndex = (line: string): 0 | 1 => (line.includes('"startedAt":') ? 1 : 0)
@@ -99,11 +97,9 @@ async function commit(home: string, { segments, kept, bytes, changed }: Merge): 
   for (const segment of segments) if (segment !== newest || bytes === 0) await rm(segmentPath(home, segment))
 }
 
-async function rewrite(
-  home: string,
-  { segments, oldestMs, weights, trustedNowMs }: Survey,
-  rules: JournalRules,
-): Promise<void> {
+/** Returns the segment at which it had to stop, or Infinity if all is done. */
+async function rewrite(home: string, found: Survey, rules: JournalRules): Promise<number> {
+  const { segments, oldestMs, weights, trustedNowMs } = found
   const live = new Set([...rules.liveJobIds].map(encoded))
   const share = fairShare(
     [...weights.values()].map((weight) => weight.bytes),
@@ -114,10 +110,15 @@ async function rewrite(
   const isSpare = (job: string, records: number): boolean => !live.has(job) || records > KEPT_RUNS
   let merge: Merge = { segments: [], kept: [], bytes: 0, changed: false }
   const lastExpired = segments.findLast((segment) => (oldestMs.get(segment) ?? Infinity) < cutoffMs) ?? -1
+  let heldAt = Infinity
 
-  for (const segment of segments.filter((each) => each < rules.beforeSegment)) {
+  for (const segment of segments) {
     const tooLarge = [...weights].some(([job, each]) => each.bytes > share && isSpare(job, Math.max(...each.records)))
     if (!tooLarge && segment > lastExpired) break
+    if (segment >= rules.beforeSegment) {
+      heldAt = segment
+      break
+    }
     const keptLines: string[] = []
     let changed = false
     await forEachLine(await readFile(segmentPath(home, segment), 'latin1'), (line) => {
@@ -145,6 +146,7 @@ async function rewrite(
     merge.changed ||= changed || kept.length === 0
   }
   await commit(home, merge)
+  return heldAt
 }
 
 async function sizeOf(home: string, segments: number[]): Promise<number> {
@@ -161,9 +163,9 @@ export async function pruneJournal(home: string, rules: JournalRules): Promise<n
   const bytes = await sizeOf(home, segments)
   const oldestMs = await firstWrittenAt(home, segments[0])
   if (bytes <= limitBytes && oldestMs >= nowMs - keepMs && oldestMs <= nowMs + DAY_MS) return nowMs
-  const rulesKey = JSON.stringify([home, keepMs, limitBytes, rules.liveJobIds.size])
-  const rested = lastPass?.rules === rulesKey && Math.abs(nowMs - lastPass.atMs) < REST_MS ? lastPass : undefined
-  if (rested && bytes <= Math.max(limitBytes, rested.bytes * REST_GROWTH)) return rested.trustedNowMs
+  const pass = { rules: JSON.stringify([home, keepMs, limitBytes]), atMs: nowMs, bytes }
+  if (lastPass && rules.beforeSegment <= lastPass.heldAt && stillStands(lastPass, pass, limitBytes))
+    return lastPass.trustedNowMs
 
   let found = await survey(home, segments, nowMs)
   if (found?.covered.length) {
@@ -174,8 +176,8 @@ export async function pruneJournal(home: string, rules: JournalRules): Promise<n
   if (!found) return -Infinity
   for (const name of await readdir(join(home, 'runs')))
     if (/^\d{8}\.jsonl\.\d+$/.test(name)) await rm(join(home, 'runs', name))
-  await rewrite(home, found, rules)
+  const heldAt = await rewrite(home, found, rules)
   const { trustedNowMs } = found
-  lastPass = { rules: rulesKey, atMs: nowMs, bytes: await sizeOf(home, await listSegments(home)), trustedNowMs }
+  lastPass = { ...pass, bytes: await sizeOf(home, await listSegments(home)), trustedNowMs, heldAt }
   return trustedNowMs
 }

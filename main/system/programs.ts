@@ -21,7 +21,9 @@ function options(timeoutMs: number): ExecFileOptionsWithStringEncoding {
 
 /** What one of the system's own programs prints. Rejects if it is missing, fails or takes too long. */
 export async function outputOf([file, args]: Command, timeoutMs: number = 10 * SECOND_MS): Promise<string> {
-  return (await promisify(execFile)(file, args, options(timeoutMs))).stdout
+  const running = promisify(execFile)(file, args, options(timeoutMs))
+  endAtExit(running.child, 'process')
+  return (await running).stdout
 }
 
 export function outputOfSync([file, args]: Command): string {
@@ -46,20 +48,36 @@ export function sessionBusCall(name: string, method: string, objectSuffix: strin
   return ['gdbus', ['call', '--session', '--dest', name, '--object-path', path, '--method', `${name}.${method}`]]
 }
 
-const helpers = new Set<ChildProcess>()
+/** Ends a child that is still running. For `group`, it must have been started `detached`. */
+export function endByForce(child: ChildProcess, reach: 'process' | 'group'): void {
+  if (child.pid === undefined || (child.exitCode ?? child.signalCode) !== null) return
+  try {
+    process.kill(reach === 'group' && process.platform !== 'win32' ? -child.pid : child.pid, 'SIGKILL')
+  } catch {
+    // It has just ended.
+  }
+}
 
-function endHelpers(): void {
-  for (const helper of helpers) helper.kill('SIGKILL')
+const endings = new Set<() => void>()
+
+function endAll(): void {
+  for (const end of endings) end()
+}
+
+export function endAtExit(child: ChildProcess, reach: 'process' | 'group'): void {
+  if (child.pid === undefined) return
+  const end = (): void => endByForce(child, reach)
+  if (endings.size === 0) process.on('exit', endAll)
+  endings.add(end)
+  child.once('exit', () => {
+    endings.delete(end)
+    if (endings.size === 0) process.off('exit', endAll)
+  })
 }
 
 /** Makes a child one that neither keeps this process from ending nor outlives it. */
-export function tieToThisProcess(child: ChildProcess): void {
+export function tieToThisProcess(child: ChildProcess, reach: 'process' | 'group' = 'process'): void {
   child.unref()
   for (const stream of child.stdio) (stream as Socket | null)?.unref()
-  if (helpers.size === 0) process.on('exit', endHelpers)
-  helpers.add(child)
-  child.once('close', () => {
-    helpers.delete(child)
-    if (helpers.size === 0) process.off('exit', endHelpers)
-  })
+  endAtExit(child, reach)
 }

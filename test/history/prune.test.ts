@@ -2,6 +2,7 @@ import { cpSync, existsSync, mkdirSync, readdirSync, readFileSync, statSync, wri
 import { join } from 'node:path'
 import { expect, test } from 'vitest'
 import { listSegments, segmentPath } from '../../main/store/history-segments'
+import { Logs } from '../../main/store/logs'
 import { logFiles } from '../../main/store/logs-files'
 import { pruneHistory } from '../../main/store/prune'
 import { DAY_MS, HOUR_MS } from '../../shared/duration'
@@ -94,6 +95,11 @@ test('logs by size: the largest job gives way, and keeps its newest', async () =
   expect(left).toEqual(busy.slice(-Math.floor((0.9 * 256 - 11) / 2)))
   await prune({ maxLogsMb: 1 })
   expect(withLogs(home, busy)).toEqual(left)
+  const log = new Logs(home).open(endedRun('busy', NOW), [], () => {})
+  log.write(Buffer.alloc(MB / 4))
+  await log.close()
+  await prune({ maxLogsMb: 1 })
+  expect(withLogs(home, busy)).toEqual(left.slice(64))
 })
 
 test('nothing is written when there is nothing to prune', async () => {
@@ -112,9 +118,11 @@ test('segments that start-up would read, and those of a newer version, are left 
   const later = files(home).slice(2)
   await prune({}, NOW, 3)
   expect(files(home)).toEqual(later)
+  await prune({}, NOW, 4)
+  expect(files(home)).toEqual(later.slice(1))
   writeFileSync(segmentPath(home, 99), '{"version":2}\n')
   await prune({}, NOW + DAY_MS)
-  expect(files(home).slice(0, -1)).toEqual(later)
+  expect(files(home).slice(0, -1)).toEqual(later.slice(1))
 })
 
 test('a clock that leapt decades ahead prunes nothing until it has held for a week', async () => {

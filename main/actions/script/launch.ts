@@ -7,6 +7,7 @@ import type { ProcessIdentity } from '../../../shared/run'
 import { childEnvironment, type Environment } from '../../system/child-environment'
 import { identifyInBackground } from '../../system/process-identity'
 import { ProcessTree } from '../../system/process-tree'
+import { endAtExit } from '../../system/programs'
 import { takePipe, type Pipe } from './pipes'
 
 /** How long output may go on after the shell has ended, before its writer counts as a background program. */
@@ -22,6 +23,8 @@ export interface Launch {
   signal: AbortSignal
   /** How long an aborted script has to end by itself. */
   graceMs?: number
+  /** No record is kept of it, so nobody could end it once this process has gone. */
+  endsWithUs?: boolean
   write(output: Uint8Array): void
   onProcess?(process: ProcessIdentity): void
 }
@@ -105,6 +108,7 @@ async function supervise(launch: Launch, { child, input, outputs }: Started): Pr
   for (const output of outputs) output.on('data', launch.write).on('error', () => {})
   // A script need not read its input.
   input?.on('error', () => {}).end(launch.stdin ?? '')
+  if (launch.endsWithUs) endAtExit(child, 'group')
   const identified = identifyShell(child, launch.signal)
   void identified.then((identity) => identity && launch.onProcess?.(identity))
 

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { homedir, userInfo } from 'node:os'
 import { SECOND_MS } from '../../../shared/duration'
 import { childEnvironment } from '../../system/child-environment'
-import { tieToThisProcess, windowsProgram } from '../../system/programs'
+import { endByForce, tieToThisProcess, windowsProgram } from '../../system/programs'
 
 /** Scripts wait this long for the login shell. A later answer, as on a machine busy starting up, serves later runs. */
 const WAIT_MS = 3 * SECOND_MS
@@ -40,27 +40,15 @@ function askLoginShell(done: () => void): void {
     detached: true,
   }).on('error', done)
   if (child.pid === undefined) return
-  const group = -child.pid
-  const endGroup = (): void => {
-    try {
-      process.kill(group, 'SIGKILL')
-    } catch {
-      // macOS refuses to signal a group whose last process has just ended.
-    }
-  }
-  const limit = setTimeout(endGroup, LIMIT_MS).unref()
-  process.on('exit', endGroup)
-  tieToThisProcess(child)
+  const limit = setTimeout(endByForce, LIMIT_MS, child, 'group').unref()
+  tieToThisProcess(child, 'group')
   let printed = ''
   child.stdout.setEncoding('utf8').on('data', (text: string) => {
     printed = (printed + text).slice(-KEPT_CHARACTERS)
     found ??= ANSWER.exec(printed)?.[1]
     if (found) done()
   })
-  child.on('close', done).on('exit', () => {
-    clearTimeout(limit)
-    process.off('exit', endGroup)
-  })
+  child.on('close', done).on('exit', () => clearTimeout(limit))
 }
 
 /** Starts the one look-up of the login shell's PATH, which apps started from a launcher lack. */

@@ -68,7 +68,14 @@ export async function passesCheck(command: string, job: Job, limitMs: number = C
   const setting = await settingOf(options, { TICKWHEEL_JOB: job.name, TICKWHEEL_RUN: `check-${randomUUID()}` })
   const signal = AbortSignal.timeout(limitMs)
   if (await obstacle(command, setting, signal)) return false
-  const exit = await runInShell({ ...setting, command, signal, graceMs: SECOND_MS, write() {} }).catch(() => undefined)
+  const exit = await runInShell({
+    ...setting,
+    command,
+    signal,
+    graceMs: SECOND_MS,
+    endsWithUs: true,
+    write() {},
+  }).catch(() => undefined)
   return exit?.code === 0 && !signal.aborted
 }
 
