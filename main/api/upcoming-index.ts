@@ -1,5 +1,6 @@
 // Keeps the jobs in the order of their next slots between calls, so that a page of upcoming slots looks only at the jobs
 // that are on it. It is built again after an edit.
+import { isFixedDelay } from '../engine/timetables'
 import { Cache } from '../schedule/cache'
 import type { Timetable } from '../schedule/timetable'
 import type { Zone } from '../schedule/zone'
@@ -28,14 +29,10 @@ interface Cursor {
 const groupBefore = (a: Group, b: Group): boolean => (a.dueMs - b.dueMs || a.rank - b.rank) < 0
 const cursorBefore = (a: Cursor, b: Cursor): boolean => (a.slot.due - b.slot.due || a.group.rank - b.group.rank) < 0
 
-/** The timetable of a fixed delay changes with every run, and not only with an edit. */
-function followsRuns({ job: { schedule } }: StoredJob): boolean {
-  return schedule.kind === 'interval' && schedule.mode === 'delay'
-}
-
 export class UpcomingIndex {
   private readonly heap = new MinHeap(groupBefore)
   private readonly steady: Group[] = []
+  /** Fixed delays, whose timetables change with every run and not only with an edit. */
   private readonly following: Group[] = []
   private readonly counts = new Cache<string, number>()
 
@@ -46,8 +43,9 @@ export class UpcomingIndex {
   ) {
     const shared = { reminders: new Map<Timetable, Group>(), others: new Map<Timetable, Group>() }
     for (const stored of jobs) {
-      if (!stored.job.enabled) continue
-      const isOrdinary = !stored.pause && !stored.skips?.length && !stored.extras?.length && !followsRuns(stored)
+      if (!stored.job.enabled && !stored.extras?.length) continue
+      const followsRuns = isFixedDelay(stored.job.schedule)
+      const isOrdinary = !stored.pause && !stored.skips?.length && !stored.extras?.length && !followsRuns
       const alike = isOrdinary ? shared[stored.job.action.kind === 'reminder' ? 'reminders' : 'others'] : undefined
       const known = alike?.get(context.engine.timetable(stored))
       if (known) {
@@ -57,7 +55,7 @@ export class UpcomingIndex {
       const rank = this.steady.length + this.following.length
       const group = { jobs: [stored], outlook: outlookOf(context, stored), rank, dueMs: 0, heapIndex: -1 }
       alike?.set(group.outlook.timetable, group)
-      this[followsRuns(stored) ? 'following' : 'steady'].push(group)
+      this[followsRuns ? 'following' : 'steady'].push(group)
       this.file(group)
     }
   }

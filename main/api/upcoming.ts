@@ -35,7 +35,7 @@ async function markWaiting(context: Context, slots: UpcomingSlot[]): Promise<voi
       if (stored) unmet.set(id, listed(await context.engine.unmetConditions(stored)))
     }),
   )
-  for (const slot of running) if (unmet.get(slot.jobId)) slot.willWait = unmet.get(slot.jobId)
+  for (const slot of running) if (unmet.get(slot.jobId)) slot.willWait ??= unmet.get(slot.jobId)
 }
 
 /** The slots in [from, until) that are still to come. */
@@ -44,7 +44,7 @@ function pageOf(context: Context, index: UpcomingIndex, query: Query): { slots: 
   const slots: UpcomingSlot[] = []
   let passed = 0
   let more = false
-  index.walk(zoneNamed(context.platform.zone()), from - 1, until - 1, (stored, slot) => {
+  index.walk(zoneNamed(context.engine.zone), from - 1, until - 1, (stored, slot) => {
     // After the clock was set back, slots that lie ahead again have already had their turn.
     const isSettled = !slot.extra && (slot.lastDue ?? slot.due) <= context.engine.handledUntil(stored)
     if (isSettled || passed++ < offset) return true
@@ -71,8 +71,8 @@ export async function upcomingSlots(
 }
 
 export const upcomingHandlers: Handlers<'schedule.preview' | 'upcoming.list' | 'upcoming.load'> = {
-  'schedule.preview'({ catalog, clock, engine, platform }, input) {
-    const { schedule, zone = platform.zone(), from = clock.wallMs(), count = DEFAULT_PREVIEW_COUNT } = input
+  'schedule.preview'({ catalog, clock, engine }, input) {
+    const { schedule, zone = engine.zone, from = clock.wallMs(), count = DEFAULT_PREVIEW_COUNT } = input
     // The editor names a job by the id that it will have, so that a new job's random delays are shown as they will be.
     const stored = input.job === undefined ? undefined : catalog.jobs.get(input.job)
     const isUnchanged = stored && input.zone === undefined && isDeepStrictEqual(stored.job.schedule, schedule)

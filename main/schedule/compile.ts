@@ -15,7 +15,7 @@ import { ElapsedTimeSeries, FixedTimeSeries } from './zoned'
 
 type Repeating = ScheduleOf<'interval' | 'cron' | 'recurrence'>
 
-const NO_SLOTS = new SeriesTimetable(listSeries([]), false)
+export const NO_SLOTS: Timetable = new SeriesTimetable(listSeries([]), false)
 const MAX_EXCLUDED_IN_PREVIEW = 3
 
 /** Jobs with the same expression and nothing else share one timetable. */
