@@ -30,7 +30,7 @@ describe('process identity', () => {
     const parent = spawn(odd, ['-c', '(sleep 0.2 & echo $!; exec sleep 600) & read line; kill $!'])
     onTestFinished(() => void parent.stdin.end())
     const zombie = Number((await once(parent.stdout, 'data'))[0])
-    await until(() => /\) Z /.test(readFileSync(`/proc/${zombie}/stat`, 'utf8')))
+    await until(() => /^State:\s+Z/m.test(readFileSync(`/proc/${zombie}/status`, 'utf8')))
     expect(identify(zombie)).toBeUndefined()
     expect(identify(parent.pid!)?.started).toMatch(/^[\da-f-]{36}:\d+$/)
   })
