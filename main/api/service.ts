@@ -88,7 +88,7 @@ export async function openService(options: ServiceOptions): Promise<Service> {
     },
     subscribe: (listener) => events.subscribe(listener),
     reconcile: () => engine.wake(),
-    flushed: () => engine.flushed(),
+    flushed: () => catalog.settled().then(() => engine.flushed()),
     close: () => (closing ??= engine.close().then(store.close)),
   }
 }
