@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import type { CatalogWatcher } from '../store/catalog'
 import type { Patch } from '../store/catalog-format'
 import type { StoredJob } from '../store/stored-job'
@@ -73,7 +74,8 @@ export class Edits implements CatalogWatcher {
     if (haveSetsChanged && usesExclusionSets(stored) && !isFixedDelay(job.schedule))
       ledger.mark(job.id, { handled: Math.max(handled, clock.wallMs()) })
     // After a step back of clock or zone the last handled slot lies ahead, and must not use up a new one-off time.
-    if (job.schedule.kind === 'once' && activeAt !== before.activeAt && handled > activeAt)
+    const isNewTime = activeAt !== before.activeAt || !isDeepStrictEqual(job.schedule, before.job.schedule)
+    if (job.schedule.kind === 'once' && handled > activeAt && isNewTime)
       if (this.parts.timetables.of(stored).next(activeAt) !== handled) ledger.mark(job.id, { handled: activeAt })
   }
 

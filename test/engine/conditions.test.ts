@@ -26,7 +26,11 @@ test('a backup sleeps through a weekend, waits for its own drive and the charger
   world.started = []
   await world.sleep(Date.parse('2027-01-18T07:10Z') - world.now)
   await world.pass('5m')
-  const waiting = { status: 'waiting', detail: 'Waiting for Backup and mains power; covers 3 missed runs.', failing: false }
+  const waiting = {
+    status: 'waiting',
+    detail: 'Waiting for Backup and mains power; covers 3 missed runs.',
+    failing: false,
+  }
   expect(await world.state('backup')).toMatchObject(waiting)
   expect(readdirSync(drive.path)).toEqual([])
 
@@ -94,7 +98,11 @@ test('Run now overrides the battery but never an absent drive, which only the us
 
 test('a monthly backup is not overdue between its slots, and is three days after one fails', async () => {
   const world = await World.start()
-  await world.add('backup', cron('0 9 1 * *'), { kind: 'backup', sources: [world.folder], destination: driveOf(world).path })
+  await world.add('backup', cron('0 9 1 * *'), {
+    kind: 'backup',
+    sources: [world.folder],
+    destination: driveOf(world).path,
+  })
   world.fails = () => true
   await world.sleep(Date.parse('2027-02-04T07:50Z') - world.now)
   await world.pass('5m')

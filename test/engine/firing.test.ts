@@ -56,7 +56,8 @@ describe('slots', () => {
     await world.add('daily', cron('0 9 * * *'))
     await world.pass('5m')
 
-    const files = () => readdirSync(world.home, { recursive: true }).map((name) => [name, statSync(`${world.home}/${name}`).mtimeMs])
+    const files = () =>
+      readdirSync(world.home, { recursive: true }).map((name) => [name, statSync(`${world.home}/${name}`).mtimeMs])
     const before = files()
     const wakes = world.wakes
     await world.pass('1h')

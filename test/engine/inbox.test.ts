@@ -44,7 +44,9 @@ test('a reminder that cannot be notified is in the inbox, with the cause on reco
   await world.add('tea', once('2027-01-13T13:04Z'), reminder())
   await world.pass('4m')
   expect(await world.inbox()).toHaveLength(1)
-  expect(world.records('tea')).toMatchObject([{ outcome: 'warning', reason: expect.stringContaining('notify-send is not') }])
+  expect(world.records('tea')).toMatchObject([
+    { outcome: 'warning', reason: expect.stringContaining('notify-send is not') },
+  ])
 })
 
 test('a job that keeps failing alerts once, also across a restart, and once on recovery', async () => {

@@ -39,11 +39,15 @@ describe('missed slots', () => {
 
   test('`all` runs the newest in order, one at a time, up to the cap', async () => {
     const world = await World.start()
-    await world.add('job', every('10m'), script('sleep 2m'), { missed: 'all', maxCatchUp: 3 })
+    await world.add('job', every('10m'), script('sleep 3m'), { missed: 'all', maxCatchUp: 3 })
     await world.restart('55m')
-    await world.pass('9m')
-    expect(world.story('job')).toEqual(['missed 13:10 x2', ...['30', '40', '50'].map((m) => `succeeded 13:${m}`), 'succeeded 14:00'])
-    expect(world.starts('job')).toEqual(['13:55', '13:57', '13:59', '14:01'])
+    await world.pass('12m')
+    expect(world.story('job')).toEqual([
+      'missed 13:10 x2',
+      ...['30', '40', '50'].map((m) => `succeeded 13:${m}`),
+      'succeeded 14:00',
+    ])
+    expect(world.starts('job')).toEqual(['13:55', '13:58', '14:01', '14:04'])
   })
 
   test('past its lateness limit a reminder shows nothing, while an ordinary one shows once with its time', async () => {
@@ -93,7 +97,14 @@ describe('missed slots', () => {
 describe('clock and zone', () => {
   test.each([
     ['while running', (world) => world.setClock(-2 * HOUR)],
-    ['while closed', (world) => world.quit().then(() => world.setClock(-2 * HOUR)).then(() => world.open())],
+    [
+      'while closed',
+      (world) =>
+        world
+          .quit()
+          .then(() => world.setClock(-2 * HOUR))
+          .then(() => world.open()),
+    ],
   ])('a clock set back by under three hours repeats nothing: %s', async (_, setBack) => {
     const world = await World.start()
     await world.add('job', cron('0 * * * *'))
@@ -122,7 +133,11 @@ describe('clock and zone', () => {
     await world.setClock(-365 * 24 * HOUR)
     world.started = []
     await world.pass('2h')
-    expect(['hourly', 'tea', 'new'].map((id) => world.starts(id))).toEqual([['14:00', '15:00'], ['14:30'], ['14:00', '15:00']])
+    expect(['hourly', 'tea', 'new'].map((id) => world.starts(id))).toEqual([
+      ['14:00', '15:00'],
+      ['14:30'],
+      ['14:00', '15:00'],
+    ])
   })
 
   test('a clock that falls back years and then finds the truth runs nothing twice', async () => {

@@ -95,13 +95,23 @@ describe('retries', () => {
   test('only a failed or interrupted shard is tried again, and the next job waits for all', async () => {
     const world = await World.start()
     await world.call('settings.update', { poolSize: 1 })
-    await world.add('job', once('2027-01-13T13:01Z'), script('sleep 2m', { shards: ['a', 'b', 'c', 'd'] }), { retry: { times: 1 } })
+    await world.add('job', once('2027-01-13T13:01Z'), script('sleep 2m', { shards: ['a', 'b', 'c', 'd'] }), {
+      retry: { times: 1 },
+    })
     await world.add('next', { kind: 'after', job: 'job' })
     world.fails = (job, run) => run.shard?.value === 'b' && run.attempt === 1
     await world.pass('6m')
     await world.restart('1m', 'crash')
     await world.pass('20m')
-    expect(world.started.map((run) => `${run.shard?.value ?? run.jobId}${run.attempt}`)).toEqual(['a1', 'b1', 'c1', 'd1', 'b2', 'c2', 'next1'])
+    expect(world.started.map((run) => `${run.shard?.value ?? run.jobId}${run.attempt}`)).toEqual([
+      'a1',
+      'b1',
+      'c1',
+      'd1',
+      'b2',
+      'c2',
+      'next1',
+    ])
     expect(world.started[2].shard).toEqual({ value: 'c', index: 2, count: 4 })
   })
 
@@ -165,7 +175,8 @@ describe('pause and skip', () => {
   test('a skipped slot inside a sleep is not counted among the missed', async () => {
     const world = await World.start()
     await world.add('job', every('10m'), reminder())
-    for (const time of ['13:20', '13:50']) await world.call('jobs.skip', { job: 'job', due: Date.parse(`2027-01-13T${time}Z`) })
+    for (const time of ['13:20', '13:50'])
+      await world.call('jobs.skip', { job: 'job', due: Date.parse(`2027-01-13T${time}Z`) })
     await world.sleep('55m')
     expect(world.story('job')).toEqual(['skipped 13:20', 'skipped 13:50', 'missed 13:10 x2', 'succeeded 13:40'])
   })

@@ -31,7 +31,9 @@ function randomJob({ below, pick }, id, nowMs) {
     id,
     name: id,
     schedule,
-    action: script(pick(['true', 'true', 'fail', 'sleep 7m', 'sleep 50m']), { shards: below(12) ? undefined : ['a', 'b'] }),
+    action: script(pick(['true', 'true', 'fail', 'sleep 7m', 'sleep 50m']), {
+      shards: below(12) ? undefined : ['a', 'b'],
+    }),
     missed: pick(['once', 'once', 'skip', 'all']),
     maxCatchUp: 3,
     lateLimit: below(6) ? undefined : '2h',
@@ -48,7 +50,11 @@ class Account {
   handled = 0
   beforeCorrection = 0
 
-  constructor(public job, public anchorMs, public activeMs = anchorMs) {}
+  constructor(
+    public job,
+    public anchorMs,
+    public activeMs = anchorMs,
+  ) {}
 
   timetable(zone) {
     return compileSchedule(this.job.schedule, { zone, anchorMs: this.anchorMs, seed: this.job.id, exclusionSets: [] })
@@ -57,7 +63,8 @@ class Account {
   reach({ now, zone }) {
     if (this.job.enabled === false) return
     const timetable = this.timetable(zone)
-    for (let due; (due = timetable.next(Math.max(this.handled, this.activeMs))) <= now; this.handled = due) this.slots.push(due)
+    for (let due; (due = timetable.next(Math.max(this.handled, this.activeMs))) <= now; this.handled = due)
+      this.slots.push(due)
   }
 
   changeZone(from, to, nowMs) {
@@ -68,7 +75,8 @@ class Account {
   }
 
   correct(nowMs) {
-    if (this.handled > nowMs && this.job.schedule.kind !== 'once') [this.beforeCorrection, this.handled] = [this.handled, nowMs]
+    if (this.handled > nowMs && this.job.schedule.kind !== 'once')
+      [this.beforeCorrection, this.handled] = [this.handled, nowMs]
     else if (this.handled > nowMs && this.activeMs <= nowMs) this.handled = 0
     if (this.activeMs > nowMs) [this.activeMs, this.anchorMs] = [nowMs, Math.min(this.anchorMs, nowMs)]
   }
@@ -79,111 +87,122 @@ class Account {
   }
 }
 
-test('in a year of sleeps, crashes, edits, clock jumps and travel, each slot has one record and none starts twice or early', { timeout: 900_000 }, async () => {
-  const random = seeded(Number(process.env.SEED ?? 2027))
-  const { below, pick } = random
-  const world = await World.start()
-  await world.call('settings.update', { keepHistoryFor: '3650d' })
-  const accounts = []
-  for (let index = 0; index < 200; index++) {
-    accounts.push(new Account(randomJob(random, `job-${index}`, world.now), world.now))
-    await world.call('jobs.save', { job: accounts[index].job })
-  }
-  const withDelay = new Set()
-  /** Where in `world.started` each correction fell: after one, a slot rightly comes round again. */
-  const eras = [0]
-  let reachedMs = world.now
-
-  const events = {
-    sleep: () => world.sleep(below(8) ? (1 + below(14 * 60)) * MINUTE : (1 + below(6)) * DAY),
-    quit: () => world.restart(below(10 * 60) * MINUTE),
-    crash: () => world.restart(below(120) * MINUTE, 'crash'),
-    async forward() {
-      const stepMs = (1 + below(30 * 60)) * MINUTE
-      for (const account of accounts) account.leap(world.now + stepMs)
-      await world.setClock(stepMs)
-    },
-    async back() {
-      await world.setClock(-(1 + below(below(3) ? 170 : 2000)) * MINUTE)
-      if (reachedMs - world.now < 3 * HOUR) return
-      for (const account of accounts) account.correct(world.now)
-      reachedMs = world.now
-      eras.push(world.started.length)
-    },
-    async travel() {
-      const zone = pick(ZONES.filter((each) => each !== world.zone))
-      for (const account of accounts) account.changeZone(world.zone, zone, world.now)
-      await world.moveTo(zone)
-    },
-    async edit() {
-      const account = pick(accounts)
-      const job = { ...randomJob(random, account.job.id, reachedMs), enabled: true }
-      if (JSON.stringify(job.schedule) === JSON.stringify(account.job.schedule)) return
-      if (account.job.schedule.mode) withDelay.add(job.id)
-      await world.call('jobs.save', { job })
-      Object.assign(account, { job, anchorMs: world.now, activeMs: world.now })
-      if (job.schedule.kind === 'once') account.handled = Math.min(account.handled, world.now)
-    },
-    async toggle() {
-      const account = pick(accounts)
-      const enabled = account.job.enabled === false
-      await world.call('jobs.enable', { jobs: [account.job.id], enabled })
-      account.job = { ...account.job, enabled }
-      if (enabled) account.activeMs = world.now
-    },
-    pause: () => world.call('jobs.pause', { jobs: below(3) ? [pick(accounts).job.id] : undefined, until: world.now + (1 + below(9)) * HOUR }),
-    skip: () => world.service.call('jobs.skip', { job: pick(accounts).job.id }),
-    stop: () => world.call('jobs.stop', { job: pick(accounts).job.id }),
-  }
-  const happened = new Set()
-  const reach = () => {
-    reachedMs = Math.max(reachedMs, world.now)
-    for (const account of accounts) account.reach(world)
-  }
-  while (world.now < START + 365 * DAY) {
-    world.machine.mains = below(10) > 0
-    await world.pass((1 + below(8 * 60)) * MINUTE)
-    reach()
-    const name = below(2) ? 'sleep' : pick(Object.keys(events))
-    // The slots of a pause are recorded at its end, by the rules of that time, which these two would change.
-    if (name === 'travel' || name === 'back') await resumeAll(world, accounts)
-    happened.add(name)
-    await events[name]()
-    reach()
-  }
-  await resumeAll(world, accounts)
-  for (const { job } of accounts) await world.call('jobs.enable', { jobs: [job.id], enabled: false })
-  await world.quit()
-
-  expect([...happened].sort()).toEqual(Object.keys(events).sort())
-  expect(world.started.length).toBeGreaterThan(5000)
-  expect(world.started.filter((run) => run.at < run.due)).toEqual([])
-  const records = world.records()
-  expect(records.filter((run) => run.startedAt < run.due || !run.reason)).toEqual([])
-  expect(new Set(records.map((run) => run.id)).size).toBe(records.length)
-  expect(new Set(records.map((run) => run.outcome)).size).toBe(7)
-  expect(new Set(world.started.map((run) => run.id)).size).toBe(world.started.length)
-  expect(eras.length).toBeGreaterThan(3)
-
-  for (const { job, slots } of accounts) {
-    const own = records.filter((run) => run.jobId === job.id && run.attempt === 1 && !run.shard?.index)
-    // A fixed delay's slots depend on its runs, so it has no ledger; the other checks hold for it.
-    if (job.schedule.mode || withDelay.has(job.id)) continue
-    expect(own.reduce((sum, run) => sum + (run.count ?? 1), 0), `slots of ${job.id}`).toBe(slots.length)
-    const unclaimed = [...slots]
-    for (const due of own.flatMap((run) => (run.count ? [run.due, run.lastDue] : [run.due]))) {
-      expect(unclaimed, `a record of ${job.id}`).toContain(due)
-      unclaimed.splice(unclaimed.indexOf(due), 1)
+test(
+  'in a year of sleeps, crashes, edits, clock jumps and travel, each slot has one record and none starts twice or early',
+  { timeout: 900_000 },
+  async () => {
+    const random = seeded(Number(process.env.SEED ?? 2027))
+    const { below, pick } = random
+    const world = await World.start()
+    await world.call('settings.update', { keepHistoryFor: '3650d' })
+    const accounts = []
+    for (let index = 0; index < 200; index++) {
+      accounts.push(new Account(randomJob(random, `job-${index}`, world.now), world.now))
+      await world.call('jobs.save', { job: accounts[index].job })
     }
-  }
-  const lastStart = new Map()
-  for (const [index, run] of world.started.entries()) {
-    const slot = `${run.jobId} ${run.due} ${run.attempt} ${run.shard?.index}`
-    const era = eras.findLast((start) => start <= index)
-    expect(lastStart.get(slot), `second start of ${slot}`).not.toBe(era)
-    lastStart.set(slot, era)
-  }
-})
+    const withDelay = new Set()
+    /** Where in `world.started` each correction fell: after one, a slot rightly comes round again. */
+    const eras = [0]
+    let reachedMs = world.now
+
+    const events = {
+      sleep: () => world.sleep(below(8) ? (1 + below(14 * 60)) * MINUTE : (1 + below(6)) * DAY),
+      quit: () => world.restart(below(10 * 60) * MINUTE),
+      crash: () => world.restart(below(120) * MINUTE, 'crash'),
+      async forward() {
+        const stepMs = (1 + below(30 * 60)) * MINUTE
+        for (const account of accounts) account.leap(world.now + stepMs)
+        await world.setClock(stepMs)
+      },
+      async back() {
+        await world.setClock(-(1 + below(below(3) ? 170 : 2000)) * MINUTE)
+        if (reachedMs - world.now < 3 * HOUR) return
+        for (const account of accounts) account.correct(world.now)
+        reachedMs = world.now
+        eras.push(world.started.length)
+      },
+      async travel() {
+        const zone = pick(ZONES.filter((each) => each !== world.zone))
+        for (const account of accounts) account.changeZone(world.zone, zone, world.now)
+        await world.moveTo(zone)
+      },
+      async edit() {
+        const account = pick(accounts)
+        const job = { ...randomJob(random, account.job.id, reachedMs), enabled: true }
+        if (JSON.stringify(job.schedule) === JSON.stringify(account.job.schedule)) return
+        if (account.job.schedule.mode) withDelay.add(job.id)
+        await world.call('jobs.save', { job })
+        Object.assign(account, { job, anchorMs: world.now, activeMs: world.now })
+        if (job.schedule.kind === 'once') account.handled = Math.min(account.handled, world.now)
+      },
+      async toggle() {
+        const account = pick(accounts)
+        const enabled = account.job.enabled === false
+        await world.call('jobs.enable', { jobs: [account.job.id], enabled })
+        account.job = { ...account.job, enabled }
+        if (enabled) account.activeMs = world.now
+      },
+      pause: () =>
+        world.call('jobs.pause', {
+          jobs: below(3) ? [pick(accounts).job.id] : undefined,
+          until: world.now + (1 + below(9)) * HOUR,
+        }),
+      skip: () => world.service.call('jobs.skip', { job: pick(accounts).job.id }),
+      stop: () => world.call('jobs.stop', { job: pick(accounts).job.id }),
+    }
+    const happened = new Set()
+    const reach = () => {
+      reachedMs = Math.max(reachedMs, world.now)
+      for (const account of accounts) account.reach(world)
+    }
+    while (world.now < START + 365 * DAY) {
+      world.machine.mains = below(10) > 0
+      await world.pass((1 + below(8 * 60)) * MINUTE)
+      reach()
+      const name = below(2) ? 'sleep' : pick(Object.keys(events))
+      // The slots of a pause are recorded at its end, by the rules of that time, which these two would change.
+      if (name === 'travel' || name === 'back') await resumeAll(world, accounts)
+      happened.add(name)
+      await events[name]()
+      reach()
+    }
+    await resumeAll(world, accounts)
+    for (const { job } of accounts) await world.call('jobs.enable', { jobs: [job.id], enabled: false })
+    await world.quit()
+
+    expect([...happened].sort()).toEqual(Object.keys(events).sort())
+    expect(world.started.length).toBeGreaterThan(5000)
+    expect(world.started.filter((run) => run.at < run.due)).toEqual([])
+    const records = world.records()
+    expect(records.filter((run) => run.startedAt < run.due || !run.reason)).toEqual([])
+    expect(new Set(records.map((run) => run.id)).size).toBe(records.length)
+    expect(new Set(records.map((run) => run.outcome)).size).toBe(7)
+    expect(new Set(world.started.map((run) => run.id)).size).toBe(world.started.length)
+    expect(eras.length).toBeGreaterThan(3)
+
+    for (const { job, slots } of accounts) {
+      const own = records.filter((run) => run.jobId === job.id && run.attempt === 1 && !run.shard?.index)
+      // A fixed delay's slots depend on its runs, so it has no ledger; the other checks hold for it.
+      if (job.schedule.mode || withDelay.has(job.id)) continue
+      expect(
+        own.reduce((sum, run) => sum + (run.count ?? 1), 0),
+        `slots of ${job.id}`,
+      ).toBe(slots.length)
+      const unclaimed = [...slots]
+      for (const due of own.flatMap((run) => (run.count ? [run.due, run.lastDue] : [run.due]))) {
+        expect(unclaimed, `a record of ${job.id}`).toContain(due)
+        unclaimed.splice(unclaimed.indexOf(due), 1)
+      }
+    }
+    const lastStart = new Map()
+    for (const [index, run] of world.started.entries()) {
+      const slot = `${run.jobId} ${run.due} ${run.attempt} ${run.shard?.index}`
+      const era = eras.findLast((start) => start <= index)
+      expect(lastStart.get(slot), `second start of ${slot}`).not.toBe(era)
+      lastStart.set(slot, era)
+    }
+  },
+)
 
 async function resumeAll(world, accounts) {
   await world.call('jobs.resume')

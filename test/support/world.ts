@@ -106,7 +106,7 @@ export class World {
 
   /** The engine reads the clock whenever it does anything, so it is at rest once the reads stop. */
   async settle() {
-    for (let reads = -1; reads !== this.clockReads || this.probes.size > 0; ) {
+    for (let reads = -1; reads !== this.clockReads || this.probes.size > 0;) {
       reads = this.clockReads
       await Promise.all(this.probes)
       await this.service?.flushed()
