@@ -80,7 +80,11 @@ export const phraseHandlers: Handlers<'phrase.preview' | 'phrase.add'> = {
       const view = jobView(context, context.catalog.find(target.id))
       return { ...change, notes: [...notes, ...change.notes], job: view, next: [dueMs] }
     }
-    const { saved, ...change } = await saveJobs(context, { summary: `Added ${job.name}`, jobs: [{ job }] })
+    const { saved, ...change } = await saveJobs(context, {
+      summary: `Added ${job.name}`,
+      jobs: [{ job }],
+      asOfMs: nowMs,
+    })
     const stored = saved[0]!
     const next = nextSlots(context.engine.timetable(stored), nowMs, input.count ?? PREVIEW_COUNT)
     return { ...change, notes: [...notes, ...change.notes], job: jobView(context, stored), next }

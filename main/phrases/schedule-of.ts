@@ -30,7 +30,7 @@ function checkSpans(facts: Facts): void {
 function endAfter(lasting: Span, schedule: Repeating, firstMs: number, { zone, nowMs }: Setting): string {
   const isFromNow = schedule.kind === 'interval' && !schedule.startAt
   const local = toLocal(zone, isFromNow ? nowMs : firstMs)
-  // An interval is counted from when the job is saved, which is a moment after now.
+  // The end is written in whole seconds, and an interval's last slot is a fraction after one.
   return localText(movedBy(local, lasting) + lasting.ms + (isFromNow ? SECOND_MS : -SECOND_MS))
 }
 

@@ -4,7 +4,7 @@
   import type { JobInput } from '../../shared/job'
   import { problemOf } from '../../shared/problem'
   import type { JobView } from '../../shared/views'
-  import { call, isDesktop } from '../lib/api'
+  import { call } from '../lib/api'
   import { withModifier } from '../lib/host'
   import { KIND_LOOKS } from '../lib/looks'
   import { announce } from '../lib/toasts.svelte'
@@ -43,7 +43,8 @@
   }))
   const form = setForm(new JobForm(JSON.parse(JSON.stringify(opened)) as JobInput))
   const when = new When(form)
-  const jobId = form.job.id ?? crypto.randomUUID().slice(0, 8)
+  // Random delays follow from the id, so a new job has its own before it is previewed.
+  const jobId = form.job.id ?? crypto.randomUUID().replace('-', '').slice(0, 10)
 
   let body = $state<HTMLElement>()
   let saving = $state(false)
@@ -68,10 +69,7 @@
     try {
       await when.settle()
       if (await goToError()) return
-      const { result } = form
-      // A random delay follows from the id, so the job takes the one that the preview used.
-      const id = result.id ?? ('randomDelay' in result.schedule ? jobId : undefined)
-      announce(await call('jobs.save', { job: { ...result, id }, copyOf }))
+      announce(await call('jobs.save', { job: { ...form.result, id: jobId }, copyOf }))
       onclose()
     } catch (error) {
       ;[form.refusal, isUnplaced] = [problemOf(error), false]
@@ -98,7 +96,7 @@
   }
 </script>
 
-<svelte:window {onkeydown} onbeforeunload={(event) => isChanged && !isDesktop && event.preventDefault()} />
+<svelte:window {onkeydown} onbeforeunload={(event) => isChanged && event.preventDefault()} />
 
 <Dialog title={job ? 'Edit job' : 'New job'} onclose={leave} onsubmit={save}>
   <div class="stack" bind:this={body}>

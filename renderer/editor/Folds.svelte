@@ -57,7 +57,7 @@
 <div class="folds">
   {#key action.kind}
     {#if action.kind === 'script'}
-      {@const variables = Object.keys(action.env ?? {}).length}
+      {const variables = $derived(Object.keys(action.env ?? {}).length)}
       <Fold
         title="Folder and variables"
         summary={[action.cwd, variables && counted(variables, 'variable')].filter(Boolean).join(', ')}
@@ -92,8 +92,8 @@
     {/if}
   {/key}
 
-  {#if form.hasRunOptions}
-    {@const conditions = whatIsSet(CONDITIONS)}
+  {#if action.kind !== 'reminder'}
+    {const conditions = $derived(whatIsSet(CONDITIONS))}
     <Fold title="Conditions" summary={conditions && `Waits for ${conditions}`}>
       <p class="muted small">A run waits until all of these hold, and then runs once.</p>
       <Columns>

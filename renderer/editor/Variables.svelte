@@ -56,7 +56,7 @@
   <legend class="small">Variables</legend>
   <ul bind:this={list}>
     {#each rows as row, index (row)}
-      {@const title = row.name || `variable ${index + 1}`}
+      {const title = $derived(row.name || `variable ${index + 1}`)}
       <li>
         <!-- A stored secret is found by its name, so renaming it would lose the value. -->
         <input

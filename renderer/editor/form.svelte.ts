@@ -13,7 +13,7 @@ const EMPTY_ACTIONS: Record<Action['kind'], Action> = {
 }
 
 /** Options of scripts and backups that mean nothing for a reminder. */
-const RUN_OPTIONS = ['overlap', 'priority', 'timeout', 'retry', 'conditions', 'keepAwake', 'overdueAfter'] as const
+const RUN_OPTIONS = ['overlap', 'priority', 'timeout', 'retry', 'keepAwake', 'overdueAfter'] as const
 
 /** Sets a value, or removes it along with any group of options that is then empty. */
 function assign(tree: Tree, [key = '', ...rest]: string[], value: unknown): void {
@@ -66,6 +66,7 @@ export class JobForm {
   get result(): JobInput {
     const job = $state.snapshot(this.job)
     if (!this.hasRunOptions) for (const key of RUN_OPTIONS) delete job[key]
+    if (job.action.kind === 'reminder') delete job.conditions
     return job
   }
 

@@ -26,7 +26,6 @@
   /** The other reading, if the user chose it. It lapses when the line has only one. */
   let reading = $state<'reminder' | 'run'>()
   let refusal = $state<{ text: string; message: string }>()
-  let saving: string | undefined
 
   // "In 20 min" moves on while the line stands.
   const tick = $derived(Math.floor(now() / REFRESH_MS))
@@ -47,22 +46,25 @@
     if (reading === 'run' || !/run\s/i.test(text)) reading = undefined
   }
 
-  /** Sends the text itself, not the preview, which may still be of what stood there a key ago. */
+  /**
+   * Sends the text itself, not the preview, which may still be of what stood there a key ago. The field is emptied at
+   * once, so that the next line can be begun, and a refused line comes back in front of whatever has been typed since.
+   */
   async function add(event: SubmitEvent): Promise<void> {
     event.preventDefault()
-    const typed = text
-    if (!typed.trim() || saving === typed) return
-    saving = typed
+    const [typed, chosen] = [text, reading]
+    if (!typed.trim()) return
+    // A line that the preview has refused is expected back, so it stays where it is, caret and all.
+    const stays = preview.problem !== undefined && !preview.loading
+    if (!stays) [text, reading] = ['', undefined]
     try {
-      const added = await call('phrase.add', { text: typed, reading, count: 1 })
-      // Whatever was typed meanwhile is the start of the next line.
-      if (text.startsWith(typed)) [text, reading] = [text.slice(typed.length), undefined]
+      const added = await call('phrase.add', { text: typed, reading: chosen, count: 1 })
+      if (stays && text === typed) text = ''
       announce({ ...added, notes: [] })
       onadded?.(added.job)
     } catch (error) {
-      refusal = { text: typed, message: messageOf(error) }
-    } finally {
-      saving = undefined
+      if (!stays) [text, reading] = [text ? `${typed} ${text}` : typed, chosen]
+      refusal = { text, message: messageOf(error) }
     }
   }
 
@@ -97,7 +99,7 @@
         {#if refused}<CircleAlert size={15} />{/if}{problem}
       </p>
     {:else if shown}
-      {@const { job, target, alternative } = shown}
+      {const { job, target, alternative } = $derived(shown)}
       <div class="preview">
         {#if target}<span class="run"><Play size={14} /></span>{:else}<KindIcon kind={job.action.kind} />{/if}
         <div class="grow reading">

@@ -1,0 +1,351 @@
+import { mkdirSync } from 'node:fs'
+import { join } from 'node:path'
+import type { Page } from '@playwright/test'
+import type { JobInput } from '../../shared/job'
+import { until, type Served } from '../support/product'
+import { expect, expectAccessible, MARKUP, test } from './fixtures'
+
+const editor = (page: Page) => page.getByRole('dialog', { name: /^(New|Edit) job$/ })
+const field = (page: Page, label: string) => editor(page).getByLabel(label, { exact: true })
+const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })
+const preview = (page: Page) => page.getByRole('status', { name: 'Schedule preview' })
+const unfold = (page: Page, title: string) => editor(page).locator('summary', { hasText: title }).click()
+const chooseKind = (page: Page, name: string) => editor(page).getByRole('radio', { name }).click()
+const choose = (page: Page, label: string, option: string) => field(page, label).selectOption({ label: option })
+
+async function fill(page: Page, values: Record<string, string>) {
+  for (const [label, value] of Object.entries(values)) await field(page, label).fill(value)
+}
+
+async function stored(engine: Served, name: string) {
+  const { state, id, ...job } = await engine.call('jobs.get', { job: name })
+  return job
+}
+
+async function save(page: Page) {
+  await button(page, 'Save').click()
+  await expect(editor(page)).toBeHidden()
+}
+
+function folder(parent: string, name: string) {
+  mkdirSync(join(parent, name))
+  return join(parent, name)
+}
+
+test('daily, weekly and monthly schedules are picked, and previewed as they change', async ({ page, engine, open }) => {
+  await open('#/new')
+  await expect(field(page, 'Name')).toBeFocused()
+  await fill(page, { Name: MARKUP, Time: '10:30' })
+  await expect(preview(page)).toContainText('10:30')
+  await expect(preview(page).locator('time')).toHaveCount(5)
+
+  await choose(page, 'When', 'Weekly')
+  await editor(page).getByRole('group', { name: 'On', exact: true }).getByRole('button', { pressed: true }).click()
+  await expect(preview(page)).toHaveText('Choose at least one day.')
+  await button(page, 'Save').click()
+  await button(page, 'Tuesday').click()
+  await button(page, 'Sunday').click()
+  await expect(preview(page)).toContainText(/Tuesday and Sunday|Sunday and Tuesday/)
+  await expectAccessible(page)
+
+  await choose(page, 'When', 'Monthly')
+  await button(page, 'Last').click()
+  await expect(preview(page)).toContainText('last day')
+  await editor(page).getByRole('radio', { name: 'By weekday' }).click()
+  await choose(page, 'Which week', 'Last')
+  await choose(page, 'Weekday', 'Friday')
+  await save(page)
+  expect((await stored(engine, MARKUP)).schedule).toEqual({ kind: 'cron', expression: '30 10 * * 5L', dialect: 'unix' })
+})
+
+test('words set the pickers, and half-understood words save nothing', async ({ page, engine, open }) => {
+  await open('#/new')
+  await fill(page, { Name: 'Payroll', 'Or in words': 'every friday or so' })
+  await button(page, 'Save').click()
+  await expect(field(page, 'Or in words')).toBeFocused()
+  await fill(page, { 'Or in words': 'every friday in Lent' })
+  await expect(field(page, 'Or in words')).toHaveAccessibleDescription('“in Lent” was not understood as a time.')
+
+  await fill(page, { 'Or in words': 'every other friday at 4pm' })
+  await expect(field(page, 'When')).toHaveValue('week')
+  await expect(button(page, 'Friday').first()).toHaveAttribute('aria-pressed', 'true')
+  await expect(field(page, 'Time')).toHaveValue('16:00')
+  await field(page, 'Or in words').pressSequentially(' and 6pm\n')
+  await expect(editor(page)).toBeHidden()
+  expect((await stored(engine, 'Payroll')).schedule).toMatchObject({
+    rule: 'FREQ=WEEKLY;INTERVAL=2;BYDAY=FR',
+    times: ['16:00', '18:00'],
+  })
+})
+
+test('each error is shown at its field, unfolded, with nothing lost', async ({ page, engine, open }) => {
+  const expectError = async (label: string, message: RegExp) => {
+    await button(page, 'Save').click()
+    await expect(field(page, label)).toBeFocused()
+    await expect(field(page, label)).toHaveAccessibleDescription(message)
+  }
+  await open('#/new')
+  await chooseKind(page, 'Script')
+  await expectError('Name', /cannot be empty/)
+  await fill(page, { Name: 'Sync' })
+  await expectError('Command', /cannot be empty/)
+  await fill(page, { Command: 'true' })
+  await choose(page, 'When', 'Cron expression')
+  await fill(page, { Expression: '61 * * * *' })
+  await expect(field(page, 'Expression')).toHaveAccessibleDescription(/61/)
+  await choose(page, 'When', 'Once')
+  await fill(page, { Date: '2020-01-01' })
+  await expectError('Date', /past/)
+  await fill(page, { Date: '2099-01-01', 'Time of “Date”': '08:15' })
+
+  await unfold(page, 'Folder and variables')
+  await fill(page, { 'Working folder': '/no/such/folder' })
+  await unfold(page, 'Folder and variables')
+  await expectError('Working folder', /does not exist/)
+  await fill(page, { 'Working folder': '' })
+  await unfold(page, 'More options')
+  await fill(page, { 'Time zone': 'Mars/Olympus' })
+  await expectError('Time zone', /not a known time zone/)
+  await fill(page, { 'Time zone': 'Asia/Tokyo', Priority: 'high' })
+  await expectError('Priority', /number/)
+  await fill(page, { Priority: '' })
+  await save(page)
+  expect(await stored(engine, 'Sync')).toEqual({
+    name: 'Sync',
+    enabled: true,
+    schedule: { kind: 'once', at: '2099-01-01T08:15', timeZone: 'Asia/Tokyo' },
+    action: { kind: 'script', command: 'true' },
+  })
+})
+
+test('every option of a script can be set', async ({ page, engine, product, open }) => {
+  const drive = folder(product.folder, 'drive')
+  await engine.call('exclusions.save', { sets: [{ name: 'Holidays', dates: ['12-25'] }] })
+  await open('#/new')
+  await chooseKind(page, 'Script')
+  await choose(page, 'When', 'At an interval')
+  for (const title of ['Folder and variables', 'Conditions', 'More options']) await unfold(page, title)
+  await choose(page, 'Counted from', 'The last end (fixed delay)')
+  await choose(page, 'When slots were missed', 'Run each of them')
+  await choose(page, 'If it is still running', 'Queue one run')
+  await choose(page, 'Alert when it has not succeeded', 'After a time that I set')
+  await button(page, 'Add a variable').click()
+  await fill(page, {
+    Name: 'Everything',
+    Command: 'echo one\necho two',
+    Every: '1.5',
+    'Working folder': product.folder,
+    'Name of variable 1': 'LEVEL',
+    'Value of LEVEL': '2',
+    Shell: '/bin/sh',
+    'Standard input': 'text',
+    'Drives or folders are present': drive,
+    'You have been idle for': '5',
+    'This command succeeds': 'true',
+    Tags: 'home, long tag',
+    'Time zone': 'UTC',
+    'Random delay, up to': '3',
+    Starts: '2098-01-01',
+    'Time of “Starts”': '08:00',
+    Ends: '2099-01-01',
+    'Number of times': '40',
+    'Only from': '08:00',
+    'Only until': '18:00',
+    'First time after': '1',
+    'Skip when later than': '2h',
+    'Catch up at most': '4',
+    Timeout: '30',
+    Priority: '-5',
+    Retries: '3',
+    'First retry after': '2',
+    'Multiply each wait by': '1.5',
+    'Longest wait': '2',
+    'Alert after': '7',
+    'Exit statuses that are warnings': '3, 24',
+    Shards: 'eu\nus\n',
+  })
+  for (const name of ['Keep LEVEL secret', 'Sunday', 'Holidays']) await button(page, name).click()
+  for (const name of [/mains power/, /network/, /awake/, /Enabled/]) await page.getByRole('switch', { name }).click()
+  await expectAccessible(page)
+  await save(page)
+
+  expect(await stored(engine, 'Everything')).toEqual({
+    name: 'Everything',
+    enabled: false,
+    tags: ['home', 'long tag'],
+    schedule: {
+      ...{ kind: 'interval', every: '1h30m', mode: 'delay', initialDelay: '1m', timeZone: 'UTC', randomDelay: '3m' },
+      ...{ startAt: '2098-01-01T08:00', endAt: '2099-01-01', count: 40, exclude: ['Holidays'] },
+      ...{ allowedDays: ['mon', 'tue', 'wed', 'thu', 'fri', 'sat'], allowedHours: { from: '08:00', to: '18:00' } },
+    },
+    action: {
+      ...{ kind: 'script', command: 'echo one\necho two', cwd: product.folder, shell: '/bin/sh', stdin: 'text' },
+      ...{ env: { LEVEL: null }, secret: { LEVEL: true }, warningExitCodes: [3, 24], shards: ['eu', 'us'] },
+    },
+    ...{ missed: 'all', maxCatchUp: 4, lateLimit: '2h', overlap: 'queue', priority: -5, timeout: '30m' },
+    retry: { times: 3, delay: '2m', factor: 1.5, maxDelay: '2h' },
+    conditions: { folders: [drive], mainsPower: true, network: true, idleFor: '5m', check: 'true' },
+    keepAwake: true,
+    overdueAfter: '7d',
+  })
+})
+
+test('a backup is made from folders, a drive and a time', async ({ page, engine, product, open }) => {
+  const [documents, pictures, drive] = ['Documents', 'Pictures', 'drive'].map((name) => folder(product.folder, name))
+  await open('#/new')
+  await chooseKind(page, 'Backup')
+  await fill(page, { Name: 'Nightly', 'Folders to back up': documents, Destination: `${drive}-absent`, Time: '02:30' })
+  await button(page, 'Add another folder').first().click()
+  await page.keyboard.insertText(pictures)
+  await unfold(page, 'What to leave out')
+  await fill(page, { 'Leave out': '*.tmp', Monthly: '6' })
+  await button(page, 'Save').click()
+  await expect(field(page, 'Destination')).toBeFocused()
+  await fill(page, { Destination: drive })
+  await expectAccessible(page)
+  await save(page)
+  expect(await stored(engine, 'Nightly')).toMatchObject({
+    schedule: { expression: '30 2 * * *' },
+    action: { sources: [documents, pictures], destination: drive, exclude: ['*.tmp'], keep: { monthly: 6 } },
+  })
+})
+
+test('opening and saving a job changes nothing', async ({ page, engine, product, open }) => {
+  const reminder = {
+    kind: 'reminder',
+    message: 'a\r\nb ',
+    sound: false,
+    nagEvery: '90s',
+    link: 'https://example.org',
+  } as const
+  const jobs: JobInput[] = [
+    {
+      id: 'first',
+      name: 'Instant',
+      schedule: { kind: 'once', at: '2099-01-01T08:00:30.5+05:45' },
+      action: reminder,
+      priority: 0,
+    },
+    {
+      name: 'Picked',
+      schedule: { kind: 'cron', expression: '0,30  09 * * 7', endAt: '2099-01-01' },
+      action: reminder,
+      missed: 'once',
+      tags: ['a, b'],
+    },
+    {
+      name: 'Quartz',
+      enabled: false,
+      schedule: {
+        kind: 'cron',
+        expression: '0 15 10 ? * 6L',
+        dialect: 'quartz',
+        allowedHours: { from: '9:00', to: '24:00' },
+      },
+      action: reminder,
+    },
+    {
+      name: 'Calendar',
+      schedule: {
+        kind: 'recurrence',
+        start: '2020-01-02T09:00:00',
+        rule: 'FREQ=WEEKLY;INTERVAL=2',
+        times: ['9:00'],
+        dates: ['2099-01-01T10:00Z'],
+        exceptDates: ['2098-01-01'],
+        offsets: ['-15m'],
+      },
+      action: {
+        kind: 'backup',
+        sources: [folder(product.folder, 'in')],
+        destination: folder(product.folder, 'out'),
+        keep: {},
+      },
+      overdueAfter: false,
+    },
+    {
+      name: 'Follower',
+      schedule: { kind: 'after', job: 'first', on: 'failure' },
+      action: {
+        kind: 'script',
+        command: 'test "$API_TOKEN" = hunter2',
+        env: { API_TOKEN: 'hunter2', TEXT: 'a\nb' },
+        secret: { GONE: true },
+        shards: [],
+      },
+      retry: { times: 0 },
+      conditions: {},
+    },
+  ]
+  for (const job of jobs) await engine.call('jobs.save', { job })
+  await open('#/jobs')
+  for (const { name } of jobs) {
+    const before = await stored(engine, name)
+    await button(page, name).click()
+    await unfold(page, 'More options')
+    if (name === 'Follower') await expect(field(page, 'After the job')).toHaveValue('Instant')
+    await save(page)
+    expect(await stored(engine, name)).toStrictEqual(before)
+  }
+  await engine.call('jobs.run', { job: 'Follower' })
+  await until(async () => (await engine.call('jobs.get', { job: 'Follower' })).state.recent.length)
+  expect((await engine.call('jobs.get', { job: 'Follower' })).state.recent).toEqual(['succeeded'])
+})
+
+test('Test shows the program and live output, can be stopped, and explains a failure', async ({
+  page,
+  engine,
+  open,
+}) => {
+  const result = page.getByRole('region', { name: 'Test run' })
+  await open('#/new')
+  await chooseKind(page, 'Script')
+  await fill(page, { Command: 'env echo started; sleep 600' })
+  await button(page, 'Test').click()
+  await expect(result).toContainText(/Program: \/\S*env/)
+  await expect(result).toContainText('started')
+  await expect(result.getByRole('img', { name: 'Running' })).toBeVisible()
+  await button(page, 'Stop').click()
+  await expect(result.getByRole('img', { name: 'Stopped' })).toBeVisible()
+  await fill(page, { Command: 'no-such-program-here' })
+  await button(page, 'Test').click()
+  await expect(result.getByRole('status').first()).toContainText(/not found/i)
+  expect((await engine.call('history.list', {})).runs).toEqual([])
+})
+
+test('a template writes the command, its warning status and its drive', async ({ page, engine, product, open }) => {
+  const drive = folder(product.folder, "Ana's drive")
+  await open('#/new')
+  await chooseKind(page, 'Backup')
+  await page.getByRole('button', { name: /Use rsync/ }).click()
+  await page.getByRole('menuitem', { name: 'rsync…' }).click()
+  await page.getByLabel('Folder to back up', { exact: true }).fill('~/My files/')
+  await page.getByLabel('Copy it into').fill(drive)
+  await button(page, 'Write the command').click()
+  await expect(field(page, 'Command')).toHaveValue(
+    `rsync --archive --stats ~/'My files' '${product.folder}/Ana'\\''s drive'`,
+  )
+  await save(page)
+  expect(await stored(engine, 'Backup with rsync')).toMatchObject({
+    action: { warningExitCodes: [24] },
+    conditions: { folders: [drive] },
+  })
+})
+
+test('leaving asks first only where something has changed', async ({ page, engine, open }) => {
+  await open('#/new')
+  await fill(page, { Name: 'Draft' })
+  await page.keyboard.press('Escape')
+  await button(page, 'Keep editing').click()
+  await expect(field(page, 'Name')).toHaveValue('Draft')
+  await button(page, 'Cancel').click()
+  await button(page, 'Discard').click()
+  await expect(page.getByRole('dialog')).toHaveCount(0)
+  expect((await engine.call('jobs.list', {})).total).toBe(0)
+
+  await open('#/new')
+  await fill(page, { Name: 'Draft' })
+  await fill(page, { Name: '' })
+  await page.keyboard.press('Escape')
+  await expect(page.getByRole('dialog')).toHaveCount(0)
+})

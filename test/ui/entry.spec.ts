@@ -1,0 +1,82 @@
+import type { Page } from '@playwright/test'
+import { expect, expectAccessible, MARKUP, test } from './fixtures'
+
+const line = (page: Page) => page.getByRole('textbox', { name: /in one line/ })
+const preview = (page: Page) => page.getByRole('status', { name: 'Preview' })
+
+test('a line is marked, previewed and saved with Enter', async ({ page, engine, open }) => {
+  await open('#/today')
+  await line(page).fill('call dentist in 20 min')
+  await expect(page.locator('mark')).toHaveText('in 20 min')
+  await expect(preview(page)).toContainText('call dentist')
+  await expect(preview(page).locator('time')).toHaveText(/^(today|tomorrow) \d\d:\d\d$/)
+  await expectAccessible(page)
+
+  const before = Date.now()
+  await line(page).press('Enter')
+  await expect(line(page)).toHaveValue('')
+  const { state } = await engine.call('jobs.get', { job: 'call dentist' })
+  expect(state.next).toBeGreaterThanOrEqual(before + 20 * 60_000)
+  expect(state.next).toBeLessThanOrEqual(Date.now() + 20 * 60_000)
+})
+
+test('a guess is told, and a refusal keeps the text', async ({ page, engine, open }) => {
+  await open('#/today')
+  await line(page).fill('call at 9')
+  await expect(preview(page)).toContainText(/Read “9” as (09|21):00/)
+  await line(page).fill('party feb 30')
+  await line(page).press('Enter')
+  await expect(line(page)).toHaveAttribute('aria-invalid', 'true')
+  await expect(preview(page)).toHaveText('There is no such date as “feb 30”.')
+  await expect(line(page)).toHaveValue('party feb 30')
+  expect((await engine.call('jobs.list', {})).total).toBe(0)
+})
+
+test('Enter saves the text as typed while the preview lags, and once', async ({ page, engine, open }) => {
+  await open('#/today')
+  await line(page).fill('tea in 4 min')
+  await expect(preview(page)).toContainText('tea')
+  let release = () => {}
+  const held = new Promise<void>((resolve) => (release = resolve))
+  await page.route('**/call', async (route) => {
+    if (route.request().postData()?.includes('"phrase.')) await held
+    await route.continue()
+  })
+  await line(page).fill('')
+  await line(page).pressSequentially('eggs in 45 min\n\nrice in 2h\nnext')
+  release()
+  await expect
+    .poll(async () => (await engine.call('jobs.list', { sort: 'name' })).jobs.map(({ name }) => name))
+    .toEqual(['eggs', 'rice'])
+  await expect(line(page)).toHaveValue('next')
+})
+
+test('“run NAME” adds one run, and offers the reminder', async ({ page, engine, open }) => {
+  const job = { name: 'Backup', schedule: { kind: 'manual' }, action: { kind: 'script', command: 'true' } } as const
+  await engine.call('jobs.save', { job })
+  await open('#/today')
+  await line(page).fill('in 2h run Backup')
+  await expect(preview(page)).toContainText('One extra run')
+  await line(page).press('Enter')
+  await expect.poll(async () => (await engine.call('jobs.get', { job: 'Backup' })).state.extra).toHaveLength(1)
+  expect((await engine.call('jobs.list', {})).jobs).toMatchObject([job])
+
+  await line(page).fill('in 3h run Backup')
+  await page.getByRole('button', { name: 'Remind me instead' }).click()
+  await expect(page.getByRole('button', { name: 'Run Backup instead' })).toBeVisible()
+  await page.keyboard.press('Enter')
+  await expect
+    .poll(async () => (await engine.call('jobs.list', {})).jobs.map(({ name }) => name))
+    .toContain('run Backup')
+  expect((await engine.call('jobs.get', { job: 'Backup' })).state.extra).toHaveLength(1)
+})
+
+test('a command is shown as one, and markup stays text', async ({ page, open }) => {
+  await open('#/today')
+  await line(page).fill('every monday at 6am $ echo tomorrow')
+  await expect(page.locator('mark')).toHaveText(['every monday at 6am', '$ echo tomorrow'])
+  await expect(preview(page).locator('code')).toHaveText('echo tomorrow')
+  await line(page).fill(`${MARKUP} in 1h`)
+  await expect(preview(page).locator('strong')).toHaveText(MARKUP)
+  await expect(page.locator('#injected')).toHaveCount(0)
+})
