@@ -3,6 +3,7 @@ import type { ApiEvent, CallName, Connection, Input, Result } from '../../shared
 import { SECOND_MS } from '../../shared/duration'
 import { messageOf, unwrap, type Reply } from '../../shared/problem'
 import type { Service } from '../api/service'
+import { keepTrying } from '../headless/keep-trying'
 import { reachEngine } from '../headless/reach'
 import { listenOnSocket, type SocketConnection } from '../headless/socket'
 import type { Platform } from '../system/platform'
@@ -15,7 +16,7 @@ export class EngineLink implements Connection {
   isOwn = false
   private readonly listeners = new Set<(event: ApiEvent) => void>()
   private source?: Service | SocketConnection
-  private socket?: { close(): Promise<void> } | void
+  private takeSocket?: () => Promise<Awaited<ReturnType<typeof listenOnSocket>> | undefined>
   private connecting?: Promise<void>
   private closed = false
 
@@ -54,7 +55,7 @@ export class EngineLink implements Connection {
     await this.settled()
     const source = this.source
     this.source = undefined
-    await this.socket?.close()
+    await (await this.takeSocket?.())?.close(async () => source?.close())
     await source?.close()
   }
 
@@ -75,9 +76,9 @@ export class EngineLink implements Connection {
       else if (!event.connected && !this.closed) void this.takeOver()
     })
     if (!local) return
-    // Reminders matter more than the command line, so the app goes on where it cannot listen.
-    this.socket = await listenOnSocket(this.home, local).catch((error: unknown) =>
-      this.report('The tickwheel command cannot reach the app', error),
+    this.takeSocket = await keepTrying(
+      () => listenOnSocket(this.home, local),
+      (error) => this.report('The tickwheel command cannot reach the app yet', error),
     )
   }
 

@@ -10,8 +10,8 @@ import type { QuickEntryWindow } from './quick-entry-window'
 import type { Shortcut } from './shortcut'
 import { SLOTS_SHOWN, trayLook, trayMenu, type TrayActions, type TrayIcon, type TrayState } from './tray-menu'
 
-/** However many jobs there are and however often they fire, the tray takes a fiftieth of the scheduler's thread. */
-const restMs = (tookMs: number): number => Math.min(Math.max(SECOND_MS, 50 * tookMs), 5 * SECOND_MS)
+/** However many jobs there are and however often they fire, the tray takes little of the scheduler's thread. */
+const restMs = (tookMs: number): number => Math.min(Math.max(SECOND_MS, 20 * tookMs), 3 * SECOND_MS)
 
 interface Parts {
   engine: EngineLink

@@ -24,9 +24,8 @@
       </p>
       {#if item.message}<p class="message" dir="auto">{item.message}</p>{/if}
       {#if item.link}
-        {@const link = item.link}
-        <button class="link row" title={link} onclick={() => attempt(openLink(link))}>
-          <ExternalLink size={13} /><span class="truncate">{link.replace(/^https?:\/\//, '')}</span>
+        <button class="link row" title={item.link} onclick={() => attempt(openLink(item.link!))}>
+          <ExternalLink size={13} /><span class="truncate">{item.link.replace(/^https?:\/\//, '')}</span>
         </button>
       {/if}
     </div>

@@ -34,7 +34,7 @@ export const windowNamed = (title: string) => eventually(async () => (await visi
 /** Keeps a picture of the whole screen in the folder that TICKWHEEL_SHOTS names, if it names one. */
 export function screenshot(name: string): void {
   const folder = process.env.TICKWHEEL_SHOTS
-  if (folder) spawnSync('import', ['-window', 'root', join(folder, `${name}.png`)])
+  if (folder) spawnSync('import', ['-pause', '2', '-window', 'root', join(folder, `${name}.png`)])
 }
 
 /** Listens to what is sent to the notification daemon. */

@@ -84,7 +84,7 @@ test('the first job brings the offer to start at login, and the tray takes it ba
   await expect.poll(() => desktop.windows()).toEqual([])
   expect(readFileSync(entry, 'utf8')).toContain(`"--hidden" "--data-folder=${desktop.product.home}"`)
 
-  await tray.choose(/^Start at login/)
+  await tray.choose(/^✓ Start at login/)
   await expect.poll(() => existsSync(entry)).toBe(false)
 })
 

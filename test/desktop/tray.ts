@@ -1,7 +1,7 @@
 // Works the real tray icon and its menu with the real pointer and keyboard.
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect } from '@playwright/test'
-import { eventually, type Desktop } from './app'
+import { PATIENCE_MS, type Desktop } from './app'
 import { geometry, screenshot, visibleWindows, xdotool } from './screen'
 
 interface Entry {
@@ -16,11 +16,12 @@ export class TrayUser {
   /** A tray cannot be read back, so this notes what the app hands to it from now on. */
   async watch(): Promise<void> {
     await this.desktop.app.evaluate(({ Tray }) => {
-      const seen = (globalThis.traySeen = {})
+      const seen = (globalThis.traySeen = { menusSet: 0 })
       for (const method of ['setContextMenu', 'setImage']) {
         const original = Tray.prototype[method]
         Tray.prototype[method] = function (value) {
           seen[method] = value
+          if (method === 'setContextMenu') seen.menusSet++
           return original.call(this, value)
         }
       }
@@ -31,7 +32,7 @@ export class TrayUser {
     return this.desktop.app.evaluate(() => {
       const read = (menu) =>
         menu?.items.map((item) => ({
-          label: item.label,
+          label: item.checked ? `✓ ${item.label}` : item.label,
           selectable: item.enabled && item.type !== 'separator',
           submenu: read(item.submenu),
         }))
@@ -55,40 +56,52 @@ export class TrayUser {
 
   /** Opens the menu with a click, and picks an item, or an item and one of its submenu, with the keys. */
   async choose(...path: RegExp[]): Promise<void> {
-    let entries = await this.settledEntries(path[0]!)
-    await this.opening(async () => {
-      const panel = await geometry((await xdotool('search', '--onlyvisible', '--class', 'trayer')).split('\n')[0]!)
-      await xdotool('mousemove', panel.x + panel.width - 18, panel.y + panel.height / 2, 'click', 3)
-    })
+    // The keys count items, so it starts again if the menu was replaced under them.
+    await expect(async () => {
+      const version = await this.version()
+      try {
+        await this.select(path, await this.entries())
+        screenshot(`tray-${path.at(-1)!.source.replace(/\W+/g, '')}`)
+        expect(await this.version()).toBe(version)
+      } catch (error) {
+        for (let open = await this.openMenus(); open > 0; open--) await xdotool('key', 'Escape')
+        throw error
+      }
+    }).toPass({ timeout: PATIENCE_MS })
+    await xdotool('key', 'Return')
+    await expect.poll(() => this.openMenus()).toBe(0)
+  }
+
+  private async select(path: RegExp[], entries: Entry[]): Promise<void> {
     for (const [depth, label] of path.entries()) {
       const choices = entries.filter((entry) => entry.selectable)
       const index = choices.findIndex((entry) => label.test(entry.label))
       expect(index, `${label} among ${choices.map((entry) => entry.label)}`).not.toBe(-1)
+      if (depth > 0) await xdotool('key', 'Right')
+      else await this.clickIcon()
+      await expect.poll(() => this.openMenus(), { timeout: 20_000 }).toBe(depth + 1)
+      // Once the app has answered, it has also finished opening the menu.
+      await this.version()
       // A submenu opens with its first item selected.
       for (let step = depth; step <= index; step++) await xdotool('key', 'Down')
       entries = choices[index]!.submenu ?? []
-      if (depth < path.length - 1) await this.opening(() => xdotool('key', 'Right'))
     }
-    screenshot(`tray-${path.at(-1)!.source.replace(/\W+/g, '')}`)
-    await xdotool('key', 'Return')
+    await sleep(1500)
   }
 
-  /** The keys count items, so the menu must not change under them. */
-  private settledEntries(label: RegExp): Promise<Entry[]> {
-    return eventually(async () => {
-      const before = await this.entries()
-      if (!before.some((entry) => label.test(entry.label))) return undefined
-      await sleep(2500)
-      return JSON.stringify(await this.entries()) === JSON.stringify(before) ? before : undefined
-    })
+  private async clickIcon(): Promise<void> {
+    const panel = await geometry((await xdotool('search', '--onlyvisible', '--class', 'trayer')).split('\n')[0]!)
+    await xdotool('mousemove', panel.x + panel.width - 18, panel.y + panel.height / 2, 'click', 3)
   }
 
-  private async opening(gesture: () => Promise<unknown>): Promise<void> {
-    const before = await visibleWindows()
-    await gesture()
-    await eventually(async () => (await visibleWindows()).some((window) => !before.includes(window)))
-    // Once the app has answered, it has also finished opening the menu.
-    await this.entries()
-    await sleep(500)
+  private version(): Promise<number> {
+    return this.desktop.app.evaluate(() => globalThis.traySeen.menusSet)
+  }
+
+  /** A menu is a window with no title of its own, taller than a tooltip. */
+  private async openMenus(): Promise<number> {
+    const untitled = await visibleWindows('^electron$')
+    const sizes = await Promise.all(untitled.map((window) => geometry(window).catch(() => ({ height: 0 }))))
+    return sizes.filter(({ height }) => height > 50).length
   }
 }
