@@ -40,7 +40,7 @@
 
 <Dialog
   title="Approve {counted(unapproved.length, 'imported job')}?"
-  description="An approved job runs on this machine with your rights. Check what it does."
+  description="An approved job runs on this computer with your rights. Check what it does."
   {onclose}
 >
   {#each shown as job (job.id)}

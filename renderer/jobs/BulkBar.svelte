@@ -50,7 +50,7 @@
   }
 </script>
 
-<div class="bulk row wrap" role="group" aria-label="Selected jobs">
+<div class="floating-bar row wrap" role="group" aria-label="Selected jobs">
   <strong role="status">{formatCount(all ? total : selected.length)} selected</strong>
   {#if !all && selected.length < total}
     <button class="all small" onclick={selectAll}>Select all {formatCount(total)}</button>
@@ -63,14 +63,8 @@
 </div>
 
 <style>
-  .bulk {
-    position: sticky;
-    bottom: 0.75rem;
+  .floating-bar {
     gap: 0.125rem;
-    padding: 0.5rem 0.5rem 0.5rem 1rem;
-    border-radius: var(--radius-lg);
-    background: var(--raised);
-    box-shadow: var(--shadow-lg);
     animation: rise var(--quick);
   }
 

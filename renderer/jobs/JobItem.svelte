@@ -167,7 +167,7 @@
 
   /* Nearly every job is on, so a column of lit switches would be the loudest thing on the page. */
   .item:not(:hover, :focus-within) :global(.switch[data-state='checked']) {
-    background: color-mix(in srgb, var(--accent-solid) 50%, var(--surface));
+    background: color-mix(in srgb, var(--accent-solid) 68%, var(--surface));
   }
 
   .detail {

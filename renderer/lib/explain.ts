@@ -26,7 +26,7 @@ export function explainSlot(slot: UpcomingSlot): string {
 }
 
 export const GAP_LABELS: Record<Gap['cause'], string> = {
-  asleep: 'The machine was asleep',
+  asleep: 'The computer was asleep',
   closed: 'Tickwheel was closed',
   clock: 'The clock jumped',
 }

@@ -1,22 +1,16 @@
 <script lang="ts">
-  import type { Component } from 'svelte'
+  import Snapshots from '../backups/Snapshots.svelte'
+  import Editor from '../editor/Editor.svelte'
   import RunDialog from '../history/RunDialog.svelte'
   import AdoptDialog from '../jobs/AdoptDialog.svelte'
   import ApproveDialog from '../jobs/ApproveDialog.svelte'
   import PauseDialog from '../jobs/PauseDialog.svelte'
   import TagDialog from '../jobs/TagDialog.svelte'
   import { closeDialog, openDialogs } from '../lib/dialogs.svelte'
+  import ExportDialog from '../transfer/ExportDialog.svelte'
+  import ImportDialog from '../transfer/ImportDialog.svelte'
   import Palette from './Palette.svelte'
   import ShortcutsDialog from './ShortcutsDialog.svelte'
-
-  const found = import.meta.glob<Component<Record<string, unknown>>>(
-    '../{editor/Editor,transfer/ImportDialog,transfer/ExportDialog,backups/Snapshots}.svelte',
-    { eager: true, import: 'default' },
-  )
-  const Editor = found['../editor/Editor.svelte']!
-  const ImportDialog = found['../transfer/ImportDialog.svelte']!
-  const ExportDialog = found['../transfer/ExportDialog.svelte']!
-  const Snapshots = found['../backups/Snapshots.svelte']!
 </script>
 
 {#each openDialogs() as dialog (dialog)}

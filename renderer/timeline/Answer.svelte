@@ -23,7 +23,7 @@
   }
 </script>
 
-<section class={['answer row', mark && 'floating']} aria-label="Selected slot" aria-live="polite">
+<section class={['row', mark ? 'floating-bar' : 'legend']} aria-label="Selected slot" aria-live="polite">
   {#if mark}
     {const { run, slot } = $derived(mark)}
     {#if run}<OutcomeIcon outcome={run.outcome} size={18} />
@@ -46,29 +46,22 @@
 </section>
 
 <style>
-  .answer {
-    z-index: 3;
+  section {
     gap: 0.75rem;
+  }
+
+  .legend {
+    z-index: 3;
     padding-block: 0.625rem;
     background: var(--surface);
   }
 
   @media (height > 30rem) {
-    .answer {
+    .legend {
       position: sticky;
       bottom: 0;
       border-top: 1px solid var(--line);
     }
-  }
-
-  .answer.floating {
-    position: sticky;
-    bottom: 0.75rem;
-    padding-inline: 1rem 0.625rem;
-    border: 0;
-    border-radius: var(--radius-lg);
-    background: var(--raised);
-    box-shadow: var(--shadow-lg);
   }
 
   ul {

@@ -44,6 +44,10 @@
     max-width: min(30rem, 100vw - 2.5rem);
   }
 
+  :global(body:has(.floating-bar)) .toasts {
+    bottom: 6rem;
+  }
+
   .toast {
     padding: 0.5rem 0.5rem 0.5rem 0.875rem;
     border-radius: var(--radius-lg);

@@ -11,7 +11,7 @@
   import SlotItem, { slotKey } from './SlotItem.svelte'
 
   interface Props {
-    /** With a stretch of time, it lists only that, under the given heading. */
+    /** With a stretch of time, it lists only that, under the given heading. The subtitle names the day, if it is one. */
     stretch?: { from: number; until: number; title: string; subtitle?: string }
     label?: string
     pageSize?: number
@@ -40,7 +40,7 @@
       </div>
       <ul class="list">
         {#each slots as slot (slotKey(slot))}
-          <SlotItem {slot} />
+          <SlotItem {slot} dated={!stretch.subtitle} />
         {:else}
           {#if upcoming.value}<li class="item muted">Nothing is due.</li>{/if}
         {/each}

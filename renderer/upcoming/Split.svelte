@@ -24,7 +24,7 @@
 
   @container page (width > 42rem) {
     .split {
-      grid-template-columns: minmax(0, 5fr) minmax(0, 4fr);
+      grid-template-columns: minmax(0, 8fr) minmax(0, 7fr);
     }
 
     .picture {

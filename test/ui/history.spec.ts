@@ -89,7 +89,7 @@ test('after a sleep, the timeline says why a slot did not run, and history pages
 
   await page.goto(`${url}#/timeline`)
   const answer = page.getByRole('region', { name: 'Selected slot' })
-  await page.getByRole('option', { name: /^The machine was asleep/ }).click()
+  await page.getByRole('option', { name: /^The computer was asleep/ }).click()
   await expect(answer).toContainText('Nothing could run for 5 hours')
   await page
     .getByRole('option', { name: /missed$/ })

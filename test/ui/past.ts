@@ -12,6 +12,7 @@ export class Past {
   service!: Service
   /** Sees each script or backup once as it starts. It may move the clock; `false` leaves the run going. */
   onStart: (run: Run) => boolean | void = () => {}
+  private retryMs = Infinity
   private timer?: { atMs: number; wake: () => void }
   private readonly started = new Map<string, boolean>()
 
@@ -57,7 +58,7 @@ export class Past {
   /** Stays awake until then, and lets each minute's runs finish before the next minute. */
   async live(untilMs: number): Promise<void> {
     while (this.nowMs < untilMs) {
-      this.advance(Math.min(untilMs, (Math.floor(this.nowMs / MINUTE_MS) + 1) * MINUTE_MS))
+      this.advance(Math.min(untilMs, this.retryMs, (Math.floor(this.nowMs / MINUTE_MS) + 1) * MINUTE_MS))
       await this.settle()
     }
   }
@@ -77,6 +78,7 @@ export class Past {
     // A run that has just come due waits a moment, while its conditions are measured.
     for (let patience = 10; patience > 0;) {
       const { open } = await this.call('status', {})
+      this.retryMs = Math.min(...open.map(({ retryAt = 0 }) => (retryAt > this.nowMs ? retryAt : Infinity)))
       const running = open.filter((run) => run.outcome === 'running')
       for (const run of running) if (!this.started.has(run.id)) this.started.set(run.id, this.onStart(run) !== false)
       if (running.some((run) => this.started.get(run.id))) patience = 10

@@ -45,7 +45,7 @@ export async function liveSampleMonth(folder: string): Promise<Past> {
     past.advance(past.nowMs + Math.round((TYPICAL_SECONDS[run.jobId] ?? 8) * (0.6 + chance * 0.7) * SECOND_MS))
     let ending = 'echo Done.'
     if (run.jobId === 'publish-report' && run.due > TODAY_MS) ending = `printf '${FAILED_REPORT}'; exit 1`
-    if (['mirror', 'podcasts'].includes(run.jobId) && chance > 0.87)
+    if (['mirror', 'podcasts'].includes(run.jobId) && chance > 0.87 && run.due < TODAY_MS - DAY_MS)
       ending = 'echo "Connection reset by peer" >&2; exit 1'
     writeFileSync(join(folder, '.story/next'), ending)
     renameSync(join(folder, '.story/next'), join(folder, '.story', run.id))
