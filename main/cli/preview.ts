@@ -16,7 +16,7 @@ export function withPreviewOptions(command: Command): Command {
 }
 
 /** The options as the API takes them. */
-export async function previewInput(options: PreviewOptions): Promise<{ zone?: string; from?: number; count?: number }> {
+export function previewInput(options: PreviewOptions): { zone?: string; from?: number; count?: number } {
   const from = options.from === undefined ? undefined : isoInstant(options.from, 'start', options.tz)
   return { zone: options.tz, from, count: options.count }
 }

@@ -1,4 +1,4 @@
-import { Command, CommanderError } from 'commander'
+import { Command, CommanderError, Help } from 'commander'
 import { version } from '../../package.json'
 import { InvalidInput, messageOf } from '../../shared/problem'
 import { dataFolder } from '../system/paths'
@@ -43,6 +43,7 @@ async function buildProgram(args: string[], cli: Cli): Promise<Command> {
     .enablePositionalOptions()
     .addHelpText('after', EXAMPLES)
     .configureOutput({ outputError: (message, write) => write(plain(message)) })
+    .configureHelp({ subcommandTerm: (command) => new Help().subcommandTerm(command).replace(' [options]', '') })
     .exitOverride()
     .hook('preAction', (_, command) => void (cli.json = command.optsWithGlobals().json === true))
   const typed = args.find((arg) => arg !== '--json') ?? ''

@@ -1,9 +1,12 @@
 import { onTestFinished } from 'vitest'
 import { Product } from './product'
 
-/** A scratch installation that lasts for the current test, and cannot reach the desktop of whoever runs it. */
-export function scratchProduct(env: Record<string, string> = {}): Product {
+/**
+ * A scratch installation that lasts for the current test, and cannot reach the desktop of whoever runs it.
+ * A concurrent test passes its own context.
+ */
+export function scratchProduct(env: Record<string, string> = {}, context = { onTestFinished }): Product {
   const product = new Product({ TZ: 'Europe/Berlin', DBUS_SESSION_BUS_ADDRESS: 'disabled:', ...env })
-  onTestFinished(() => product.dispose())
+  context.onTestFinished(() => product.dispose())
   return product
 }

@@ -61,7 +61,7 @@ function anchorCommand({ action }: Draft, notes: string[]): void {
 }
 
 async function save(cli: Cli, draft: Draft, given: Given, options: Options, notes: string[] = []): Promise<void> {
-  const preview = await previewInput(options)
+  const preview = previewInput(options)
   try {
     if (options.when !== undefined) {
       if (drafts.chosenKind(given, 'schedule')) throw new InvalidInput('A job has one schedule: leave --when out.')
@@ -84,7 +84,7 @@ async function save(cli: Cli, draft: Draft, given: Given, options: Options, note
 }
 
 async function addPhrase(cli: Cli, text: string, given: Given, options: Options): Promise<void> {
-  const input = { text, reading: options.reading, ...(await previewInput(options)) }
+  const input = { text, reading: options.reading, ...previewInput(options) }
   const needsChanges = given.size > 0 || /\$\s+\.\.?[\\/]/.test(text)
   if (!needsChanges && !options.dryRun) {
     const added = await cli.call('phrase.add', input)

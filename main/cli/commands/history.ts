@@ -48,7 +48,8 @@ function runRow(run: Run): string[] {
 }
 
 async function writeCsv(cli: Cli, filter: Filter): Promise<void> {
-  let [cursor, csv]: [string | undefined, string] = [undefined, '']
+  let cursor: string | undefined
+  let csv = ''
   do {
     const piece = await cli.call('history.csv', { ...filter, cursor, limit: PAGE_RUNS })
     if (cli.json) csv += piece.text

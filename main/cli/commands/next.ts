@@ -17,7 +17,7 @@ const DEFAULT_COUNT = 5
 
 /** Needs no engine and no data folder. */
 async function next(cli: Cli, expression: string, options: PreviewOptions & { dialect?: Dialect }): Promise<void> {
-  const { zone = systemZone(), from = Date.now(), count = DEFAULT_COUNT } = await previewInput(options)
+  const { zone = systemZone(), from = Date.now(), count = DEFAULT_COUNT } = previewInput(options)
   if (options.tz !== undefined) checkZone(zone)
   validate(field.wholeNumber(0, LIMITS.previewCount), count)
   const schedule = validate(scheduleSchema, scheduleFromExpression(expression, options.dialect))

@@ -1,0 +1,173 @@
+import { mkdirSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { describe, expect, test } from 'vitest'
+import { applyOptions, clearOptions } from '../../main/cli/job-draft'
+import { flagOf, JOB_OPTIONS } from '../../main/cli/job-options'
+import { jobSchema } from '../../shared/job'
+import { scratchProduct } from '../support/scratch-product'
+
+const words = (text: string) => text.trim().split(/\s+/)
+
+/** The dotted paths of a schema's fields, across its variants. */
+function fieldsOf(schema, path = ''): string[] {
+  if (schema.wrapped) return fieldsOf(schema.wrapped, path)
+  if (schema.type === 'variant') return schema.options.flatMap((option) => fieldsOf(option, path))
+  if (!schema.entries || JOB_OPTIONS.some((option) => option.path === path)) return [path]
+  return Object.entries(schema.entries).flatMap(([key, entry]) => fieldsOf(entry, path ? `${path}.${key}` : key))
+}
+
+describe('the options of add and edit', () => {
+  test('reach every field of a job, and nothing else', () => {
+    const fields = fieldsOf(jobSchema).filter((field) => field !== 'id')
+    expect(new Set(JOB_OPTIONS.map((option) => option.path))).toEqual(new Set(fields))
+  })
+
+  test('set each policy and condition, and clear it again', async () => {
+    const product = scratchProduct()
+    mkdirSync(join(product.folder, 'work'))
+    await product.json(['exclusions', 'add', 'Holidays', '12-25'])
+    const optional = words(`
+      --tag a --tag b --fixed-delay --initial-delay 5m --tz Asia/Tokyo --start-at 2090-01-01 --end-at 2091-01-01
+      --repeat 9 --days fri-mon,wed --hours 9-17:30 --exclusion-set Holidays --random-delay 1m --cwd work --shell sh
+      --env A=1=2 --env FROM_HERE --secret A --not-secret FROM_HERE --stdin text --warning-exit 23,24 --shard x,y --shard z
+      --missed all --max-catch-up 3 --late-limit 1h --overlap queue --priority -5 --timeout 2h --retry 2 --retry-delay 10s
+      --retry-factor 1.5 --retry-max-delay 1m --keep-awake --overdue-after never --needs-folder work --needs-power
+      --needs-network --needs-idle 5m --needs-check true --disabled`)
+    const required = ['add', 'All', '--every', '1h', '--command', 'date']
+    const { job } = await product.json([...required, ...optional], { env: { FROM_HERE: 'here' } })
+    const { id, state, ...fields } = job
+    const work = join(product.folder, 'work')
+    expect(fields).toEqual({
+      name: 'All',
+      enabled: false,
+      tags: ['a', 'b'],
+      schedule: {
+        ...{ kind: 'interval', every: '1h', mode: 'delay', initialDelay: '5m', timeZone: 'Asia/Tokyo' },
+        ...{ startAt: '2090-01-01', endAt: '2091-01-01', count: 9, exclude: ['Holidays'], randomDelay: '1m' },
+        ...{ allowedDays: ['fri', 'sat', 'sun', 'mon', 'wed'], allowedHours: { from: '9:00', to: '17:30' } },
+      },
+      action: {
+        ...{ kind: 'script', command: 'date', cwd: work, shell: 'sh', stdin: 'text', shards: ['x,y', 'z'] },
+        ...{ env: { A: null, FROM_HERE: 'here' }, secret: { A: true, FROM_HERE: false }, warningExitCodes: [23, 24] },
+      },
+      ...{ missed: 'all', maxCatchUp: 3, lateLimit: '1h', overlap: 'queue', priority: -5, timeout: '2h' },
+      ...{ retry: { times: 2, delay: '10s', factor: 1.5, maxDelay: '1m' }, keepAwake: true, overdueAfter: false },
+      conditions: { folders: [work], mainsPower: true, network: true, idleFor: '5m', check: 'true' },
+    })
+
+    const flags = optional.filter((word) => word.startsWith('--'))
+    const { stdout } = await product.run(['show', id])
+    expect(flags.filter((flag) => !stdout.includes(`\n${flag}`))).toEqual([])
+    expect(stdout).toMatch(/--env +A=\(secret\)/)
+
+    const cleared = await product.json(['edit', 'All', '--clear', flags.map((flag) => flag.slice(2)).join()])
+    expect(cleared.job).toEqual({
+      ...{ id, name: 'All', enabled: true, state: expect.anything() },
+      schedule: { kind: 'interval', every: '1h' },
+      action: { kind: 'script', command: 'date' },
+    })
+  })
+
+  test('keep what two kinds share when the kind changes', () => {
+    const given = (...pairs: string[][]) =>
+      new Map(pairs.map(([flag, ...texts]) => [JOB_OPTIONS.find((option) => flagOf(option) === flag)!, texts]))
+    const draft = {
+      schedule: { kind: 'cron', expression: '0 9 * * *', dialect: 'unix', timeZone: 'UTC', count: 3 },
+    } as never
+    applyOptions(draft, given(['--rrule', 'RRULE:FREQ=DAILY'], ['--dtstart', '2090-01-01'], ['--offset', '-1d,-15m']))
+    expect(draft).toEqual({
+      schedule: {
+        kind: 'recurrence',
+        rule: 'FREQ=DAILY',
+        start: '2090-01-01',
+        offsets: ['-1d', '-15m'],
+        timeZone: 'UTC',
+        count: 3,
+      },
+    })
+    applyOptions(draft, given(['--on-wake', '']))
+    expect(draft).toEqual({ schedule: { kind: 'wake' } })
+    expect(() => clearOptions(draft, ['on-wake'])).toThrow('in place of --on-wake')
+  })
+
+  test('name the option and the cause, and save nothing', async () => {
+    const product = scratchProduct()
+    const refusals = {
+      '--every soon': /--every: "soon" is not a duration/,
+      '--every 1h --cron @daily': /--every and --cron do not go together/,
+      '--every 1h --dialect unix': /--dialect does not apply/,
+      '--at 2020-01-01': /--at: .*(past|passed)/,
+      '--cron @daily --tz Mars/Olympus': /not a known time zone/,
+      '--manual --command date --cwd missing': /--cwd: .*missing/,
+      '--manual --source .': /--destination: .*missing/,
+      '--manual --priority high': /--priority: "high" is not a number/,
+      '--manual --name=': /--name: The name cannot be empty/,
+      '--manual --timout 1h': /Did you mean --timeout/,
+    }
+    for (const [options, cause] of Object.entries(refusals))
+      expect(await product.run(['add', 'Job', ...words(options)])).toEqual({
+        status: 2,
+        stdout: '',
+        stderr: expect.stringMatching(cause),
+      })
+    expect(await product.json(['list'])).toEqual([])
+  })
+})
+
+describe('a phrase', () => {
+  test('is previewed from the given now, in the given zone', async () => {
+    const product = scratchProduct({ TZ: 'Asia/Kathmandu' })
+    const preview = words('--dry-run --tz Europe/Berlin --from 2027-01-13T14:00 --count 2')
+    expect(await product.json(['add', 'rent last day of every month 9am', ...preview])).toMatchObject({
+      job: { name: 'rent' },
+      next: ['2027-01-31T08:00:00.000Z', '2027-02-28T08:00:00.000Z'],
+    })
+    expect(await product.json(['list'])).toEqual([])
+  })
+
+  test('takes options beside it, and a program that lies in the current folder', async () => {
+    const product = scratchProduct()
+    writeFileSync(join(product.folder, 'sync.sh'), '')
+    const { job } = await product.json(['add', 'every day at 2:30 $ ./sync.sh', '--timeout', '1h', '--name', 'Sync'])
+    expect(job).toMatchObject({ name: 'Sync', timeout: '1h', action: { command: './sync.sh', cwd: product.folder } })
+    const edited = await product.json(['edit', 'Sync', '--when', 'every 15 minutes'])
+    expect(edited.job).toMatchObject({ id: job.id, timeout: '1h', schedule: { kind: 'interval', every: '15m' } })
+    expect(await product.run(['edit', 'Sync', '--when', 'every day but not really'])).toMatchObject({ status: 2 })
+  })
+})
+
+test.each(['with', 'without'])('jobs are paused, skipped, removed and brought back %s an engine', async (mode) => {
+  const product = scratchProduct()
+  if (mode === 'with') await product.serve()
+  const added = await product.run(['add', 'Sync', '--every', '1d', '--command', 'date', '--json'])
+  expect(added.stderr.includes('nothing will fire until')).toBe(mode === 'without')
+  const { next } = JSON.parse(added.stdout)
+  const stateAfter = async (...args: string[]) => {
+    await product.json(args)
+    return (await product.json(['list']))[0]?.state
+  }
+  expect(await stateAfter('skip', 'Sync')).toMatchObject({ next: next[1], skipped: [{ due: next[0] }] })
+  expect(await stateAfter('unskip', 'Sync')).toMatchObject({ next: next[0], skipped: [] })
+  expect(await stateAfter('pause', 'Sync', '--until', '2090-01-01T09:00')).toMatchObject({
+    status: 'paused',
+    pausedUntil: '2090-01-01T08:00:00.000Z',
+  })
+  expect(await stateAfter('resume', 'Sync')).toMatchObject({ status: 'scheduled' })
+  expect(await stateAfter('disable', 'Sync')).toMatchObject({ status: 'disabled' })
+  expect(await stateAfter('remove', 'Sync')).toBeUndefined()
+  expect(await stateAfter('undo')).toMatchObject({ status: 'disabled' })
+  await product.json(['pause', '--for', '2h'])
+  const { scriptsPaused } = await product.json(['status'])
+  expect((Date.parse(scriptsPaused.until) - Date.now()) / 3_600_000).toBeCloseTo(2, 1)
+})
+
+test('settings and exclusion sets are changed one entry at a time', async () => {
+  const product = scratchProduct()
+  expect(await product.json(['settings', 'pool-size', '8'])).toEqual({ poolSize: 8 })
+  expect(await product.run(['settings', 'poolSize', '0'])).toMatchObject({ status: 2 })
+  expect(await product.json(['settings'])).toMatchObject({ poolSize: 8, theme: 'system' })
+  expect(await product.json(['settings', 'poolSize', '--reset'])).toEqual({ poolSize: 4 })
+  await product.json(['exclusions', 'add', 'Holidays', '12-25', '01-01'])
+  await product.json(['exclusions', 'remove', 'holidays', '01-01'])
+  expect(await product.json(['exclusions'])).toEqual([{ name: 'Holidays', dates: ['12-25'] }])
+})
