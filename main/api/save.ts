@@ -62,8 +62,9 @@ export function revised(job: Job, before: StoredJob | undefined, nowMs: number):
   }
 }
 
-export function asUnapproved(stored: StoredJob): StoredJob {
-  return { ...stored, job: { ...stored.job, enabled: false }, unapproved: true, extras: undefined }
+function asUnapproved(stored: StoredJob, before: StoredJob | undefined, isImport: boolean): StoredJob {
+  const arrivedOff = isImport ? !stored.job.enabled || undefined : before?.arrivedOff
+  return { ...stored, job: { ...stored.job, enabled: false }, unapproved: true, arrivedOff, extras: undefined }
 }
 
 function withLeaderId(stored: StoredJob, jobs: ReadonlyMap<string, StoredJob>, before?: StoredJob): StoredJob {
@@ -112,7 +113,9 @@ export async function saveJobs(context: Context, request: SaveRequest): Promise<
         before,
         nowMs,
       )
-      const result = isHeld ? asUnapproved(stored) : { ...stored, drives: approval?.drives }
+      const result = isHeld
+        ? asUnapproved(stored, before, !request.needsDrives)
+        : { ...stored, drives: approval?.drives }
       jobs.set(id, result)
       return result
     })

@@ -75,7 +75,7 @@ export class Engine {
     const admission = (this.admission = new Admission(core, tasks, gate, survivors, alerts, stop))
     const planner = (this.planner = new Planner(core, timetables, tasks, admission))
     const aftermath = (this.aftermath = new Aftermath(core, tasks, { gate, admission, planner, alerts }))
-    this.guests = new Guests(core, tasks, survivors, aftermath)
+    this.guests = new Guests(core, tasks, survivors, aftermath, launcher)
     this.trials = new Trials(core)
     this.timeChanges = new TimeChanges(core, timetables, tasks, inbox)
     this.housekeeping = new Housekeeping(core)
@@ -216,7 +216,7 @@ export class Engine {
 
   private async stopTask(task: Task, ending: Ending): Promise<void> {
     if (task.run.outcome === 'waiting') return this.aftermath.end(task, ending)
-    if (task.run.guest) return this.core.actions.endSurvivors(task.run).catch(() => {})
+    if (task.run.guest) return this.guests.stop(task, ending).catch(() => {})
     task.abort?.abort(ending)
     await task.done
   }

@@ -7,6 +7,7 @@ import type { Aftermath } from './aftermath'
 import { absentDrives } from './conditions'
 import type { Core } from './core'
 import { overlapOf } from './gate'
+import type { Launcher } from './launcher'
 import type { Survivors } from './survivors'
 import { newRun, type Ending, type Task, type Tasks } from './tasks'
 
@@ -26,10 +27,12 @@ export class Guests {
     private readonly tasks: Tasks,
     private readonly survivors: Survivors,
     private readonly aftermath: Aftermath,
+    private readonly launcher: Launcher,
   ) {}
 
   async claim(stored: StoredJob, process: ProcessIdentity): Promise<Run[]> {
     const { job } = stored
+    if (job.action.kind === 'reminder') return [await this.remind(stored)]
     const absent = await absentDrives(this.core, stored)
     if (absent.length > 0) throw new Error(`${job.name} cannot run: ${listed(absent.map(({ state }) => state))}.`)
     await this.survivors.look()
@@ -44,6 +47,14 @@ export class Guests {
     })
   }
 
+  /** A guest ends its own processes and reports, so it is only asked. Windows has no way of asking. */
+  async stop(task: Task, ending: Ending): Promise<void> {
+    const { run } = task
+    if (run.process && isLivingGuest(run) && process.platform !== 'win32') return void process.kill(run.process.pid)
+    await this.core.actions.endSurvivors(run)
+    if (task.run.outcome === 'running') this.aftermath.end(task, ending)
+  }
+
   /** Until it reports, or its process is gone. */
   watch(task: Task): void {
     task.alarm = this.core.driver.after(POLL_MS, () => {
@@ -51,5 +62,14 @@ export class Guests {
       this.aftermath.end(task, CUT_OFF, true)
       void this.survivors.look()
     })
+  }
+
+  /** A reminder takes a moment, and needs the inbox, so it is shown here and comes back finished. */
+  private async remind(stored: StoredJob): Promise<Run> {
+    const nowMs = this.core.clock.wallMs()
+    const task = this.tasks.add(newRun(stored.job, 'manual', { due: nowMs }, nowMs))
+    this.launcher.start(task, stored)
+    await task.done
+    return task.run
   }
 }

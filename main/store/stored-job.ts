@@ -14,6 +14,8 @@ export const storedJobSchema = v.object({
   /** When it was created, enabled or rescheduled. Slots up to here were never owed. */
   activeAt: field.instant,
   unapproved: v.optional(v.boolean()),
+  /** While unapproved: the imported file itself had the job disabled, and an export says so again. */
+  arrivedOff: v.optional(v.boolean()),
   pause: v.optional(pauseSchema),
   skips: v.optional(v.array(field.instant)),
   extras: v.optional(v.array(field.instant)),

@@ -3,13 +3,14 @@
 import { expect, test } from 'vitest'
 import { compileSchedule } from '../../main/schedule/compile'
 import { toInstant, toLocal } from '../../main/schedule/zone'
+import { FINAL_OUTCOMES } from '../../shared/run'
 import { cron, every, once, reminder, script, START, World } from '../support/world'
 
 const [MINUTE, HOUR, DAY] = [60_000, 3_600_000, 86_400_000]
 const ZONES = ['Europe/Berlin', 'America/New_York', 'Australia/Lord_Howe', 'Asia/Kathmandu', 'America/Santiago']
 
 function seeded(seed) {
-  const below = (limit) => ((seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) >>> 8) % limit
+  const below = (limit) => Math.floor(((seed = (Math.imul(seed, 1664525) + 1013904223) >>> 0) / 2 ** 32) * limit)
   return { below, pick: (items) => items[below(items.length)] }
 }
 
@@ -176,7 +177,9 @@ test(
     const records = world.records()
     expect(records.filter((run) => run.startedAt < run.due || !run.reason)).toEqual([])
     expect(new Set(records.map((run) => run.id)).size).toBe(records.length)
-    expect(new Set(records.map((run) => run.outcome)).size).toBe(7)
+    expect(new Set(records.map((run) => run.outcome))).toEqual(
+      new Set(FINAL_OUTCOMES.filter((each) => each !== 'warning')),
+    )
     expect(new Set(world.started.map((run) => run.id)).size).toBe(world.started.length)
     expect(eras.length).toBeGreaterThan(3)
 
