@@ -38,8 +38,8 @@ function writeHistory(home: string, runs: number): void {
   }
 }
 
-function withHistory<T>(runs: number, use: (product: Product) => Promise<T>): Promise<T> {
-  return withProduct(JOBS, async (product) => {
+export function withHistory<T>(runs: number, use: (product: Product) => Promise<T>, jobs = JOBS): Promise<T> {
+  return withProduct(jobs, async (product) => {
     writeHistory(product.home, runs)
     // The first start writes the checkpoint that a real history would have gathered on the way.
     await (await product.serve()).stop()
