@@ -48,11 +48,11 @@ export function sessionBusCall(name: string, method: string, objectSuffix: strin
   return ['gdbus', ['call', '--session', '--dest', name, '--object-path', path, '--method', `${name}.${method}`]]
 }
 
-/** Ends a child that is still running. For `group`, it must have been started `detached`. */
-export function endByForce(child: ChildProcess, reach: 'process' | 'group'): void {
+/** Signals a child that is still running. For `group`, it must have been started `detached`. */
+export function signalChild(child: ChildProcess, reach: 'process' | 'group', signal: NodeJS.Signals): void {
   if (child.pid === undefined || (child.exitCode ?? child.signalCode) !== null) return
   try {
-    process.kill(reach === 'group' && process.platform !== 'win32' ? -child.pid : child.pid, 'SIGKILL')
+    process.kill(reach === 'group' && process.platform !== 'win32' ? -child.pid : child.pid, signal)
   } catch {
     // It has just ended.
   }
@@ -64,9 +64,9 @@ function endAll(): void {
   for (const end of endings) end()
 }
 
-export function endAtExit(child: ChildProcess, reach: 'process' | 'group'): void {
+export function endAtExit(child: ChildProcess, reach: 'process' | 'group', signal: NodeJS.Signals = 'SIGKILL'): void {
   if (child.pid === undefined) return
-  const end = (): void => endByForce(child, reach)
+  const end = (): void => signalChild(child, reach, signal)
   if (endings.size === 0) process.on('exit', endAll)
   endings.add(end)
   child.once('exit', () => {
@@ -75,9 +75,8 @@ export function endAtExit(child: ChildProcess, reach: 'process' | 'group'): void
   })
 }
 
-/** Makes a child one that neither keeps this process from ending nor outlives it. */
-export function tieToThisProcess(child: ChildProcess, reach: 'process' | 'group' = 'process'): void {
+/** Lets this process end while the child still runs. */
+export function unrefChild(child: ChildProcess): void {
   child.unref()
   for (const stream of child.stdio) (stream as Socket | null)?.unref()
-  endAtExit(child, reach)
 }

@@ -1,10 +1,13 @@
-import { chmodSync, mkdirSync, readdirSync, writeFileSync } from 'node:fs'
+import { chmodSync, mkdirSync, readdirSync, readFileSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
 import { join } from 'node:path'
 import { afterEach, describe, expect, test, vi } from 'vitest'
 import { programName } from '../../main/actions/script/program'
 import { passesCheck, resolveProgram } from '../../main/actions/script/script'
 import { childEnvironment } from '../../main/system/child-environment'
+import { identify } from '../../main/system/process-identity'
+import { until } from '../support/product'
+import { withPlatform } from '../system/rig'
 import { linux, posix, runScript, scratchFolder, scriptJob, startScript } from './rig'
 
 afterEach(() => vi.unstubAllEnvs())
@@ -156,6 +159,23 @@ describe.runIf(posix)('in a POSIX shell', () => {
     expect(await withLoginPath('/own')).toBe('/own')
     writeFileSync(join(folder, 'go'), '')
     await vi.waitFor(async () => expect(await withLoginPath('/own')).toBe('/late:/usr/bin:/own'), 20_000)
+  })
+
+  test('at exit a login shell may still clear its locks, and no check command is left', async () => {
+    const folder = scratchFolder()
+    const shell = join(folder, 'shell')
+    const waits = (file) =>
+      `echo $$ > ${folder}/new${file}; mv ${folder}/new${file} ${folder}/${file}; sleep 600 & wait`
+    writeFileSync(shell, `#!/bin/sh\ntrap 'rm ${folder}/lock; exit' HUP\n${waits('lock')}\n`, { mode: 0o755 })
+    const job = scriptJob('true', { env: { PATH: process.env.PATH } })
+    const code = `const script = await import('${new URL('../../main/actions/script/script.ts', import.meta.url)}')
+      const { existsSync } = await import('node:fs')
+      script.warmUpScripts()
+      script.passesCheck('${waits('check')}', ${JSON.stringify(job)})
+      setInterval(() => existsSync('${folder}/lock') && existsSync('${folder}/check') && process.exit(), 20)`
+    await withPlatform(code, { env: { SHELL: shell } }).ended
+    const check = Number(readFileSync(join(folder, 'check'), 'utf8'))
+    await until(() => !identify(check) && !readdirSync(folder).includes('lock'))
   })
 
   test("children get nothing of Electron's, AppImage's or npm's", () => {

@@ -2,7 +2,7 @@ import { spawn } from 'node:child_process'
 import { homedir, userInfo } from 'node:os'
 import { SECOND_MS } from '../../../shared/duration'
 import { childEnvironment } from '../../system/child-environment'
-import { endByForce, tieToThisProcess, windowsProgram } from '../../system/programs'
+import { endAtExit, signalChild, unrefChild, windowsProgram } from '../../system/programs'
 
 /** Scripts wait this long for the login shell. A later answer, as on a machine busy starting up, serves later runs. */
 const WAIT_MS = 3 * SECOND_MS
@@ -40,15 +40,18 @@ function askLoginShell(done: () => void): void {
     detached: true,
   }).on('error', done)
   if (child.pid === undefined) return
-  const limit = setTimeout(endByForce, LIMIT_MS, child, 'group').unref()
-  tieToThisProcess(child, 'group')
+  // A hang-up, as from closing a terminal: SIGKILL would leave the locks of tools such as pyenv for the next login.
+  endAtExit(child, 'group', 'SIGHUP')
+  setTimeout(signalChild, LIMIT_MS, child, 'group', 'SIGHUP').unref()
+  setTimeout(signalChild, LIMIT_MS + WAIT_MS, child, 'group', 'SIGKILL').unref()
+  unrefChild(child)
   let printed = ''
   child.stdout.setEncoding('utf8').on('data', (text: string) => {
     printed = (printed + text).slice(-KEPT_CHARACTERS)
     found ??= ANSWER.exec(printed)?.[1]
     if (found) done()
   })
-  child.on('close', done).on('exit', () => clearTimeout(limit))
+  child.on('close', done)
 }
 
 /** Starts the one look-up of the login shell's PATH, which apps started from a launcher lack. */

@@ -4,7 +4,7 @@ import { SECOND_MS } from '../../../shared/duration'
 import { shortened } from '../../../shared/words'
 import { childEnvironment } from '../child-environment'
 import type { Notice, NoticeAnswer } from '../platform'
-import { tieToThisProcess } from '../programs'
+import { endAtExit, unrefChild } from '../programs'
 import { watchHelpers } from './helper'
 import { BUTTONS, CLICK_ACTION, forLinux, forMac, forWindows, ON_SCREEN_SECONDS } from './systems'
 
@@ -19,7 +19,8 @@ const TOAST_FAILED = 0xffffffff
 const helpers = new Set<ChildProcess>()
 
 function keep(helper: ChildProcess): void {
-  tieToThisProcess(helper)
+  unrefChild(helper)
+  endAtExit(helper, 'process')
   const limit = setTimeout(() => helper.kill('SIGKILL'), ON_SCREEN_SECONDS * SECOND_MS + HELPER_LIMIT_MS).unref()
   helpers.add(helper)
   helper.once('close', () => {
