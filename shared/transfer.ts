@@ -52,8 +52,8 @@ export interface ImportItem {
   /** For an invalid item, the cause. */
   notes: string[]
   changes?: FieldChange[]
-  /** It stays disabled unless the import approves it. */
-  needsApproval?: boolean
+  /** For a job that runs a command or writes files, and has not been approved as it now is. */
+  approval?: 'needed' | 'given'
 }
 
 export interface ImportReport extends Change {

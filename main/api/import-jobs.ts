@@ -3,7 +3,7 @@ import { homedir } from 'node:os'
 import type { Job, JobInput } from '../../shared/job'
 import { LIMITS } from '../../shared/limits'
 import { InvalidInput } from '../../shared/problem'
-import type { ExclusionSet } from '../../shared/schedule'
+import type { ExclusionSet, Schedule } from '../../shared/schedule'
 import type { ImportItem, ImportReport, ImportRequest } from '../../shared/transfer'
 import { counted, listed } from '../../shared/words'
 import { nextSlots } from '../schedule/compile'
@@ -16,7 +16,7 @@ import { findLacks } from '../transfer/lacks'
 import { planImport, type Plan, type Step } from '../transfer/plan'
 import { readImport } from '../transfer/read'
 import type { Context } from './context'
-import { checkJob, saveJobs } from './save'
+import { checkJob, newJobId, saveJobs } from './save'
 
 const DEFAULT_COUNT = 3
 /** Over all items, so that a long preview of a large file cannot fill the memory. */
@@ -29,23 +29,24 @@ function itemOf(
   step: Step,
   arrival: Arrival | undefined,
   next: number[],
-  nameOf: (id: string) => string | undefined,
+  describe: (schedule: Schedule) => string,
 ): ImportItem {
   const { job, existing, changes, notes, entry } = step
   if (!job || !arrival) return { status: 'invalid', line: entry.line, name: entry.name, next, notes }
+  const { save } = arrival
   const isOver = next.length === 0 && KINDS_WITH_TIMES.has(job.schedule.kind)
   const past = job.schedule.kind === 'once' ? 'Its time is in the past' : 'All its times are in the past'
   return {
     status: !existing ? 'new' : changes.length > 0 ? 'changed' : 'same',
     line: entry.line,
     name: job.name,
-    // A job that was merged with an existing one is shown from the file's side, which holds no stored secret.
-    job: { ...job, enabled: arrival.save?.job.enabled ?? existing?.enabled ?? job.enabled },
-    description: describeSchedule(job.schedule, nameOf),
+    // The planned job holds only values from the file; the stored secrets are in `save` alone.
+    job: { ...job, enabled: save ? save.job.enabled && !save.unapproved : (existing?.enabled ?? false) },
+    description: describe(job.schedule),
     next,
     notes: [...notes, ...(isOver ? [`${past}, so it will not run.`] : []), ...arrival.notes],
     changes: changes.length > 0 ? changes : undefined,
-    needsApproval: arrival.needsApproval,
+    approval: arrival.approval,
   }
 }
 
@@ -103,25 +104,31 @@ export async function importJobs(
   // Nothing is awaited from here to the save, so no other edit can come between the plan and its write.
   const jobs = Array.from(catalog.jobs.values(), (stored) => stored.job)
   const check = (job: JobInput, exclusionSets: ExclusionSet[]) => checkJob(context, job, { exclusionSets, zone, nowMs })
-  const plan = planImport(reading, { jobs, exclusionSets: catalog.exclusionSets, home, check }, request)
+  const plan = planImport(
+    reading,
+    { jobs, exclusionSets: catalog.exclusionSets, home, check, newId: newJobId },
+    request,
+  )
   const names = new Map(plan.steps.map(({ job }) => [job?.id, job?.name]))
   const nameOf = (id: string): string | undefined => names.get(id) ?? catalog.jobs.get(id)?.job.name
+  const describe = (schedule: Schedule): string => describeSchedule(schedule, nameOf, zone)
   const count = Math.min(request.count ?? DEFAULT_COUNT, Math.floor(MAX_PREVIEWED_SLOTS / plan.steps.length))
 
   const saved: Saved[] = []
+  const savedIndexes: number[] = []
   const items = plan.steps.map((step, index) => {
     const { job, existing, timetable } = step
-    if (!job || !timetable) return itemOf(step, undefined, [], nameOf)
+    if (!job || !timetable) return itemOf(step, undefined, [], describe)
     const stored = existing && catalog.jobs.get(existing.id)
     const arrival = arrivalOf({ ...step, job }, stored, lacks[index]!, request.enable === true)
-    if (arrival.save) saved.push(arrival.save)
+    if (arrival.save) savedIndexes[saved.push(arrival.save) - 1] = index
     // An interval that exists goes on counting from when it was saved.
     const goesOn =
       stored &&
       job.schedule.kind === 'interval' &&
       !step.changes.some(({ field }) => /^(?:schedule|exclusion)/.test(field))
     const slots = nextSlots(goesOn ? timetableOf(stored.job) : timetable, nowMs, Math.max(count, 1))
-    return { ...itemOf(step, arrival, slots, nameOf), next: slots.slice(0, count) }
+    return { ...itemOf(step, arrival, slots, describe), next: slots.slice(0, count) }
   })
 
   const matched = new Set(plan.steps.map((step) => step.existing))
@@ -137,5 +144,10 @@ export async function importJobs(
 
   checkLeadersAreChosen(plan, saved)
   const change = await saveJobs(context, { summary, jobs: saved, exclusionSets, remove: removed.map(({ id }) => id) })
+  change.saved.forEach(({ job: { id, enabled }, unapproved }, position) => {
+    const item = items[savedIndexes[position]!]!
+    Object.assign(item.job!, { id, enabled })
+    if (unapproved) item.approval = 'needed'
+  })
   return { ...report, notes: [...notes, ...change.notes], written: true }
 }

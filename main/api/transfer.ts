@@ -3,6 +3,7 @@ import type { Job } from '../../shared/job'
 import { InvalidInput } from '../../shared/problem'
 import { withoutSecrets } from '../../shared/secrets'
 import type { ExportFormat, ExportReport } from '../../shared/transfer'
+import { isMeantToRun } from '../transfer/arrival'
 import type { Selection } from '../transfer/writing'
 import type { Handlers } from './context'
 import { matchingJobs } from './job-view'
@@ -33,11 +34,11 @@ export const transferHandlers: Handlers<
     const zone = context.platform.zone()
     const { exclusionSets } = catalog
     return write({
-      jobs: chosen.map(({ job, unapproved }): Job => ({
-        ...job,
+      jobs: chosen.map((stored): Job => ({
+        ...stored.job,
         // Approval belongs to this machine, and the next import asks for it again. Cron would never ask.
-        enabled: job.enabled || (unapproved === true && format === 'tickwheel'),
-        action: withoutSecrets(job.action),
+        enabled: format === 'tickwheel' ? isMeantToRun(stored) : stored.job.enabled,
+        action: withoutSecrets(stored.job.action),
       })),
       exclusionSets,
       home: homedir(),

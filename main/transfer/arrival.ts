@@ -2,6 +2,7 @@
 import { neededFolders, needsApproval, type JobInput } from '../../shared/job'
 import { LIMITS } from '../../shared/limits'
 import { withStoredSecrets } from '../../shared/secrets'
+import type { ImportItem } from '../../shared/transfer'
 import { shortened } from '../../shared/words'
 import type { StoredJob } from '../store/stored-job'
 import type { Lacks } from './lacks'
@@ -11,13 +12,17 @@ import { secretNames } from './writing'
 export interface Arrival {
   /** What to store. Absent when the import leaves things as they are. */
   save?: { job: JobInput; unapproved: boolean }
-  /** Whether the job is disabled for want of approval, unless this import gives it. */
-  needsApproval: boolean
+  approval: ImportItem['approval']
   notes: string[]
 }
 
 const HARMLESS_FIELDS = new Set(['name', 'tags'])
 const COPY_SUFFIX = ' (imported)'
+
+/** Whether the job is enabled, or only waits for approval. */
+export function isMeantToRun({ job, unapproved, arrivedOff }: StoredJob): boolean {
+  return job.enabled || (unapproved === true && !arrivedOff)
+}
 
 export function arrivalOf(
   step: Step & { job: JobInput },
@@ -37,8 +42,8 @@ export function arrivalOf(
     job = { ...job, id: undefined, name: shortened(job.name, LIMITS.nameLength - COPY_SUFFIX.length) + COPY_SUFFIX }
 
   // A job that was switched off here stays off, whatever the file says.
-  const isWanted = stored ? stored.job.enabled || stored.unapproved === true : job.enabled !== false
-  const waits = isWanted && needsApproval(job) && (!isHarmless || stored.unapproved === true)
+  const isWanted = stored ? isMeantToRun(stored) : job.enabled !== false
+  const waits = needsApproval(job) && (!isHarmless || stored.unapproved === true)
   const unknown = neededFolders(job).filter((folder) => !stored?.drives?.[folder])
   const unapproved = waits && (!approve || unknown.some((folder) => lacks.absentFolders.includes(folder)))
 
@@ -54,8 +59,7 @@ export function arrivalOf(
   if (!isWanted && (!stored || differs))
     notes.push(stored ? 'It is disabled here, and stays so.' : 'It is disabled in the file.')
 
-  const isWritten =
-    step.choice === 'keep' && (differs || !stored) ? false : !stored || differs || (waits && !unapproved)
-  const save = isWritten ? { job: { ...job, enabled: isWanted && !unapproved }, unapproved } : undefined
-  return { save, needsApproval: waits, notes }
+  const isWritten = step.choice !== 'keep' && (!stored || differs || (waits && !unapproved))
+  const save = isWritten ? { job: { ...job, enabled: isWanted }, unapproved } : undefined
+  return { save, approval: !waits ? undefined : unapproved ? 'needed' : 'given', notes }
 }

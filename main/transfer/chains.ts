@@ -1,16 +1,15 @@
 // Jobs that run after other jobs. A file names the other job in its own terms, which may not be this machine's.
-import { randomUUID } from 'node:crypto'
-import type { Job, JobInput } from '../../shared/job'
-import type { Step } from './plan'
+import type { JobInput } from '../../shared/job'
+import type { Machine, Step } from './plan'
 
 function leaderOf(job: JobInput | undefined): string | undefined {
   return job?.schedule.kind === 'after' ? job.schedule.job : undefined
 }
 
 /** Rewrites each `after` to the id that its job will have here. Ids come before names, and the file before the machine. */
-function linkByIds(steps: Step[], existing: Job[]): void {
+function linkByIds(steps: Step[], { jobs: existing, newId }: Machine): void {
   const targets = new Map<string | undefined, () => string | undefined>()
-  const idOf = (step: Step) => () => step.existing?.id ?? (step.job && (step.job.id ??= randomUUID()))
+  const idOf = (step: Step) => () => step.existing?.id ?? (step.job && (step.job.id ??= newId()))
   for (const job of existing) targets.set(job.name, () => job.id)
   for (const step of steps) if (step.job) targets.set(step.job.name, idOf(step))
   for (const job of existing) targets.set(job.id, () => job.id)
@@ -21,12 +20,12 @@ function linkByIds(steps: Step[], existing: Job[]): void {
 }
 
 /** Links the steps, and gives those whose chain leads nowhere or back to itself, each with the cause. */
-export function linkChains(steps: Step[], existing: Job[]): Map<Step, string> {
+export function linkChains(steps: Step[], machine: Machine): Map<Step, string> {
   const broken = new Map<Step, string>()
   if (!steps.some((step) => leaderOf(step.job))) return broken
-  linkByIds(steps, existing)
+  linkByIds(steps, machine)
 
-  const jobs = new Map<string, JobInput>(existing.map((job) => [job.id, job]))
+  const jobs = new Map<string, JobInput>(machine.jobs.map((job) => [job.id, job]))
   for (const { job, existing: old, choice } of steps)
     if (job?.id && (!old || choice === 'replace')) jobs.set(job.id, job)
   // Each id is walked once: a chain takes the verdict of the first id on it that has one.
@@ -41,7 +40,9 @@ export function linkChains(steps: Step[], existing: Job[]): Map<Step, string> {
     else if (walked.has(id)) verdict = `It waits for "${jobs.get(id)?.name}", which in the end runs after itself.`
     else verdict = `It waits for "${id}", which is neither a valid job in this file nor on this machine.`
     for (const each of walked) verdicts.set(each, verdict)
-    if (verdict) broken.set(step, verdict)
+    // A job here whose leader was deleted is not refused for that when it comes back.
+    const isAsBefore = !jobs.has(leaderOf(step.job) ?? '') && leaderOf(step.job) === leaderOf(step.existing)
+    if (verdict && !isAsBefore) broken.set(step, verdict)
   }
   return broken
 }

@@ -30,6 +30,7 @@ export interface Machine {
   jobs: Job[]
   exclusionSets: readonly ExclusionSet[]
   home: string
+  newId(): string
   /** Throws InvalidInput for a job that can never be right. */
   check(job: JobInput, exclusionSets: ExclusionSet[]): Timetable
 }
@@ -80,16 +81,18 @@ export function planImport(
       refuse(step, reading.format === 'tickwheel' && error.field ? `${error.field}: ${error.message}` : error.message)
     }
   }
-  for (const [step, cause] of linkChains(steps, machine.jobs)) refuse(step, cause)
+  for (const [step, cause] of linkChains(steps, machine)) refuse(step, cause)
 
   const replaced = new Set(steps.filter((step) => step.job && step.choice === 'replace').map((step) => step.existing))
   const pinned = new Set(machine.jobs.filter((job) => !replaced.has(job)).flatMap(setsUsedBy))
   const sets = mergeSets(machine.exclusionSets, fileSets, pinned)
-  for (const step of steps) {
+  for (const [index, step] of steps.entries()) {
     useRenamedSets(step, sets)
     if (!step.job || !step.existing) continue
     const ofSets = setsUsedBy(step.job).flatMap((name) => sets.changes.get(name) ?? [])
     step.changes = [...changesTo(step.existing, step.job, machine.home), ...ofSets]
+    // With no difference there is no conflict, and the job can still be approved.
+    if (step.changes.length === 0) step.choice = choices?.[index] ?? 'replace'
   }
   return { steps, sets }
 }

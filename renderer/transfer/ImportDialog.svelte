@@ -27,10 +27,10 @@
   const chosen = $derived(
     (report?.items ?? []).filter(
       (item, index) =>
-        choices[index] !== 'keep' && (item.status === 'new' || item.status === 'changed' || item.needsApproval),
+        choices[index] !== 'keep' && (item.status === 'new' || item.status === 'changed' || item.approval),
     ),
   )
-  const toApprove = $derived(chosen.filter((item) => item.needsApproval).length)
+  const toApprove = $derived(chosen.filter((item) => item.approval).length)
   const toImport = $derived(chosen.filter((item) => item.status !== 'same' || approve).length)
   const toRemove = $derived(report?.removed.length ?? 0)
 
@@ -80,9 +80,7 @@
       if (!source || !report) return
       const { base64, format } = source
       const done = await call('transfer.import', { base64, format, catchUp, choices, enable: approve })
-      const waiting = done.items.filter(
-        (item, index) => item.needsApproval && !item.job?.enabled && choices[index] !== 'keep',
-      ).length
+      const waiting = done.items.filter((item, index) => item.approval === 'needed' && choices[index] !== 'keep').length
       const notes = done.notes.filter((note) => !report?.notes.includes(note))
       if (waiting > 0) notes.push(`${counted(waiting, 'job')} will stay disabled until approved in Jobs.`)
       if (done.written) announce({ summary: done.summary, notes })

@@ -23,7 +23,7 @@
   ] as const
 
   /** An unchanged job is shown in full too while it waits for approval, since this import can give it. */
-  const isOffered = $derived(item.status === 'new' || (item.status === 'same' && item.needsApproval))
+  const isOffered = $derived(item.status === 'new' || (item.status === 'same' && item.approval !== undefined))
   const facts = $derived(item.job && (isOffered || item.status === 'changed') ? factsOf(item.job) : [])
 </script>
 

@@ -1,5 +1,5 @@
 import { spawnSync } from 'node:child_process'
-import { mkdirSync, writeFileSync } from 'node:fs'
+import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
@@ -9,7 +9,9 @@ import { jobSet, machine, reminder, scratchFolder, script, seeded } from './mach
 const cron = (expression: string, more: object = {}) => ({ schedule: { kind: 'cron' as const, expression, ...more } })
 
 /** Debian's `crontab -n FILE` checks a file and installs nothing. Others give -n another meaning, so it is asked first. */
-const canCheck = /-n\s+\(dry run/.test(spawnSync('crontab', ['-h'], { encoding: 'utf8', input: '' }).stderr ?? '')
+const canCheck =
+  existsSync('/etc/debian_version') &&
+  /-n\s+\(dry run/.test(spawnSync('crontab', ['-h'], { encoding: 'utf8', input: '' }).stderr ?? '')
 
 async function exported(jobs: unknown[]) {
   const here = await machine()
@@ -53,17 +55,24 @@ describe.skipIf(process.platform === 'win32')('crontab export', () => {
   })
 
   test('a disabled or unapproved job is commented out, and lost policies are named', async () => {
-    const { here } = await exported([script('Off', { enabled: false, timeout: '1m' }, { shell: '/bin/sh', env: { API_KEY: 'hunter2' } })])
+    const { here } = await exported([
+      script('Off', { enabled: false, timeout: '1m' }, { shell: '/bin/sh', env: { API_KEY: 'hunter2' } }),
+    ])
     await here.import('@daily unapproved')
     const { text, notes } = await here.export({ format: 'crontab' })
     expect(text.split('\n').filter((line) => /^[^#]/.test(line))).toEqual([])
-    expect(notes[0]).toBe('"Off": it is disabled, so its line is commented out; the secret API_KEY is left out; cron has no timeout.')
+    expect(notes[0]).toBe(
+      '"Off": it is disabled, so its line is commented out; the secret API_KEY is left out; cron has no timeout.',
+    )
     expect(text).not.toContain('hunter2')
   })
 
   test('an imported crontab comes back unchanged', async () => {
     const here = await machine()
-    await here.import('# One\n@daily date +\\%F%in\\%put\nA=" x "\nSHELL=/bin/bash\nCRON_TZ=Asia/Tokyo\n0 8 * * 7 b\nCRON_TZ=\nA=2\nHOME=/tmp\n@reboot c', { enable: true })
+    await here.import(
+      '# One\n@daily date +\\%F%in\\%put\nA=" x "\nSHELL=/bin/bash\nCRON_TZ=Asia/Tokyo\n0 8 * * 7 b\nCRON_TZ=\nA=2\nHOME=/tmp\n@reboot c',
+      { enable: true },
+    )
     expect(tallyOf(await here.preview((await here.export({ format: 'crontab' })).text))).toBe('3 unchanged')
   })
 
@@ -72,15 +81,30 @@ describe.skipIf(process.platform === 'win32')('crontab export', () => {
     mkdirSync(folder)
     const command = 'echo "$PWD|$A|$B"'
     const envs = [{ A: `'"` }, { B: ' b' }, {}, { A: '#1', B: '' }]
-    const { here, text } = await exported(envs.map((env, index) => script(`${index}`, {}, { command, env, cwd: folder })))
+    const { here, text } = await exported(
+      envs.map((env, index) => script(`${index}`, {}, { command, env, cwd: folder })),
+    )
     const { items } = await here.preview(text)
-    const outputs = items.toSorted((a, b) => a.name.localeCompare(b.name)).map(({ job }) => spawnSync('/bin/sh', ['-c', job.action.command], { env: job.action.env ?? {}, encoding: 'utf8' }).stdout)
+    const outputs = items
+      .toSorted((a, b) => a.name.localeCompare(b.name))
+      .map(
+        ({ job }) =>
+          spawnSync('/bin/sh', ['-c', job.action.command], { env: job.action.env ?? {}, encoding: 'utf8' }).stdout,
+      )
     expect(outputs).toEqual(envs.map(({ A = '', B = '' }) => `${folder}|${A}|${B}\n`))
   })
 
-  const text = fc.array(fc.constantFrom('a', ' ', '%', '\\', '\n', '\r', '\u2028', '#', '"', "'", '=', 'é', '* * * * * x'), { maxLength: 6 }).map((pieces) => pieces.join(''))
+  const text = fc
+    .array(fc.constantFrom('a', ' ', '%', '\\', '\n', '\r', '\u2028', '#', '"', "'", '=', 'é', '* * * * * x'), {
+      maxLength: 6,
+    })
+    .map((pieces) => pieces.join(''))
   const awkwardJobs = fc.array(
-    fc.record({ name: text, command: text, stdin: text, value: text }).map(({ name, command, stdin, value }) => script(`${name}.${name}`, {}, { command: `x${command}`, stdin, env: { V: value } })),
+    fc
+      .record({ name: text, command: text, stdin: text, value: text })
+      .map(({ name, command, stdin, value }) =>
+        script(`${name}.${name}`, {}, { command: `x${command}`, stdin, env: { V: value } }),
+      ),
     { minLength: 40, maxLength: 40 },
   )
 
@@ -96,7 +120,11 @@ describe.skipIf(process.platform === 'win32')('crontab export', () => {
   })
 
   test.skipIf(!canCheck)("Debian's crontab -n accepts it", async () => {
-    const others = [script('Z', cron('0 9 * * *', { timeZone: 'Asia/Tokyo' })), script('Long', {}, { command: 'x'.repeat(998) }), script('n'.repeat(500), { schedule: { kind: 'startup' } })]
+    const others = [
+      script('Z', cron('0 9 * * *', { timeZone: 'Asia/Tokyo' })),
+      script('Long', {}, { command: 'x'.repeat(998) }),
+      script('n'.repeat(500), { schedule: { kind: 'startup' } }),
+    ]
     const { text, count } = await exported([...others, ...fc.sample(awkwardJobs, seeded(4)).flat()])
     const file = join(scratchFolder(), 'exported')
     const status = (content: string) => (writeFileSync(file, content), spawnSync('crontab', ['-n', file]).status)

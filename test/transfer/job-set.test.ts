@@ -12,8 +12,20 @@ describe('moving to a new laptop', () => {
   async function oldLaptop() {
     const old = await machine({ user: 'old' })
     const jobs = [
-      script('Sync', {}, { command: `"${old.home}/bin/sync" host:${old.home}/x`, cwd: `${old.home}/work`, env: { PATH: `/bin:${old.home}/bin`, API_TOKEN: 'hunter2' } }),
-      { name: 'Documents', schedule: daily, action: { kind: 'backup', sources: [`${old.home}/Documents`, `${old.home}2`], destination: '/no/such/drive' } },
+      script(
+        'Sync',
+        {},
+        {
+          command: `"${old.home}/bin/sync" host:${old.home}/x`,
+          cwd: `${old.home}/work`,
+          env: { PATH: `/bin:${old.home}/bin`, API_TOKEN: 'hunter2' },
+        },
+      ),
+      {
+        name: 'Documents',
+        schedule: daily,
+        action: { kind: 'backup', sources: [`${old.home}/Documents`, `${old.home}2`], destination: '/no/such/drive' },
+      },
       reminder('Long ago', { kind: 'once', at: '2020-01-01T10:00:00Z' }),
       reminder('Tokyo', { ...daily, timeZone: 'Asia/Tokyo' }),
       ...Array.from({ length: 8 }, (_, index) => reminder(`Local ${index}`, daily)),
@@ -40,7 +52,9 @@ describe('moving to a new laptop', () => {
       cwd: '~/work',
       env: { PATH: `/bin:${next.home}/bin`, API_TOKEN: null },
     })
-    expect(sync.notes.join('\n')).toMatch(/now lead to[^]*working folder .*work does not exist[^]*bin\/sync was not found[^]*API_TOKEN is not set/)
+    expect(sync.notes.join('\n')).toMatch(
+      /now lead to[^]*working folder .*work does not exist[^]*bin\/sync was not found[^]*API_TOKEN is not set/,
+    )
     expect(backup.job.action.sources).toEqual(['~/Documents', `${old.home}2`])
     expect(backup.notes.join('\n')).toMatch(/source ~\/Documents was not found[^]*\/no\/such\/drive is unknown here/)
     expect(past.notes).toEqual(['Its time is in the past, so it will not run.'])
@@ -50,7 +64,9 @@ describe('moving to a new laptop', () => {
 
   test('a command is left alone where the new home folder would need quotes', async () => {
     const next = await machine({ user: 'Two Words' })
-    const [item] = (await next.preview(jobSet([script('A', {}, { command: 'rm -r /home/old/tmp' })], { home: '/home/old' }))).items
+    const [item] = (
+      await next.preview(jobSet([script('A', {}, { command: 'rm -r /home/old/tmp' })], { home: '/home/old' }))
+    ).items
     expect(item.job.action.command).toBe('rm -r /home/old/tmp')
     expect(item.notes[0]).toContain('still names /home/old')
   })
@@ -59,7 +75,12 @@ describe('moving to a new laptop', () => {
     const { text } = await oldLaptop()
     const next = await machine()
     expect((await next.import(text)).summary).toBe('Imported 12 jobs')
-    expect((await next.jobs()).slice(0, 4).map((job) => job.state.status)).toEqual(['needs-approval', 'needs-approval', 'finished', 'scheduled'])
+    expect((await next.jobs()).slice(0, 4).map((job) => job.state.status)).toEqual([
+      'needs-approval',
+      'needs-approval',
+      'finished',
+      'scheduled',
+    ])
     const again = await next.import(text)
     expect([tallyOf(again), again.written]).toEqual(['12 unchanged', false])
     await next.call('undo', {})
@@ -72,7 +93,12 @@ describe('approval', () => {
     const here = await machine()
     const drive = join(here.home, 'drive')
     mkdirSync(drive)
-    const backup = (name: string, enabled: boolean) => ({ name, enabled, schedule: daily, action: { kind: 'backup', sources: ['~'], destination: drive } })
+    const backup = (name: string, enabled: boolean) => ({
+      name,
+      enabled,
+      schedule: daily,
+      action: { kind: 'backup', sources: ['~'], destination: drive },
+    })
     const text = jobSet([backup('On', true), backup('Off', false)])
     await here.preview(text, { enable: true })
     await here.import(text)
@@ -85,7 +111,10 @@ describe('approval', () => {
 
   test('a job whose drive is absent waits, and the others are approved', async () => {
     const here = await machine()
-    const report = await here.import(jobSet([script('Waits', { conditions: { folders: ['~/usb'] } }), script('Runs')]), { enable: true })
+    const report = await here.import(
+      jobSet([script('Waits', { conditions: { folders: ['~/usb'] } }), script('Runs')]),
+      { enable: true },
+    )
     expect(report.items.map((item) => item.job.enabled)).toEqual([false, true])
     expect((await here.jobs()).map((job) => job.state.status)).toEqual(['needs-approval', 'scheduled'])
     expect(existsSync(join(here.home, 'usb'))).toBe(false)
@@ -137,14 +166,21 @@ describe('conflicts', () => {
     await here.import(mine)
     await here.import(theirs, { choices: { 0: 'keep', 1: 'replace', 2: 'both', 3: 'keep' } })
     const jobs = await here.jobs()
-    expect(jobs.map((job) => `${job.name}: ${job.action.command}`)).toEqual(['A: node -v', 'B: node -h', 'C: node -v', 'C (imported): node -h'])
+    expect(jobs.map((job) => `${job.name}: ${job.action.command}`)).toEqual([
+      'A: node -v',
+      'B: node -h',
+      'C: node -v',
+      'C (imported): node -h',
+    ])
     expect(jobs[1].id).toBe('b')
   })
 
   test('an id wins over a name, and twins pair up in order', async () => {
     const here = await machine()
     await here.import(jobSet([script('A', { id: 'a' }), reminder('Twin', daily), script('Twin')]))
-    const report = await here.preview(jobSet([script('A'), script('Renamed', { id: 'a' }), reminder('Twin', daily), script('Twin')]))
+    const report = await here.preview(
+      jobSet([script('A'), script('Renamed', { id: 'a' }), reminder('Twin', daily), script('Twin')]),
+    )
     expect(report.items.map((item) => item.status)).toEqual(['new', 'changed', 'same', 'same'])
   })
 })
@@ -155,11 +191,17 @@ describe('secrets', () => {
   test('importing over a job keeps its values, and no preview shows them', async () => {
     const here = await machine()
     await here.import(withEnv({ DB_PASSWORD: 'hunter2', PIN: '8642' }, { PIN: true }))
-    for (const text of [withEnv({ DB_PASSWORD: 'other' }), withEnv({}), jobSet([reminder('A', daily)]), withEnv({ DB_PASSWORD: null, PIN: null }, { DB_PASSWORD: false })])
+    for (const text of [
+      withEnv({ DB_PASSWORD: 'other' }),
+      withEnv({}),
+      jobSet([reminder('A', daily)]),
+      withEnv({ DB_PASSWORD: null, PIN: null }, { DB_PASSWORD: false }),
+    ])
       expect(JSON.stringify(await here.preview(text))).not.toMatch(/hunter2|8642/)
     await here.import(withEnv({ DB_PASSWORD: null, PIN: null, MORE: '1' }, { DB_PASSWORD: false }))
     expect(storedText(here.data)).toMatch(/hunter2[^]*8642/)
-    for (const format of ['tickwheel', 'crontab'] as const) expect(JSON.stringify(await here.export({ format }))).not.toMatch(/hunter2|8642/)
+    for (const format of ['tickwheel', 'crontab'] as const)
+      expect(JSON.stringify(await here.export({ format }))).not.toMatch(/hunter2|8642/)
   })
 })
 
@@ -178,7 +220,9 @@ describe('jobs that follow others', () => {
 
   test('a cycle and a missing job are invalid, with all that hangs on them', async () => {
     const here = await machine()
-    const { items } = await here.import(jobSet([after('A', 'B'), after('B', 'A'), after('C', 'Nobody'), after('D', 'C'), script('E')]))
+    const { items } = await here.import(
+      jobSet([after('A', 'B'), after('B', 'A'), after('C', 'Nobody'), after('D', 'C'), script('E')]),
+    )
     expect(items.map((item) => item.status)).toEqual(['invalid', 'invalid', 'invalid', 'invalid', 'new'])
     expect(items[0].notes[0]).toContain('runs after itself')
     expect(items[3].notes[0]).toContain('"Nobody"')
@@ -186,7 +230,9 @@ describe('jobs that follow others', () => {
 
   test('leaving out a job that another needs imports neither', async () => {
     const here = await machine()
-    await expect(here.import(jobSet([script('A'), after('B', 'A')]), { choices: { 0: 'keep' } })).rejects.toThrow('Import both')
+    await expect(here.import(jobSet([script('A'), after('B', 'A')]), { choices: { 0: 'keep' } })).rejects.toThrow(
+      'Import both',
+    )
     expect(await here.jobs()).toEqual([])
   })
 })
@@ -199,7 +245,10 @@ describe('exclusion sets', () => {
     const here = await machine()
     await here.import(jobSet([using('A'), script('B', { tags: ['t'] })], sets('01-14')))
     expect(JSON.parse((await here.export({ jobs: ['A'] })).text).exclusionSets).toEqual(sets('01-14').exclusionSets)
-    expect(JSON.parse((await here.export({ tag: 't' })).text)).toEqual({ tickwheel: 1, jobs: [expect.objectContaining({ name: 'B' })] })
+    expect(JSON.parse((await here.export({ tag: 't' })).text)).toEqual({
+      tickwheel: 1,
+      jobs: [expect.objectContaining({ name: 'B' })],
+    })
     await expect(here.export({ tag: 'none' })).rejects.toThrow('No job has the tag "none"')
   })
 
@@ -217,7 +266,10 @@ describe('exclusion sets', () => {
     await here.import(jobSet([using('Mine')], sets('01-14')))
     const theirs = jobSet([using('Theirs')], sets('01-15'))
     await here.import(theirs)
-    expect(await here.call('exclusions.list', {})).toEqual([{ name: 'Off', dates: ['01-14'] }, { name: 'Off (imported)', dates: ['01-15'] }])
+    expect(await here.call('exclusions.list', {})).toEqual([
+      { name: 'Off', dates: ['01-14'] },
+      { name: 'Off (imported)', dates: ['01-15'] },
+    ])
     expect((await here.job('Theirs')).schedule.exclude).toEqual(['Off (imported)'])
     expect((await here.import(theirs)).written).toBe(false)
   })
@@ -246,7 +298,8 @@ describe('bad files', () => {
 
   test('a file that is cut anywhere says so', async () => {
     const here = await machine()
-    for (let length = 1; length < good.length; length++) await expect(here.import(good.slice(0, length)), `${length}`).rejects.toThrow('cut short')
+    for (let length = 1; length < good.length; length++)
+      await expect(here.import(good.slice(0, length)), `${length}`).rejects.toThrow('cut short')
     expect(await here.jobs()).toEqual([])
   })
 

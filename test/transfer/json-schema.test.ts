@@ -11,14 +11,17 @@ test('job-set.schema.json is current; "npm run schema" writes it again', () => {
   expect(read('job-set.schema.json')).toBe(jobSetJsonSchema())
 })
 
-test.each(readdirSync(new URL('../../examples', import.meta.url)))('%s fits the schema and imports, and so does its export', async (name) => {
-  const text = read(`examples/${name}`)
-  expect(accepts(JSON.parse(text)), JSON.stringify(accepts.errors)).toBe(true)
-  const here = await machine()
-  const { items } = await here.import(text)
-  expect(items.map((item) => item.status)).toEqual(JSON.parse(text).jobs.map(() => 'new'))
-  expect(accepts(JSON.parse((await here.export()).text))).toBe(true)
-})
+test.each(readdirSync(new URL('../../examples', import.meta.url)))(
+  '%s fits the schema and imports, and so does its export',
+  async (name) => {
+    const text = read(`examples/${name}`)
+    expect(accepts(JSON.parse(text)), JSON.stringify(accepts.errors)).toBe(true)
+    const here = await machine()
+    const { items } = await here.import(text)
+    expect(items.map((item) => item.status)).toEqual(JSON.parse(text).jobs.map(() => 'new'))
+    expect(accepts(JSON.parse((await here.export()).text))).toBe(true)
+  },
+)
 
 test.each([
   ['a misspelt key', script('A', {}, { cdw: '~' })],

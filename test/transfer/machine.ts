@@ -39,7 +39,10 @@ export async function machine({ zone = 'Europe/Berlin', user = 'me' } = {}) {
       Object.assign(process.env, { HOME: HOME ?? '', USERPROFILE: USERPROFILE ?? '' })
     }
   }
-  const request = (content: string | Buffer, options?: Options) => ({ base64: Buffer.from(content).toString('base64'), ...options })
+  const request = (content: string | Buffer, options?: Options) => ({
+    base64: Buffer.from(content).toString('base64'),
+    ...options,
+  })
 
   return {
     home,
@@ -58,7 +61,12 @@ export function jobSet(jobs: unknown[], more: object = {}): string {
 }
 
 export function script(name: string, more: Partial<JobInput> = {}, action: object = {}): JobInput {
-  return { name, schedule: { kind: 'cron', expression: '30 2 * * *' }, action: { kind: 'script', command: 'node -v', ...action }, ...more }
+  return {
+    name,
+    schedule: { kind: 'cron', expression: '30 2 * * *' },
+    action: { kind: 'script', command: 'node -v', ...action },
+    ...more,
+  }
 }
 
 export function reminder(name: string, schedule: JobInput['schedule'], more: Partial<JobInput> = {}): JobInput {

@@ -59,7 +59,7 @@ function itemText(item: transfer.ImportItem): string {
 }
 
 function reportText(report: transfer.ImportReport, { dryRun }: ImportOptions): string {
-  const waiting = report.items.filter((item) => item.needsApproval && !item.job?.enabled).length
+  const waiting = report.items.filter((item) => item.approval === 'needed').length
   const approval = `${counted(waiting, 'job')} ${dryRun ? 'would wait' : 'waiting'} for approval, disabled. To approve: "tickwheel enable JOB", or import with --enable.`
   return [
     ...report.items.map(itemText),

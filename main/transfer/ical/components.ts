@@ -1,5 +1,6 @@
 // A calendar's bytes as a tree that remembers its lines. ical.js reads each property, and only when it is asked for,
 // so a flaw in one event, or in a property that nothing here needs, does not cost the rest of the file.
+import { distance } from 'fastest-levenshtein'
 import ICAL from 'ical.js'
 import { InvalidInput } from '../../../shared/problem'
 import { shortened } from '../../../shared/words'
@@ -15,14 +16,54 @@ export interface Property {
 /** Only text is converted. ical.js cuts a time to a fixed width, which would hide a malformed one. */
 const DESIGN = { ...ICAL.design.icalendar, value: { text: ICAL.design.icalendar.value.text } }
 
+/** A calendar may hold any property, so only a near miss of one that decides the times is taken for a misspelling. */
+const DECISIVE = [
+  'DTSTART',
+  'DTEND',
+  'DUE',
+  'DURATION',
+  'RRULE',
+  'RDATE',
+  'EXDATE',
+  'RECURRENCE-ID',
+  'TRIGGER',
+  'REPEAT',
+  'SUMMARY',
+  'STATUS',
+  'TZID',
+  'RELATED',
+]
+
+function misspelling(name: string): string | undefined {
+  const lower = name.toLowerCase()
+  if (DECISIVE.includes(name) || lower in DESIGN.property || lower in DESIGN.param || name.startsWith('X-'))
+    return undefined
+  const meant = DECISIVE.find((known) => distance(known, name.slice(0, 20)) <= (known.length > 3 ? 2 : 1))
+  return meant && `${name} is unknown. Is it a misspelling of ${meant}?`
+}
+
 export function flawIn({ name, line }: Pick<Property, 'name' | 'line'>, flaw: string): InvalidInput {
   return new InvalidInput(`${name} (line ${line}): ${flaw}`)
 }
 
+function parsed(name: string, line: number, text: string): Property {
+  try {
+    const [, parameters, , ...values] = ICAL.parse.property(text, DESIGN) as [
+      string,
+      Property['parameters'],
+      string,
+      ...string[],
+    ]
+    return { name, line, parameters, values: values.map((value) => value.trim()) }
+  } catch {
+    throw flawIn({ name, line }, `"${shortened(text, 80)}" cannot be read.`)
+  }
+}
+
 export class Component {
   readonly children: Component[] = []
-  /** The first line in it that is no property. */
-  strayLine?: number
+  /** What is wrong with the first of its lines that is no property, or a misspelt one. */
+  flaw?: string
   private readonly lines = new Map<string, { line: number; text: string }[]>()
 
   constructor(
@@ -31,21 +72,24 @@ export class Component {
   ) {}
 
   add(name: string, line: number, text: string): void {
-    if (!this.lines.get(name)?.push({ line, text })) this.lines.set(name, [{ line, text }])
+    if (this.lines.get(name)?.push({ line, text })) return
+    this.lines.set(name, [{ line, text }])
+    const flaw = misspelling(name)
+    if (flaw) this.flaw ??= `Line ${line}: ${flaw}`
+  }
+
+  has(name: string): boolean {
+    return this.lines.has(name)
   }
 
   all(name: string): Property[] {
     return (this.lines.get(name) ?? []).map(({ line, text }) => {
-      try {
-        const [, parameters, , ...values] = ICAL.parse.property(text, DESIGN) as [
-          string,
-          Property['parameters'],
-          string,
-        ]
-        return { name, line, parameters, values: (values as string[]).map((value) => value.trim()) }
-      } catch {
-        throw flawIn({ name, line }, `"${shortened(text, 80)}" cannot be read.`)
-      }
+      const property = parsed(name, line, text)
+      const flaw = Object.keys(property.parameters)
+        .map((key) => misspelling(key.toUpperCase()))
+        .find(Boolean)
+      if (flaw) throw flawIn(property, flaw)
+      return property
     })
   }
 
@@ -66,14 +110,14 @@ export class Component {
 /** Lines are joined while they are still bytes, because a fold may split a character. */
 function unfolded(bytes: Buffer): { lines: string[]; numbers: number[] } {
   const [joined, numbers]: [string[], number[]] = [[], []]
-  bytes
-    .toString('latin1')
-    .split(LINE_END)
-    .forEach((text, index) => {
-      if (/^[ \t]/.test(text) && !/^\s+(?:BEGIN|END):V[A-Z]+\s*$/.test(text) && joined.length > 0)
-        joined[joined.length - 1] += text.slice(1)
-      else if (text !== '') numbers[joined.push(text) - 1] = index + 1
-    })
+  const content = bytes.toString('latin1')
+  // Text that was copied out of a mail or a page may be indented as a whole.
+  const indent = /^[ \t]*(?=BEGIN:)/im.exec(content.slice(0, 2000).replace(/^\xef\xbb\xbf/, ''))?.[0] ?? ''
+  content.split(LINE_END).forEach((written, index) => {
+    const text = written.startsWith(indent) ? written.slice(indent.length) : written
+    if (/^[ \t]/.test(text) && joined.length > 0) joined[joined.length - 1] += text.slice(1)
+    else if (text !== '') numbers[joined.push(text) - 1] = index + 1
+  })
   return { lines: decoded(Buffer.from(joined.join('\n'), 'latin1')).split('\n'), numbers }
 }
 
@@ -87,7 +131,7 @@ export function readCalendars(bytes: Buffer): Component[] {
     const name = /^[\w-]+(?=[:;])/.exec(text)?.[0].toUpperCase()
     if (name !== 'BEGIN' && name !== 'END') {
       if (name) parent.add(name, line, text)
-      else if (text !== '') parent.strayLine ??= line
+      else if (text !== '') parent.flaw ??= `Line ${line} is neither a property nor an indented continuation.`
       return
     }
     const kind = shortened(

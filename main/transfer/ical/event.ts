@@ -4,7 +4,7 @@ import type { Schedule } from '../../../shared/schedule'
 import type { ReadOptions } from '../reading'
 import type { Component } from './components'
 import { alarmId, occurrenceId } from './ids'
-import { finishedReason, momentsOf, readItem, type Clocks, type Item } from './item'
+import { finishedReason, momentsOf, readItem, type Item } from './item'
 import {
   fixedAlarmSchedule,
   occurrenceOf,
@@ -16,6 +16,7 @@ import {
   type Series,
 } from './schedules'
 import type { Moment } from './times'
+import type { Clocks } from './zones'
 
 export interface Source {
   component: Component
@@ -99,12 +100,12 @@ export function readEvent(id: string, sources: Source[], { zone, existing }: Rea
       )
     : []
   const splitIndexes = new Map(splits.map((split, index) => [split, index]))
-  if (series) {
+  if (main && item && series) {
     for (const override of overrides) if (!splitIndexes.has(override)) series.exceptDates.push(override.at)
     const endMs = splits[0]?.at.wallMs
     if (endMs === undefined) addSeries(main, id, series, item)
     else if (endMs > series.start.wallMs) addSeries(main, id, sliceOf(series, series.start.wallMs, endMs), item)
-  } else if (item) add(main, id, singleSchedule(item, zone))
+  } else if (main && item) add(main, id, singleSchedule(item, zone))
 
   for (const override of overrides) {
     const { partId, at, source } = override

@@ -16,12 +16,7 @@ import {
   type Moment,
   type Shift,
 } from './times'
-
-/** How the times of one calendar are read. */
-export interface Clocks {
-  readerZone: string
-  zoneOf(tzid: string, property: Property): string
-}
+import type { Clocks } from './zones'
 
 /** An alarm goes off at a time of its own, or at a distance from each occurrence's start or end. */
 export interface Alarm {
@@ -46,7 +41,8 @@ export function momentsOf(component: Component, name: string, clocks: Clocks): M
       // Of a period, its start.
       const moment = parseMoment(text.split('/')[0]!, property)
       const { tzid } = property.parameters
-      return tzid && !moment.zone && !moment.isDate ? { ...moment, zone: clocks.zoneOf(tzid, property) } : moment
+      if (!tzid || moment.zone || moment.isDate) return moment
+      return clocks.place(moment.wallMs, tzid.trim(), property, component.has('RRULE'))
     }),
   )
 }
@@ -92,8 +88,8 @@ function lengthOf(
 }
 
 export function readItem(component: Component, clocks: Clocks): Item {
-  const strayLine = [component, ...component.children].find((each) => each.strayLine)?.strayLine
-  if (strayLine) throw new InvalidInput(`Line ${strayLine} is neither a property nor an indented continuation.`)
+  const flaw = [component, ...component.children].find((each) => each.flaw)?.flaw
+  if (flaw) throw new InvalidInput(flaw)
   const [rule, extraRule] = [...component.all('RRULE'), ...component.all('EXRULE')].filter(({ values }) => values[0])
   const unsupported = extraRule ?? (rule?.name === 'EXRULE' ? rule : undefined)
   if (unsupported) throw flawIn(unsupported, 'A second rule, which RFC 5545 no longer allows, cannot be imported.')

@@ -9,7 +9,7 @@ import { readCalendars, type Component } from './components'
 import { readEvent, type Source } from './event'
 import { eventId, eventIdOf, exportedFrom } from './ids'
 import { reminderOf, titleOf } from './item'
-import { zoneFinder } from './zones'
+import { Clocks } from './zones'
 
 const UNTITLED = 'Untitled event'
 /** How many slots must agree for an exported job that comes back to keep its own kind of schedule. */
@@ -28,7 +28,7 @@ function groupByUid(calendars: Component[], reading: Reading, { zone, nowMs }: R
   const groups = new Map<string, Source[]>()
   checkItemCount(calendars.reduce((sum, { children }) => sum + children.length, 0))
   for (const calendar of calendars) {
-    const clocks = { readerZone: zone, zoneOf: zoneFinder(calendar, zone, nowMs) }
+    const clocks = new Clocks(calendar, zone, nowMs)
     const isWithdrawn = calendar.word('METHOD') === 'CANCEL'
     for (const component of calendar.children) {
       const { name, line } = component

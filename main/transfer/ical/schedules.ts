@@ -1,5 +1,5 @@
 // From a calendar item to the schedules of its reminders.
-import { DAY_MS, HOUR_MS, SECOND_MS } from '../../../shared/duration'
+import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../../shared/duration'
 import type { Schedule } from '../../../shared/schedule'
 import type { Property } from './components'
 import type { Alarm, Item } from './item'
@@ -51,10 +51,10 @@ function ruleOf(rule: Property, start: Moment, readerZone: string): string | und
   const written = /(?<=UNTIL=)[^;]*/.exec(text)?.[0]
   if (written === undefined) return text
   const until = parseMoment(written, rule)
-  // All day, the end of a day is as common as its midnight, and neither may reach into the next.
-  const isDayEnd = start.isDate && until.wallMs - startOfDay(until.wallMs) > DAY_MS - HOUR_MS / 2
-  const last = isDayEnd ? { ...until, isDate: true } : occurrenceOf(start, until, readerZone)
-  const lastMs = last.isDate ? startOfDay(last.wallMs) + DAY_MS - SECOND_MS : last.wallMs
+  // An all-day series ends at its last day's midnight, or one second before the midnight after it.
+  const isDayEnd = start.isDate && (until.wallMs + SECOND_MS) % MINUTE_MS === 0
+  const last = occurrenceOf(start, isDayEnd ? { ...until, wallMs: until.wallMs + SECOND_MS } : until, readerZone)
+  const lastMs = last.isDate ? last.wallMs + (isDayEnd ? 0 : DAY_MS) - SECOND_MS : last.wallMs
   // A series that was cut back to before its start has only its start.
   return lastMs < start.wallMs ? undefined : text.replace(`UNTIL=${written}`, `UNTIL=${compactText(lastMs)}`)
 }

@@ -2,12 +2,17 @@
 // text at all, with its rules in a VTIMEZONE. For that last kind, the zone whose offsets agree is looked for.
 import { WINDOWS_TO_IANA_MAP } from 'windows-iana'
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../shared/duration'
-import { InvalidInput } from '../../../shared/problem'
+import { shortened } from '../../../shared/words'
 import { nextSlots } from '../../schedule/compile'
 import { checkZone, toLocal } from '../../schedule/zone'
 import { flawIn, type Component, type Property } from './components'
 import { ruleTimetable } from './rules'
-import { parseMoment } from './times'
+import { parseMoment, type Moment } from './times'
+
+interface Offset {
+  atMs: number
+  offsetMs: number
+}
 
 /** Rules are compared this far ahead, which is two of each yearly change. */
 const COMPARED_MS = 2 * 366 * DAY_MS
@@ -47,7 +52,7 @@ function offsetMsOf(observance: Component, name: string): number {
 }
 
 /** When the observance last began before `fromMs`, and each time that it begins in the compared stretch. */
-function onsetsOf(observance: Component, fromMs: number): { atMs: number; offsetMs: number }[] {
+function onsetsOf(observance: Component, fromMs: number): Offset[] {
   const [beforeMs, offsetMs] = [offsetMsOf(observance, 'TZOFFSETFROM'), offsetMsOf(observance, 'TZOFFSETTO')]
   const listed = [...observance.all('DTSTART'), ...observance.all('RDATE')]
   const walls = listed.flatMap((property) => property.values.map((text) => parseMoment(text, property).wallMs))
@@ -63,11 +68,13 @@ function onsetsOf(observance: Component, fromMs: number): { atMs: number; offset
   return walls.map((wallMs) => ({ atMs: wallMs - beforeMs, offsetMs }))
 }
 
+function allOnsets(definition: Component, fromMs: number): Offset[] {
+  return definition.children.flatMap((observance) => onsetsOf(observance, fromMs)).sort((a, b) => a.atMs - b.atMs)
+}
+
 /** Instants with the offset that the definition gives them: around each change, and every few weeks. */
-function samplesOf(definition: Component, fromMs: number): { atMs: number; offsetMs: number }[] {
-  const onsets = definition.children
-    .flatMap((observance) => onsetsOf(observance, fromMs))
-    .sort((a, b) => a.atMs - b.atMs)
+function samplesOf(definition: Component, fromMs: number): Offset[] {
+  const onsets = allOnsets(definition, fromMs)
   if (onsets.length === 0) return []
   const changes = onsets.map(({ atMs }) => atMs).filter((atMs) => atMs > fromMs && atMs < fromMs + COMPARED_MS)
   const spread = Array.from({ length: 24 }, (_, index) => fromMs + (index * COMPARED_MS) / 24)
@@ -98,41 +105,48 @@ function zoneWithRules(tzid: string, definition: Component, readerZone: string, 
   )
 }
 
-/** Gives the function that finds the zone for a property's TZID. */
-export function zoneFinder(
-  calendar: Component,
+function findZone(
+  tzid: string,
+  definition: Component | undefined,
   readerZone: string,
   nowMs: number,
-): (tzid: string, property: Property) => string {
-  const definitions = new Map(
-    calendar.children.filter(({ name }) => name === 'VTIMEZONE').map((zone) => [zone.text('TZID'), zone]),
+): string | undefined {
+  const parts = tzid.split('/')
+  const endings = parts.length > 1 ? [3, 2].map((count) => parts.slice(-count).join('/')) : []
+  const names = [...endings, WINDOWS_ZONES.get(tzid.toLowerCase()), definition?.text('X-LIC-LOCATION')]
+  // A short name such as EST or BST means different things to different programs, so its rules come first.
+  return (
+    names.find((name) => name && isZone(name)) ??
+    (definition && zoneWithRules(tzid, definition, readerZone, nowMs)) ??
+    (isZone(tzid) ? tzid : undefined)
   )
-  const found = new Map<string, string | InvalidInput>()
+}
 
-  const search = (tzid: string): string => {
-    const definition = definitions.get(tzid)
-    const parts = tzid.split('/')
-    const endings = parts.length > 1 ? [3, 2].map((count) => parts.slice(-count).join('/')) : []
-    // A short name such as EST or BST means different things to different programs, so its rules come first.
-    const names = [...endings, WINDOWS_ZONES.get(tzid.toLowerCase()), definition?.text('X-LIC-LOCATION')]
-    const zone =
-      names.find((name) => name && isZone(name)) ??
-      (definition && zoneWithRules(tzid, definition, readerZone, nowMs)) ??
-      (isZone(tzid) ? tzid : undefined)
-    if (zone) return zone
-    const why = definition ? 'its rules are those of no zone in use today' : 'the file does not define it'
-    throw new InvalidInput(`The time zone "${tzid.slice(0, 100)}" is unknown, and ${why}.`)
+/** How the times of one calendar are read. */
+export class Clocks {
+  private readonly definitions: Map<string | undefined, Component>
+  private readonly found = new Map<string, string | undefined>()
+
+  constructor(
+    calendar: Component,
+    readonly readerZone: string,
+    private readonly nowMs: number,
+  ) {
+    const zones = calendar.children.filter(({ name }) => name === 'VTIMEZONE')
+    this.definitions = new Map(zones.map((zone) => [zone.text('TZID'), zone]))
   }
 
-  return (tzid, property) => {
-    try {
-      if (!found.has(tzid)) found.set(tzid, search(tzid))
-    } catch (error) {
-      if (!(error instanceof InvalidInput)) throw error
-      found.set(tzid, error)
-    }
-    const zone = found.get(tzid)!
-    if (typeof zone !== 'string') throw flawIn(property, zone.message)
-    return zone
+  /** The wall-clock time in the zone of the TZID. Where no zone has its rules, they can still place a single time. */
+  place(wallMs: number, tzid: string, property: Property, repeats: boolean): Moment {
+    const definition = this.definitions.get(tzid)
+    if (!this.found.has(tzid)) this.found.set(tzid, findZone(tzid, definition, this.readerZone, this.nowMs))
+    const zone = this.found.get(tzid)
+    if (zone) return { wallMs, zone, isDate: false }
+
+    const onsets = definition && !repeats ? allOnsets(definition, wallMs) : []
+    const onset = onsets.findLast(({ atMs, offsetMs }) => atMs <= wallMs - offsetMs) ?? onsets[0]
+    if (onset) return { wallMs: wallMs - onset.offsetMs, zone: 'UTC', isDate: false }
+    const why = definition ? 'its rules are those of no zone in use today' : 'the file does not define it'
+    throw flawIn(property, `The time zone "${shortened(tzid, 100)}" is unknown, and ${why}.`)
   }
 }

@@ -1,7 +1,9 @@
+import { distance } from 'fastest-levenshtein'
 import { JOB_SET_VERSION, jobSchema, jobSetSchema, type JobSet } from '../../../shared/job'
 import { InvalidInput } from '../../../shared/problem'
 import { validate } from '../../../shared/validate'
 import { shortened } from '../../../shared/words'
+import { checkExclusionSet } from '../../schedule/exclusions'
 import { checkItemCount, invalidEntry, type Entry, type Reading } from '../reading'
 import { homeMover } from './home'
 import { parseJson, type Document } from './json'
@@ -10,14 +12,23 @@ function isObject(value: unknown): value is Record<string, unknown> {
   return typeof value === 'object' && value !== null && !Array.isArray(value)
 }
 
+/** Without its "kind", an object's other keys are never checked, so a misspelling of that key is looked for here. */
+function misspelling(start: unknown, path: string[]): string | undefined {
+  const parent = path.slice(0, -1).reduce((value, key) => (isObject(value) ? value[key] : undefined), start)
+  if (path.at(-1) !== 'kind' || !isObject(parent) || 'kind' in parent) return undefined
+  return Object.keys(parent).find((key) => key === 'type' || distance(key.toLowerCase(), 'kind') <= 2)
+}
+
 /** Runs the check, and puts the line and the field in front of its refusal. */
 function placed<Value>(document: Document, start: unknown, check: () => Value): Value {
   try {
     return check()
   } catch (error) {
     if (!(error instanceof InvalidInput) || !error.field) throw error
-    const line = document.lineAt(start, error.field.split('.'))
-    throw new InvalidInput(`${shortened(error.field, 100)}${line ? ` (line ${line})` : ''}: ${error.message}`)
+    const path = error.field.split('.')
+    const [line, wrong] = [document.lineAt(start, path), misspelling(start, path)]
+    const cause = wrong ? `Unknown key "${wrong}". Write "kind".` : error.message
+    throw new InvalidInput(`${shortened(error.field, 100)}${line ? ` (line ${line})` : ''}: ${cause}`)
   }
 }
 
@@ -34,7 +45,9 @@ function readHeader(document: Document): Omit<JobSet, 'jobs'> & { jobs: unknown[
     validate(jobSetSchema, Array.isArray(set.jobs) ? { ...set, jobs: [] } : set),
   )
   const names = new Set<string>()
-  for (const { name } of header.exclusionSets ?? []) {
+  for (const exclusionSet of header.exclusionSets ?? []) {
+    const { name } = exclusionSet
+    checkExclusionSet(exclusionSet)
     if (names.has(name)) throw new InvalidInput(`Two exclusion sets are named "${name}".`)
     names.add(name)
   }
