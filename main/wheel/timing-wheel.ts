@@ -69,13 +69,13 @@ export class TimingWheel<T> {
     if (timer.deadlineMs <= this.timeMs) return this.overdue.noteCancelled(timer)
     const index = this.indexOf(timer.deadlineMs)
     this.slots[index]!.noteCancelled(timer)
-    if (this.slots[index]!.isEmpty) this.vacate(index)
+    if (this.slots[index]!.length === 0) this.vacate(index)
   }
 
   /** The earliest deadline itself, not the start of its slot: nobody has to wake just for a cascade. */
   nextWakeMs(): number | undefined {
     if (this.count === 0) return undefined
-    return (this.overdue.isEmpty ? this.slots[this.firstOccupied()]! : this.overdue).earliestMs()
+    return (this.overdue.length === 0 ? this.slots[this.firstOccupied()]! : this.overdue).earliestMs()
   }
 
   /** Takes out what is due, by deadline and then by arrival. */
@@ -83,7 +83,7 @@ export class TimingWheel<T> {
     const untilMs = Math.floor(nowMs)
     if (untilMs < this.timeMs) this.rewind(untilMs)
     const due: T[] = []
-    if (!this.overdue.isEmpty) this.fireOverdue(due)
+    if (this.overdue.length > 0) this.fireOverdue(due)
     for (let index = this.firstOccupied(); index >= 0 && this.startOf(index) <= untilMs; index = this.firstOccupied())
       this.cascade(index, untilMs, due)
     this.moveTo(untilMs)
@@ -92,32 +92,29 @@ export class TimingWheel<T> {
 
   /** For a clock that was set back: every timer keeps its deadline. */
   rewind(nowMs: number): void {
-    const slots = [this.overdue, ...this.slots]
-    const timers = slots.flatMap((slot) => slot.timers)
-    for (const slot of slots) slot.clear()
+    const timers = [this.overdue, ...this.slots].flatMap((slot) => slot.takePending())
     this.occupied.fill(0)
     this.moveTo(Math.floor(nowMs))
-    for (const timer of timers) if (timer.pending) this.file(timer.deadlineMs, timer)
+    for (const timer of timers) this.file(timer.deadlineMs, timer)
   }
 
   private cascade(index: number, untilMs: number, due: T[]): void {
     const slot = this.slots[index]!
     slot.sweep()
-    const { timers, deadlinesMs } = slot
+    const { timers, deadlinesMs, length } = slot
     const timeMs = Math.min(untilMs, slot.earliestMs())
-    slot.clear()
-    this.vacate(index)
     this.moveTo(timeMs)
-    for (let at = 0; at < timers.length; at++) {
+    // The wheel's time is now within this slot, so nothing is filed here again.
+    for (let at = 0; at < length; at++) {
       if (deadlinesMs[at] === timeMs) this.fire(timers[at]!, due)
       else this.file(deadlinesMs[at]!, timers[at]!)
     }
+    slot.clear()
+    this.vacate(index)
   }
 
   private fireOverdue(due: T[]): void {
-    const timers = this.overdue.timers.sort((a, b) => a.deadlineMs - b.deadlineMs)
-    this.overdue.clear()
-    for (const timer of timers) if (timer.pending) this.fire(timer, due)
+    for (const timer of this.overdue.takePending().sort((a, b) => a.deadlineMs - b.deadlineMs)) this.fire(timer, due)
   }
 
   private fire(timer: Timer<T>, due: T[]): void {
