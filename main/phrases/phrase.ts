@@ -134,7 +134,7 @@ async function readReminder(analysis: Analysis, options: PhraseOptions): Promise
   const limitMs = lateLimitMs(facts)
   if (limitMs) {
     job.lateLimit = durationText(limitMs)
-    notes.push(`It is not shown once it is more than ${durationWords(limitMs)} late.`)
+    notes.push(`It is skipped when it would be more than ${durationWords(limitMs)} late.`)
   }
   const kept = analysis.passedOver.filter((clause) => !has(clause.facts, REPEAT_LIMITS)).slice(0, 3)
   if (kept.length > 0) notes.push(`Kept ${listed(kept.map((clause) => line.quote(clause)))} in the title.`)

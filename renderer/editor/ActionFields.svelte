@@ -1,5 +1,4 @@
 <script lang="ts">
-  import Columns from './Columns.svelte'
   import { getForm } from './form.svelte'
   import Option from './Option.svelte'
   import TemplateMenu from './TemplateMenu.svelte'
@@ -13,11 +12,6 @@
 
 {#if kind === 'reminder'}
   <Option path="action.message" label="Message" type="paragraph" placeholder="Optional" />
-  <Columns>
-    <Option path="action.link" label="Link to open" placeholder="https://" />
-    <Option path="action.nagEvery" label="Alert again until answered, every" type="duration" placeholder="Never" />
-    <Option path="action.sound" label="Play a sound" type="switch" />
-  </Columns>
 {:else if kind === 'script'}
   <div class="command">
     <Option path="action.command" label="Command" type="paragraph" mono empty="" placeholder="git -C ~/notes push" />
@@ -34,7 +28,7 @@
       placeholder="A drive, or a folder on one"
       hint="Snapshots are plain files. Runs wait while this drive is absent."
     />
-    <div><TemplateMenu label="Use rsync, restic or borg instead" /></div>
+    <div class="flush"><TemplateMenu label="Use rsync, restic or borg instead" /></div>
   </div>
 {/if}
 
@@ -43,5 +37,9 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     gap: 0.5rem;
+  }
+
+  .flush {
+    margin: -0.25rem -0.625rem;
   }
 </style>

@@ -12,7 +12,7 @@
 <style>
   .columns {
     display: grid;
-    grid-template-columns: repeat(auto-fill, minmax(min(14rem, 100%), 1fr));
+    grid-template-columns: repeat(auto-fill, minmax(max(min(13rem, 100%), 40%), 1fr));
     align-items: start;
     gap: 0.875rem 1rem;
   }

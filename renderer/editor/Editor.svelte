@@ -18,6 +18,7 @@
   import Folds from './Folds.svelte'
   import { JobForm, setForm } from './form.svelte'
   import Option from './Option.svelte'
+  import Preview from './Preview.svelte'
   import ScheduleFields from './ScheduleFields.svelte'
   import { DAILY, When } from './when.svelte'
 
@@ -56,7 +57,9 @@
   /** Unfolds the first field that has an error and goes to it. */
   async function goToError(): Promise<boolean> {
     await tick()
-    const field = body?.querySelector<HTMLElement>('[aria-invalid=true], [data-invalid]')
+    const field =
+      body?.querySelector<HTMLElement>('[aria-invalid=true], [data-invalid=field]') ??
+      body?.querySelector<HTMLElement>('[data-invalid=summary]')
     field?.closest('details')?.setAttribute('open', '')
     field?.focus()
     field?.scrollIntoView({ block: 'center' })
@@ -98,18 +101,21 @@
 
 <svelte:window {onkeydown} onbeforeunload={(event) => isChanged && event.preventDefault()} />
 
-<Dialog title={job ? 'Edit job' : 'New job'} onclose={leave} onsubmit={save}>
-  <div class="stack" bind:this={body}>
-    <Segmented
-      label="Kind of job"
-      options={KINDS}
-      bind:value={() => form.job.action.kind, (kind) => form.setKind(kind)}
-    />
-    {#key form.revision}
-      <Option path="name" label="Name" empty="" autofocus />
-      <ActionFields secretsOf={job?.id ?? copyOf} />
-    {/key}
-    <ScheduleFields {when} {jobId} />
+<Dialog title={job ? 'Edit job' : 'New job'} size="large" onclose={leave} onsubmit={save}>
+  <div class="editor" bind:this={body}>
+    <div class="stack">
+      <Segmented
+        label="Kind of job"
+        options={KINDS}
+        bind:value={() => form.job.action.kind, (kind) => form.setKind(kind)}
+      />
+      {#key form.revision}
+        <Option path="name" label="Name" empty="" autofocus />
+        <ActionFields secretsOf={job?.id ?? copyOf} />
+      {/key}
+      <ScheduleFields {when} />
+    </div>
+    <div class="beside"><Preview {when} {jobId} /></div>
     {#key form.revision}<Folds {when} />{/key}
   </div>
 
@@ -141,6 +147,26 @@
 {/if}
 
 <style>
+  .editor {
+    display: grid;
+    grid-template-columns: minmax(0, 1fr);
+    gap: 1.125rem 1.5rem;
+  }
+
+  /* The preview stays in sight, since options far down the page change it too. */
+  @media (width >= 44rem) {
+    .editor {
+      grid-template-columns: minmax(0, 1fr) clamp(11.5rem, 28%, 15rem);
+    }
+
+    .beside {
+      position: sticky;
+      top: 0;
+      grid-area: 1 / 2 / span 2;
+      align-self: start;
+    }
+  }
+
   .refusal {
     width: 100%;
   }

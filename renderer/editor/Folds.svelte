@@ -21,6 +21,7 @@
     'conditions.idleFor': 'an idle user',
     'conditions.check': 'a check',
   }
+  const ALERTING = { 'action.sound': 'sound', 'action.link': 'link', 'action.nagEvery': 'nags until answered' }
   const MORE = {
     tags: 'tags',
     'schedule.timeZone': 'time zone',
@@ -67,7 +68,15 @@
         <Option path="action.shell" label="Shell" type="file" placeholder="Your own shell" />
         <Option path="action.stdin" label="Standard input" type="paragraph" mono />
       </Fold>
-    {:else if action.kind === 'backup'}
+    {:else if action.kind === 'reminder'}
+      <Fold title="Sound, link and nagging" summary={capitalised(whatIsSet(ALERTING))}>
+        <Columns>
+          <Option path="action.link" label="Link to open" placeholder="https://" />
+          <Option path="action.nagEvery" label="Until answered, alert every" type="duration" placeholder="Never" />
+          <Option path="action.sound" label="Play a sound" type="switch" />
+        </Columns>
+      </Fold>
+    {:else}
       <Fold title="What to leave out and keep" summary={action.exclude && counted(action.exclude.length, 'pattern')}>
         <Option
           path="action.exclude"
@@ -122,7 +131,7 @@
   <Fold title="More options" summary={capitalised(whatIsSet(MORE))}>
     <Option path="tags" label="Tags" type="words" placeholder="home, money" />
     <ScheduleOptions {when} />
-    <RunOptions />
+    {#key when.revision}<RunOptions />{/key}
     {#if action.kind === 'script'}
       <Columns title="Script">
         <Option

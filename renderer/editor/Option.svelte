@@ -143,7 +143,6 @@
   }
 
   textarea {
-    min-height: 3.25rem;
     max-height: 14rem;
     field-sizing: content;
     resize: none;

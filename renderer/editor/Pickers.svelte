@@ -65,7 +65,7 @@
     <Toggles
       label="On"
       options={MONTH_DAYS}
-      columns={16}
+      columns={11}
       bind:value={() => monthDays, (monthDays) => when.pick({ monthDays })}
     />
   {/if}

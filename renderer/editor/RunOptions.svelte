@@ -7,7 +7,7 @@
   import Option from './Option.svelte'
 
   const MISSED = [
-    { value: 'once', label: 'Run once, as soon as possible' },
+    { value: 'once', label: 'Run once to catch up' },
     { value: 'skip', label: 'Skip them' },
     { value: 'all', label: 'Run each of them' },
   ]
@@ -29,7 +29,7 @@
     hasOwnLimit ? 'after' : job.overdueAfter === false && isBackup ? 'never' : 'default',
   )
   const overdueOptions = $derived<{ value: Overdue; label: string }[]>([
-    ...(isBackup ? [{ value: 'default' as const, label: 'After 3 days, or two missed slots' }] : []),
+    ...(isBackup ? [{ value: 'default' as const, label: 'After 3 days or 2 slots' }] : []),
     { value: isBackup ? 'never' : 'default', label: 'Never' },
     { value: 'after', label: 'After a time that I set' },
   ])

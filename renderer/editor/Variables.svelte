@@ -89,10 +89,10 @@
       </li>
     {/each}
   </ul>
-  {#if error}<p class="error small" role="alert" tabindex="-1" data-invalid>{error}</p>{/if}
+  {#if error}<p class="error small" role="alert" tabindex="-1" data-invalid="field">{error}</p>{/if}
   <div class="row">
     <Button size="small" icon={Plus} onclick={add}>Add a variable</Button>
-    {#if rows.some(hides)}<p class="muted small">Secret values are masked in logs and left out of exports.</p>{/if}
+    {#if rows.some(hides)}<p class="muted small">Secrets stay out of logs and exports.</p>{/if}
   </div>
 </fieldset>
 

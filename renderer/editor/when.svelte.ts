@@ -68,10 +68,15 @@ export class When {
 
   private asking: Promise<void> | undefined
   private question = 0
+  private broughtLateLimit: string | undefined
   private readonly earlier: Partial<Record<Mode, Schedule>> = {}
 
   constructor(private readonly form: JobForm) {
     this.show(form.job.schedule)
+  }
+
+  get hasWords(): boolean {
+    return this.words.trim() !== ''
   }
 
   get usesPicks(): boolean {
@@ -91,6 +96,13 @@ export class When {
     this.revision++
   }
 
+  /** "Every 30 min" brings a lateness limit, as it does in a typed line. It never replaces one that the user set. */
+  private bringLateLimit(limit: string | undefined): void {
+    if (this.form.job.lateLimit !== this.broughtLateLimit) return
+    this.form.set('lateLimit', limit)
+    this.broughtLateLimit = limit
+  }
+
   /** Drops the words, and any answer to them that is still on its way. */
   forgetWords(): void {
     this.question++
@@ -99,12 +111,15 @@ export class When {
 
   setMode(mode: Mode): void {
     const current = $state.snapshot(this.form.job.schedule)
-    this.earlier[current.kind] = current
+    // Limits are carried along as they are now, not as they were when this kind was last chosen.
+    const unlimited = Object.entries(current).filter(([key]) => !(key in this.limits))
+    this.earlier[current.kind] = Object.fromEntries(unlimited) as Schedule
     this.forgetWords()
+    this.bringLateLimit(undefined)
     this.mode = mode
-    if (isUnit(mode)) return this.pick({ unit: mode })
-    this.form.set('schedule', limited(this.earlier[mode] ?? blankSchedule(mode), this.limits))
     this.revision++
+    if (isUnit(mode)) return this.pick({ unit: mode, every: 1 })
+    this.form.set('schedule', limited(this.earlier[mode] ?? blankSchedule(mode), this.limits))
   }
 
   pick(change: Partial<Picks>): void {
@@ -129,8 +144,8 @@ export class When {
       if (rest) throw new Error(`“${rest}” was not understood as a time.`)
       const { timeZone, exclude, randomDelay } = this.limits
       this.form.set('schedule', limited(preview.job.schedule, { timeZone, exclude, randomDelay }))
-      // The editor has its own field for the lateness limit that a typed line would bring.
-      this.notes = preview.job.lateLimit ? preview.notes.slice(0, -1) : preview.notes
+      this.bringLateLimit(preview.job.lateLimit)
+      this.notes = preview.notes
       this.show(this.form.job.schedule)
     })
   }
@@ -151,7 +166,7 @@ export class When {
   /** Waits until the schedule is what was last typed or picked. "In 20 min" is read again, to count from now. */
   async settle(): Promise<void> {
     await this.asking
-    if (this.words.trim() && this.form.job.schedule.kind === 'once') this.type(this.words)
+    if (this.hasWords && this.form.job.schedule.kind === 'once') this.type(this.words)
     await this.asking
   }
 }

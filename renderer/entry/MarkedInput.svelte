@@ -81,7 +81,7 @@
     border-radius: 3px;
     background: color-mix(in srgb, var(--tint) 18%, var(--surface));
     color: transparent;
-    box-shadow: 0 0 0 2px color-mix(in srgb, var(--tint) 18%, var(--surface));
+    box-shadow: 0 0 0 1.5px color-mix(in srgb, var(--tint) 18%, var(--surface));
   }
 
   .command {

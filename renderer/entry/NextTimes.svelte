@@ -1,9 +1,10 @@
 <script lang="ts">
   import { MINUTE_MS } from '../../shared/duration'
   import type { Slot } from '../../shared/schedule'
-  import { formatRelative, formatWhen } from '../lib/format'
+  import { formatDay, formatRelative, formatTime, formatWhen } from '../lib/format'
 
-  let { slots }: { slots: Slot[] } = $props()
+  /** `stacked` lists them one below the other. */
+  let { slots, stacked }: { slots: Slot[]; stacked?: boolean } = $props()
 
   // Seconds are shown only where two slots would otherwise look the same.
   const seconds = $derived(slots.some(({ due }, index) => due - (slots[index - 1]?.due ?? 0) < MINUTE_MS))
@@ -11,44 +12,68 @@
   const remarked = $derived(slots.filter((slot) => slot.excluded ?? slot.note))
 </script>
 
-<ol class="row wrap small" aria-label="Next times">
+<ol class={['small', stacked ? 'stacked' : 'chips row wrap']} aria-label="Next times">
   {#each slots as slot (slot.due)}
     <li class={{ first: slot === first, excluded: slot.excluded }}>
-      <time datetime={new Date(slot.due).toISOString()}>{formatWhen(slot.due, seconds)}</time>
-      {#if slots.length === 1}<span class="muted">{formatRelative(slot.due)}</span>{/if}
+      <time datetime={new Date(slot.due).toISOString()}>
+        <span class="day">{formatDay(slot.due)}</span>
+        {formatTime(slot.due, seconds)}
+      </time>
     </li>
   {/each}
+  {#if first && slots.length === 1}<li class="relative muted">{formatRelative(first.due)}</li>{/if}
 </ol>
 {#each remarked as slot (slot.due)}
   <p class="muted small">{formatWhen(slot.due, seconds)}: {slot.excluded ?? slot.note}</p>
 {/each}
 
 <style>
-  ol {
-    gap: 0.25rem;
-  }
-
   li {
-    display: flex;
-    gap: 0.5rem;
-    padding: 0.125rem 0.4375rem;
-    border-radius: var(--radius-sm);
-    background: var(--hover);
     color: var(--text-muted);
     white-space: nowrap;
   }
 
   .first {
-    background: var(--accent-soft);
     color: var(--accent);
     font-weight: 500;
   }
 
-  .first .muted {
-    font-weight: 400;
-  }
-
   .excluded {
     text-decoration: line-through;
+  }
+
+  .chips {
+    gap: 0.25rem;
+  }
+
+  .chips li {
+    padding: 0.125rem 0.4375rem;
+    border-radius: var(--radius-sm);
+  }
+
+  .chips li:not(.relative) {
+    background: var(--hover);
+  }
+
+  .chips li.first {
+    background: var(--accent-soft);
+  }
+
+  .stacked li {
+    padding-block: 0.3125rem;
+    border-top: 1px solid var(--line);
+  }
+
+  .stacked li:last-child {
+    padding-bottom: 0;
+  }
+
+  .stacked time {
+    display: flex;
+    justify-content: space-between;
+  }
+
+  .stacked .day::first-letter {
+    text-transform: uppercase;
   }
 </style>

@@ -115,7 +115,7 @@
               {/if}
             </p>
           </div>
-          {#if shown.slots.length > 0}<NextTimes slots={shown.slots} />{/if}
+          {#if shown.slots.length > 0}<NextTimes slots={shown.slots.filter((slot) => !slot.excluded)} />{/if}
           {#each shown.notes as note, index (index)}<p class="muted small">{note}</p>{/each}
         </div>
         {#if alternative}

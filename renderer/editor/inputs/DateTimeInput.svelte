@@ -28,15 +28,20 @@
   }
 </script>
 
-<div class="date-time">
+<div class={['date-time', { muted: !value }]}>
   <input type="date" max="9999-12-31" {...rest} bind:value={() => date, (text) => ((date = text), write())} />
   <input type="time" aria-label="Time of “{label}”" bind:value={() => time, (text) => ((time = text), write())} />
 </div>
 
 <style>
   .date-time {
-    display: grid;
-    grid-template-columns: minmax(0, 4fr) minmax(0, 3fr);
+    display: flex;
+    flex-wrap: wrap;
     gap: 0.375rem;
+  }
+
+  input {
+    flex: auto;
+    width: auto;
   }
 </style>

@@ -29,7 +29,7 @@
       </button>
     {/each}
   </div>
-  {#if error}<p class="error small" role="alert" tabindex="-1" data-invalid>{error}</p>{/if}
+  {#if error}<p class="error small" role="alert" tabindex="-1" data-invalid="field">{error}</p>{/if}
 </fieldset>
 
 <style>
