@@ -96,7 +96,8 @@ function readItem(item: string, field: Field, dialect: Dialect): number[] {
   const starred = dialect === 'quartz' && item.startsWith('/') ? `*${item}` : item
   const [, from, to, stepText] = /^(\*(?!-)|\w+)(?:-(\w+))?(?:\/(.*))?$/.exec(starred) ?? []
   if (from === undefined) throw refuse(field, item, 'is not a value, a range such as 1-5 or a step such as */2')
-  if (from !== '*' && to === undefined && stepText === undefined) return [readValue(from, field, dialect)]
+  if (to === undefined && stepText === undefined)
+    return from === '*' ? range(field.min, field.max) : [readValue(from, field, dialect)]
 
   const [first, last] = readEnds(from, to, field, dialect)
   const step = /^\d+$/.test(stepText ?? '1') ? Number(stepText ?? 1) : 0

@@ -2,6 +2,7 @@ import { durationMs, durationWords } from '../../shared/duration'
 import { InvalidInput } from '../../shared/problem'
 import { WEEKDAYS, type Schedule, type ScheduleOf } from '../../shared/schedule'
 import { counted, listed, shortened } from '../../shared/words'
+import { systemZone } from '../system/system-zone'
 import { Cache } from './cache'
 import { clockText, dateText, secondOfDay, secondText } from './calendar'
 import { parseCron } from './cron'
@@ -84,10 +85,7 @@ function timedWords(schedule: Timed, machineZone?: string): string {
   const localise: Localise = (time) =>
     time.offsetMs === undefined
       ? time.localMs
-      : localOf(
-          time,
-          zoneNamed(schedule.timeZone ?? machineZone ?? new Intl.DateTimeFormat().resolvedOptions().timeZone),
-        )
+      : localOf(time, zoneNamed(schedule.timeZone ?? machineZone ?? systemZone()))
   if (schedule.kind === 'once')
     return `once, on ${momentWords({ ...readDateTime(schedule.at, 'schedule.at'), dateOnly: false }, localise)}`
   const clauses =

@@ -1,7 +1,8 @@
-// Zone offsets come from Intl, which is slow, so each zone is sampled in blocks of days and the answers are kept.
-import { DAY_MS, SECOND_MS } from '../../shared/duration'
+// Asking the runtime for a zone's offset is slow, so each zone is sampled in blocks of days and the answers are kept.
+import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../shared/duration'
 import { InvalidInput } from '../../shared/problem'
 import { shortened } from '../../shared/words'
+import { systemZone } from '../system/system-zone'
 import { Cache } from './cache'
 import { secondOfDay } from './calendar'
 
@@ -15,17 +16,55 @@ export interface Transition {
 /** With a day's margin on each side this makes six days, and no zone has changed its offset twice in six days. */
 const BLOCK_MS = 4 * DAY_MS
 
+const UTC: Transition = { atMs: -Infinity, beforeMs: 0, afterMs: 0 }
+const formats = new Cache<string, Intl.DateTimeFormat>()
+
+function formatOf(name: string): Intl.DateTimeFormat {
+  return formats.get(name, () => {
+    try {
+      return new Intl.DateTimeFormat('en-US', { timeZone: name, timeZoneName: 'longOffset', year: 'numeric' })
+    } catch {
+      throw new InvalidInput(
+        `"${shortened(name, 60)}" is not a known time zone. Give a name such as Europe/Berlin or UTC.`,
+        'schedule.timeZone',
+      )
+    }
+  })
+}
+
+function processOffsetAt(ms: number): number {
+  const date = new Date(ms)
+  // getTimezoneOffset drops the seconds that some old offsets have.
+  const minutesMs = -Math.trunc(date.getTimezoneOffset()) * MINUTE_MS
+  const seconds = date.getSeconds() - date.getUTCSeconds()
+  return minutesMs + ((seconds + Math.sign(minutesMs) * 60) % 60) * SECOND_MS
+}
+
+/** Starting Intl takes as long as the rest of a short command, and Date knows the process's own zone without it. */
+function offsetReader(name: string): (ms: number) => number {
+  // An Etc name may be only the nearest to the process's zone.
+  if (name === systemZone() && !name.startsWith('Etc/')) return processOffsetAt
+  const format = formatOf(name)
+  return (ms) => {
+    const [, sign, time] = /GMT([+−-])([\d:]+)/.exec(format.format(ms)) ?? []
+    return time ? secondOfDay(time) * (sign === '+' ? SECOND_MS : -SECOND_MS) : 0
+  }
+}
+
 export class Zone {
   private readonly blocks = new Map<number, Transition>()
   private readonly steady = new Cache<number, Transition>()
-  private readonly utc = { atMs: -Infinity, beforeMs: 0, afterMs: 0 }
+  private readonly isUtc: boolean
 
-  /** With no format, the zone is UTC. */
-  constructor(private readonly format?: Intl.DateTimeFormat) {}
+  /** Refuses an unknown name. */
+  constructor(private readonly name: string) {
+    this.isUtc = name === 'UTC' || name === 'Etc/UTC'
+    if (!this.isUtc) offsetReader(name)
+  }
 
   /** Tells the offset of every instant within a day of this one, which may therefore also be a local time. */
   near(ms: number): Transition {
-    if (!this.format) return this.utc
+    if (this.isUtc) return UTC
     const block = Math.floor(ms / BLOCK_MS) | 0
     return this.blocks.get(block) ?? this.sample(block)
   }
@@ -58,7 +97,7 @@ export class Zone {
   /** Those in (afterMs, untilMs]. */
   transitions(afterMs: number, untilMs: number): Transition[] {
     const found: Transition[] = []
-    for (let ms = afterMs; this.format && ms < untilMs + BLOCK_MS; ms += BLOCK_MS) {
+    for (let ms = afterMs; !this.isUtc && ms < untilMs + BLOCK_MS; ms += BLOCK_MS) {
       const transition = this.near(ms)
       if (transition.atMs > (found.at(-1)?.atMs ?? afterMs) && transition.atMs <= untilMs) found.push(transition)
     }
@@ -66,13 +105,14 @@ export class Zone {
   }
 
   private sample(block: number): Transition {
+    const offsetAt = offsetReader(this.name)
     let lowMs = block * BLOCK_MS - DAY_MS
     let highMs = lowMs + BLOCK_MS + 2 * DAY_MS
-    const beforeMs = this.offsetAt(lowMs)
-    const afterMs = this.offsetAt(highMs)
+    const beforeMs = offsetAt(lowMs)
+    const afterMs = offsetAt(highMs)
     while (beforeMs !== afterMs && highMs - lowMs > SECOND_MS) {
       const middleMs = lowMs + Math.floor((highMs - lowMs) / 2 / SECOND_MS) * SECOND_MS
-      if (this.offsetAt(middleMs) === beforeMs) lowMs = middleMs
+      if (offsetAt(middleMs) === beforeMs) lowMs = middleMs
       else highMs = middleMs
     }
     const transition =
@@ -82,27 +122,12 @@ export class Zone {
     this.blocks.set(block, transition)
     return transition
   }
-
-  private offsetAt(ms: number): number {
-    const [, sign, time] = /GMT([+−-])([\d:]+)/.exec(this.format!.format(ms)) ?? []
-    return time ? secondOfDay(time) * (sign === '+' ? SECOND_MS : -SECOND_MS) : 0
-  }
 }
 
 const zones = new Cache<string, Zone>()
 
 export function zoneNamed(name: string): Zone {
-  return zones.get(name, () => {
-    if (name === 'UTC' || name === 'Etc/UTC') return new Zone()
-    try {
-      return new Zone(new Intl.DateTimeFormat('en-US', { timeZone: name, timeZoneName: 'longOffset', year: 'numeric' }))
-    } catch {
-      throw new InvalidInput(
-        `"${shortened(name, 60)}" is not a known time zone. Give a name such as Europe/Berlin or UTC.`,
-        'schedule.timeZone',
-      )
-    }
-  })
+  return zones.get(name, () => new Zone(name))
 }
 
 export function checkZone(name: string): void {

@@ -1,7 +1,7 @@
-import { describe, expect, test } from 'vitest'
+import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { dayOfDate, firstDayOf, monthNumberOf, weekdayOf } from '../../main/schedule/calendar'
 import { previewSlots } from '../../main/schedule/compile'
-import { toInstant, toLocal } from '../../main/schedule/zone'
+import { toInstant, toLocal, Zone } from '../../main/schedule/zone'
 import { compile, NOW, refusal, short, slots } from './support'
 
 const cron = (expression, dialect, timeZone) => ({ kind: 'cron', expression, dialect, timeZone })
@@ -134,6 +134,20 @@ describe('clock changes', () => {
     expect(short(toInstant('America/St_Johns', Date.parse('2027-03-14T02:30Z')))).toBe('2027-03-14T05:30')
     expect(refusal(() => compile(cron('@daily', 'unix', 'Mars/Base')))).toMatch(/^schedule.timeZone: "Mars\/Base"/)
   })
+
+  test.each(['Africa/Monrovia', 'Asia/Tehran', 'Australia/Lord_Howe', 'America/St_Johns', 'Europe/Dublin'])(
+    "%s reads the same as the process's own zone",
+    (name) => {
+      const localTimes = () => {
+        const zone = new Zone(name)
+        return Array.from({ length: 1500 }, (_, index) => zone.toLocal((index - 750) * 3_000_000_000))
+      }
+      const named = localTimes()
+      onTestFinished(() => vi.unstubAllEnvs())
+      vi.stubEnv('TZ', name)
+      expect(localTimes()).toEqual(named)
+    },
+  )
 
   test('a year of seconds is counted', () => {
     const [afterMs, lastMs] = [NOW, NOW + 365 * 86_400_000]
