@@ -95,17 +95,17 @@ test('a job that fires every second is one item a day, split where something cha
 test('follows a fixed delay, an edit, a change of zone and a clock that is set back', async () => {
   const world = await World.start()
   const first = async () => (await upcoming(world, { limit: 1 }))[0]
-  await world.add('Poll', every('10m', { mode: 'delay' }), script('sleep 3m'))
-  expect(await first()).toBe('Poll 01-13T13:10Z')
-  await world.pass('14m')
-  expect(await first()).toBe('Poll 01-13T13:23Z')
-  await world.add('Poll', cron('0 15 * * *'))
+  await world.add('Poll', every('1h', { mode: 'delay' }), script('sleep 3m'))
   expect(await first()).toBe('Poll 01-13T14:00Z')
-  await world.moveTo('Europe/London')
+  await world.pass('64m')
+  expect(await first()).toBe('Poll 01-13T15:03Z')
+  await world.add('Poll', cron('0 16 * * *'))
   expect(await first()).toBe('Poll 01-13T15:00Z')
+  await world.moveTo('Europe/London')
+  expect(await first()).toBe('Poll 01-13T16:00Z')
   await world.pass('2h')
   await world.setClock(-HOUR_MS)
-  expect(await first()).toBe('Poll 01-14T15:00Z')
+  expect(await first()).toBe('Poll 01-14T16:00Z')
 })
 
 test('what is listed and counted is what then runs', async () => {
