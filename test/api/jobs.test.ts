@@ -1,0 +1,88 @@
+import { expect, test } from 'vitest'
+import { cron, every, manual, once, reminder, script, World } from '../support/world'
+
+const valid = { name: 'job', schedule: manual, action: script() }
+
+test.each([
+  [{ name: '  ' }, 'name', 'The name cannot be empty'],
+  [{ schedule: cron('61 * * * *') }, 'schedule.expression', '61'],
+  [{ schedule: cron('0 9 * * *', { timeZone: 'Mars/Olympus' }) }, 'schedule.timeZone', 'Mars/Olympus'],
+  [{ schedule: once('2027-01-13T12:00Z') }, 'schedule.at', 'in the past'],
+  [{ schedule: cron('0 9 * * *', { endAt: '2026-01-01' }) }, 'schedule', 'never run'],
+  [{ schedule: every('soon') }, 'schedule.every', '"soon" is not a duration'],
+  [{ schedule: { kind: 'interval', evry: '1h' } }, 'schedule.evry', 'Unknown key "evry"'],
+  [{ schedule: { kind: 'after', job: 'nobody' } }, 'schedule.job', 'no job named "nobody"'],
+  [{ action: script('true', { cwd: '/no/such/folder' }) }, 'action.cwd', 'does not exist'],
+  [{ action: reminder({ link: 'file:///etc/passwd' }) }, 'action.link', 'http'],
+  [{ action: reminder(), conditions: { check: 'true' } }, 'conditions', 'never waits'],
+  [{ conditions: { folders: ['/no/such/drive'] } }, 'conditions.folders', '/no/such/drive'],
+])('%j is refused at its field, and nothing is stored', async (change, field, cause) => {
+  const world = await World.start()
+  expect(await world.service.call('jobs.save', { job: { ...valid, ...change } })).toEqual({
+    ok: false,
+    problem: { kind: 'invalid', field, message: expect.stringContaining(cause) },
+  })
+  expect((await world.call('jobs.list')).total).toBe(0)
+})
+
+test('a secret is in no listing, and survives an edit and a duplicate that do not know it', async () => {
+  const world = await World.start()
+  const env = { API_TOKEN: 'hunter2', LEVEL: '2', PLAIN_KEY: 'shown' }
+  const { state, ...listed } = await world.add('job', manual, script('true', { env, secret: { PLAIN_KEY: false } }))
+  expect(listed.action.env).toEqual({ ...env, API_TOKEN: null })
+  await world.call('jobs.save', { job: { ...listed, name: 'renamed' } })
+  await world.call('jobs.save', { job: { ...listed, id: 'copy' }, copyOf: 'job' })
+  for (const job of ['job', 'copy']) expect((await world.call('runs.claim', { job, pid: process.pid })).job.action.env).toEqual(env)
+})
+
+test('edits that arrive together are all kept, and a refused one spoils none', async () => {
+  const world = await World.start()
+  const jobs = Array.from({ length: 50 }, (_, index) => ({ ...valid, name: `job ${index}` }))
+  jobs[7].schedule = { kind: 'after', job: 'nobody' }
+  const replies = await Promise.all(jobs.map((job) => world.service.call('jobs.save', { job })))
+  expect(replies.filter(({ ok }) => !ok)).toHaveLength(1)
+  await world.restart(0, 'crash')
+  expect((await world.call('jobs.list')).total).toBe(49)
+})
+
+test('undo brings a deleted job back after a restart, owing nothing for the time between', async () => {
+  const world = await World.start()
+  await world.add('job', every('10m'))
+  await world.call('jobs.remove', { jobs: ['job'] })
+  await world.restart('35m')
+  expect((await world.call('undo')).summary).toBe('Undid: Deleted job')
+  await world.pass('5m')
+  expect(world.story('job')).toEqual(['succeeded 13:40'])
+  await world.call('undo')
+  await expect(world.call('undo')).rejects.toThrow('nothing to undo')
+})
+
+test('undoing the deletion of a one-off that has run does not run it again', async () => {
+  const world = await World.start()
+  await world.add('job', once('2027-01-13T13:01Z'))
+  await world.pass('2m')
+  await world.call('jobs.remove', { jobs: ['job'] })
+  await world.restart('1m')
+  await world.call('undo')
+  await world.pass('1m')
+  expect(world.started).toHaveLength(1)
+})
+
+test('a name that two jobs share is refused with their ids', async () => {
+  const world = await World.start()
+  for (const id of ['one', 'two']) await world.call('jobs.save', { job: { ...valid, id } })
+  await expect(world.call('jobs.remove', { jobs: ['JOB'] })).rejects.toThrow('Give the id: one or two.')
+})
+
+test('listing searches, filters by tag, sorts and pages', async () => {
+  const world = await World.start()
+  await world.add('Job 10', every('1h'), script('rsync photos'))
+  await world.add('Job 9', every('2h'))
+  await world.add('Café', manual, reminder())
+  await world.call('jobs.tag', { jobs: ['Job 9', 'Café'], add: 'home' })
+  const names = async (input) => (await world.call('jobs.list', input)).jobs.map(({ name }) => name)
+  expect(await names({ sort: 'name' })).toEqual(['Café', 'Job 9', 'Job 10'])
+  expect(await names({ sort: 'next', offset: 1, limit: 1 })).toEqual(['Job 9'])
+  expect(await names({ search: 'PHOTOS job' })).toEqual(['Job 10'])
+  expect(await names({ tag: 'home', search: 'cafe\u0301' })).toEqual(['Café'])
+})
