@@ -86,7 +86,9 @@ export const jobHandlers: Handlers<
       ...revised({ ...stored.job, enabled }, stored, context.clock.wallMs()),
       drives: approvals.get(stored.job.id)?.drives ?? stored.drives,
     }))
-    return { summary, notes: [...new Set([...approvals.values()].flatMap(({ notes }) => notes))] }
+    const finished = findJobs(context, jobs).filter((stored) => jobView(context, stored).state.status === 'finished')
+    const warning = finished.length > 0 ? [`${namesOf(finished)}: no time is left to come, so nothing will run.`] : []
+    return { summary, notes: [...new Set([...approvals.values()].flatMap(({ notes }) => notes)), ...warning] }
   },
 
   async 'jobs.adoptDrives'(context, { job }) {

@@ -1,4 +1,3 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { Job, JobInput } from '../../shared/job'
 import { LIMITS } from '../../shared/limits'
 import { InvalidInput, messageOf } from '../../shared/problem'
@@ -8,7 +7,7 @@ import type { Change } from '../../shared/views'
 import { counted } from '../../shared/words'
 import { timeText } from '../engine/reasons'
 import { findJob } from '../store/catalog'
-import type { StoredJob } from '../store/stored-job'
+import { isRescheduled, type StoredJob } from '../store/stored-job'
 import { checkCycles, checkExclusionSets, checkJob } from './check'
 import type { Context } from './context'
 import { approveDrives, type Approval } from './drives'
@@ -46,19 +45,15 @@ export function refuseUnapproved({ job, unapproved }: StoredJob): void {
 /** The job as stored, with what carries over from the version before. Slots from before now are never owed. */
 export function revised(job: Job, before: StoredJob | undefined, nowMs: number): StoredJob {
   if (!before) return { job, anchorAt: nowMs, activeAt: nowMs }
-  // Compared as they are stored, where a key that is undefined is not there.
-  const [was, is] = [before.job.schedule, job.schedule].map(
-    (schedule) => JSON.parse(JSON.stringify(schedule)) as unknown,
-  )
-  const isRescheduled = !isDeepStrictEqual(was, is)
+  const hasMoved = isRescheduled(job, before)
   const isEnabled = job.enabled && !before.job.enabled
   return {
     ...before,
     job,
-    anchorAt: isRescheduled || (isEnabled && before.unapproved) ? nowMs : before.anchorAt,
-    activeAt: isRescheduled || isEnabled ? nowMs : before.activeAt,
+    anchorAt: hasMoved || (isEnabled && before.unapproved) ? nowMs : before.anchorAt,
+    activeAt: hasMoved || isEnabled ? nowMs : before.activeAt,
     unapproved: job.enabled ? undefined : before.unapproved,
-    skips: isRescheduled ? undefined : before.skips,
+    skips: hasMoved ? undefined : before.skips,
   }
 }
 
@@ -70,7 +65,7 @@ function asUnapproved(stored: StoredJob, before: StoredJob | undefined, isImport
 function withLeaderId(stored: StoredJob, jobs: ReadonlyMap<string, StoredJob>, before?: StoredJob): StoredJob {
   const { schedule } = stored.job
   // A job whose leader was deleted can still be edited in other ways.
-  if (schedule.kind !== 'after' || isDeepStrictEqual(before?.job.schedule, schedule)) return stored
+  if (schedule.kind !== 'after' || (before && !isRescheduled(stored.job, before))) return stored
   try {
     return { ...stored, job: { ...stored.job, schedule: { ...schedule, job: findJob(jobs, schedule.job).job.id } } }
   } catch (error) {

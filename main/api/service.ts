@@ -83,7 +83,9 @@ export async function openService(options: ServiceOptions): Promise<Service> {
       try {
         return { ok: true, value: (await answer(name, input)) as Result<Name> }
       } catch (error) {
-        return { ok: false, problem: problemOf(error) }
+        const problem = problemOf(error)
+        // A job's fields have one name, whether its schema or a handler refuses them.
+        return { ok: false, problem: { ...problem, field: problem.field?.replace(/^job\./, '') } }
       }
     },
     subscribe: (listener) => events.subscribe(listener),

@@ -6,9 +6,14 @@ import type { Handlers } from './context'
 import { revised } from './save'
 
 /** An earlier version of a job, which owes nothing from before `sinceMs` unless its schedule has been in force all along. */
-function broughtBack(earlier: StoredJob, current: StoredJob | undefined, sinceMs: number): StoredJob {
+function broughtBack(
+  earlier: StoredJob,
+  current: StoredJob | undefined,
+  nowMs: number,
+  sinceMs: number = nowMs,
+): StoredJob {
   const { activeAt } = revised(earlier.job, current, sinceMs)
-  const extras = earlier.extras?.filter((due) => due > sinceMs)
+  const extras = earlier.extras?.filter((due) => due > nowMs)
   return { ...earlier, activeAt, extras }
 }
 
@@ -18,10 +23,12 @@ export const undoHandlers: Handlers<'undo' | 'copies.list' | 'copies.restore'> =
     await catalog.edit(({ undo: [step], jobs }) => {
       if (!step) throw new InvalidInput('There is nothing to undo.')
       summary = `Undid: ${step.summary}`
-      // A deleted one-off whose time came before the undo has no later slot, so it is still owed.
-      const sinceMs = ({ job }: StoredJob): number =>
-        job.schedule.kind === 'once' && !jobs.has(job.id) ? step.at : clock.wallMs()
-      const put = step.reverse.put?.map((earlier) => broughtBack(earlier, jobs.get(earlier.job.id), sinceMs(earlier)))
+      // A one-off has no later slot, so a time that has come since the edit is still owed.
+      const sinceMs = ({ job }: StoredJob): number => (job.schedule.kind === 'once' ? step.at : clock.wallMs())
+      const deleted = new Set(step.deleted)
+      const put = step.reverse.put
+        ?.filter(({ job }) => jobs.has(job.id) || deleted.has(job.id))
+        .map((earlier) => broughtBack(earlier, jobs.get(earlier.job.id), clock.wallMs(), sinceMs(earlier)))
       return { ...step.reverse, put, undoes: true }
     })
     return { summary, notes: [] }

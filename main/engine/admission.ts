@@ -7,7 +7,7 @@ import { pausedUntil, type Core } from './core'
 import { GRACE_MS } from './due-slots'
 import { overlapOf, type Gate } from './gate'
 import type { Survivors } from './survivors'
-import { isFresh, newestDue, newRun, type Ending, type Slots, type Task, type Tasks } from './tasks'
+import { isFresh, newestDue, newRun, OVERTAKEN, type Ending, type Slots, type Task, type Tasks } from './tasks'
 
 const NETWORK_WAIT_MS = 30 * SECOND_MS
 
@@ -50,6 +50,7 @@ export class Admission {
 
   admit(stored: StoredJob, trigger: Trigger, slots: Slots): Run[] {
     const { job } = stored
+    if (trigger === 'schedule' && job.retry && overlapOf(job) === 'skip') this.dropRetries(job.id)
     const open = [...this.tasks.of(job.id)]
     const fresh = open.filter(({ run }) => isFresh(run))
     const begun = job.action.kind === 'reminder' ? [] : open.filter(({ run }) => !isFresh(run))
@@ -70,7 +71,7 @@ export class Admission {
         : this.isLate(slots))
     if (!isCatchingUp) {
       if (overlap === 'skip')
-        return skip(isRunning ? 'The previous run was still going.' : 'The previous run had not yet finished its work.')
+        return skip(isRunning ? 'The previous run was still going.' : 'The previous run still had work waiting.')
       if (pending && overlap === 'queue') return skip('One run was already queued behind the previous one.')
       if (overlap === 'replace') {
         for (const task of begun) this.stop(task, { outcome: 'stopped', reason: 'A newer run replaced it.' })
@@ -85,6 +86,13 @@ export class Admission {
     const parts = trigger === 'manual' ? this.tasks.shard(task, job) : [task]
     for (const part of parts) this.gate.advance(part)
     return parts.map((part) => part.run)
+  }
+
+  /** A back-off must not silence the schedule: where only retries are left, the new slot is the next try. */
+  private dropRetries(jobId: string): void {
+    const open = [...this.tasks.of(jobId)]
+    if (!open.every(({ run }) => run.outcome === 'waiting' && run.attempt > 1)) return
+    for (const task of open) this.stop(task, OVERTAKEN)
   }
 
   private absorb(task: Task, stored: StoredJob, slots: Slots): Run {

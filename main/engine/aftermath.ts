@@ -7,7 +7,7 @@ import type { Alerts } from './alerts'
 import type { Core } from './core'
 import type { Gate } from './gate'
 import type { Planner } from './planner'
-import { areSiblings, type Ending, type Task, type Tasks } from './tasks'
+import { areSiblings, OVERTAKEN, type Ending, type Task, type Tasks } from './tasks'
 import { isFixedDelay } from './timetables'
 
 /** The wait before the next attempt, or nothing where there will be none. */
@@ -40,11 +40,16 @@ export class Aftermath {
     const { gate, planner } = this.parts
     const job = this.core.catalog.jobs.get(task.run.jobId)?.job
     const delayMs = job && retryDelayMs(job, task.run, ending)
-    const retryNote = delayMs === undefined ? '' : ` It will be tried again in ${durationWords(delayMs, 2)}.`
+    const retryNote = delayMs === undefined ? '' : ` A retry is due in ${durationWords(delayMs, 2)}.`
     gate.pool.leave(task)
     this.tasks.close(task, { ...ending, reason: ending.reason + retryNote }, cutOff)
     if (!job) return
     if (delayMs !== undefined) gate.advance(this.tasks.retry(task.run, this.core.clock.wallMs() + delayMs))
+    else if (ending === OVERTAKEN)
+      this.conclude(job, {
+        ...(task.earlier ?? { ...task.run, reason: 'Its last attempt failed.' }),
+        outcome: 'failed',
+      })
     else if (task.run.startedAt !== undefined || task.run.shard) this.conclude(job, task.run, cutOff)
     gate.advanceHeld(job.id)
     if (isFixedDelay(job.schedule)) planner.arm(job.id)

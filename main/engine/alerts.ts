@@ -72,7 +72,7 @@ export class Alerts {
       this.toldOfWaitingAt.delete(jobId)
       return
     }
-    const sinceMs = Math.max(lastSuccessAt, stored.activeAt)
+    const sinceMs = Math.max(lastSuccessAt, this.timetables.activeMs(stored))
     const deadlineMs = sinceMs + this.allowanceMs(stored, sinceMs)
     if (overdue && deadlineMs <= clock.wallMs()) return
     if (overdue) {

@@ -25,6 +25,7 @@ export interface Core extends EngineParts {
   driver: Driver
   /** The zone that schedules follow. It moves only once their handled slots have been moved with it. */
   zone: string
+  zoneChangedAt?: number
   /** False for the command line on its own, and from the moment of quitting: records are kept, and nothing starts. */
   isLive: boolean
 }

@@ -17,6 +17,22 @@ export interface Passage {
   stepMs: number
 }
 
+interface Reading {
+  wallMs: number
+  monotonicMs: number
+}
+
+function passageBetween(from: Reading, now: Reading): Passage {
+  const elapsedMs = now.monotonicMs - from.monotonicMs
+  const driftMs = Math.round(now.wallMs - from.wallMs - elapsedMs)
+  return {
+    fromMs: from.wallMs,
+    nowMs: now.wallMs,
+    slept: elapsedMs > SLEEP_MS,
+    stepMs: Math.abs(driftMs) > STEP_MS ? driftMs : 0,
+  }
+}
+
 export interface DriverHooks {
   beforeDue(passage: Passage): void
   afterDue(): void
@@ -40,21 +56,20 @@ export class Alarm {
 /** Owns the one timer, and turns the wheel to the wall clock at each wake. */
 export class Driver {
   private readonly wheel: TimingWheel<Alarm>
-  private readonly countdowns = new Set<Alarm>()
+  private readonly countdowns = new Map<Alarm, Reading & { turn: number }>()
   private hooks?: DriverHooks
-  private lastWallMs: number
-  private lastMonotonicMs = 0
+  private last: Reading
+  private turns = 0
   private wakeAtMs = Infinity
   private isTurning = false
 
   constructor(private readonly clock: Clock) {
-    this.lastWallMs = clock.wallMs()
-    this.wheel = new TimingWheel(this.lastWallMs)
+    this.last = this.read()
+    this.wheel = new TimingWheel(this.last.wallMs)
   }
 
   start(hooks: DriverHooks): void {
     this.hooks = hooks
-    this.lastMonotonicMs = this.clock.monotonicMs() - (this.clock.wallMs() - this.lastWallMs)
     this.turn()
   }
 
@@ -73,8 +88,9 @@ export class Driver {
 
   /** Rings after this much waking time, whatever is done to the clock. */
   after(delayMs: number, ring: () => void): Alarm {
-    const alarm = this.at(this.clock.wallMs() + delayMs, ring)
-    this.countdowns.add(alarm)
+    const now = this.read()
+    const alarm = this.at(now.wallMs + delayMs, ring)
+    this.countdowns.set(alarm, { ...now, turn: this.turns })
     return alarm
   }
 
@@ -110,23 +126,24 @@ export class Driver {
     this.setTimer(Math.min(this.wheel.nextWakeMs() ?? Infinity, passage.nowMs + MAX_WAIT_MS))
   }
 
+  private read(): Reading {
+    return { wallMs: this.clock.wallMs(), monotonicMs: this.clock.monotonicMs() }
+  }
+
   private readClocks(): Passage {
-    const fromMs = this.lastWallMs
-    const nowMs = this.clock.wallMs()
-    const monotonicMs = this.clock.monotonicMs()
-    const elapsedMs = monotonicMs - this.lastMonotonicMs
-    const driftMs = Math.round(nowMs - fromMs - elapsedMs)
-    const passage = { fromMs, nowMs, slept: elapsedMs > SLEEP_MS, stepMs: Math.abs(driftMs) > STEP_MS ? driftMs : 0 }
-    this.lastWallMs = nowMs
-    this.lastMonotonicMs = monotonicMs
-    if (nowMs < fromMs) this.wheel.rewind(nowMs)
-    const shiftMs = passage.slept ? nowMs - fromMs : passage.stepMs
-    if (shiftMs !== 0)
-      for (const alarm of this.countdowns) {
+    const now = this.read()
+    const passage = passageBetween(this.last, now)
+    if (now.wallMs < this.last.wallMs) this.wheel.rewind(now.wallMs)
+    if (passage.slept || passage.stepMs !== 0)
+      for (const [alarm, setAt] of this.countdowns) {
+        // One that was set since the last wake may already have seen the change.
+        const own = setAt.turn === this.turns ? passageBetween(setAt, now) : passage
         if (alarm.timer) this.wheel.cancel(alarm.timer)
-        alarm.deadlineMs += shiftMs
+        alarm.deadlineMs += own.slept ? own.nowMs - own.fromMs : own.stepMs
         alarm.timer = this.wheel.insert(alarm.deadlineMs, alarm)
       }
+    this.last = now
+    this.turns++
     return passage
   }
 

@@ -1,7 +1,6 @@
-import { isDeepStrictEqual } from 'node:util'
 import type { CatalogWatcher } from '../store/catalog'
 import type { Patch } from '../store/catalog-format'
-import type { StoredJob } from '../store/stored-job'
+import { isRescheduled, type StoredJob } from '../store/stored-job'
 import type { Aftermath } from './aftermath'
 import type { Alerts } from './alerts'
 import type { Core } from './core'
@@ -73,10 +72,14 @@ export class Edits implements CatalogWatcher {
     // Past dates that are no longer excluded were never owed.
     if (haveSetsChanged && usesExclusionSets(stored) && !isFixedDelay(job.schedule))
       ledger.mark(job.id, { handled: Math.max(handled, clock.wallMs()) })
-    // After a step back of clock or zone the last handled slot lies ahead, and must not use up a new one-off time.
-    const isNewTime = activeAt !== before.activeAt || !isDeepStrictEqual(job.schedule, before.job.schedule)
-    if (job.schedule.kind === 'once' && handled > activeAt && isNewTime)
-      if (this.parts.timetables.of(stored).next(activeAt) !== handled) ledger.mark(job.id, { handled: activeAt })
+    // After a step back of clock or zone the last handled slot lies ahead, and must not hold up a new schedule.
+    if (
+      handled <= activeAt ||
+      !(isRescheduled(stored.job, before) || (job.schedule.kind === 'once' && activeAt !== before.activeAt))
+    )
+      return
+    if (job.schedule.kind !== 'once') ledger.mark(job.id, { handled: Math.min(handled, clock.wallMs()) })
+    else if (this.parts.timetables.of(stored).next(activeAt) !== handled) ledger.mark(job.id, { handled: activeAt })
   }
 
   private review(task: Task, stored: StoredJob | undefined, before: StoredJob | undefined): void {
@@ -86,6 +89,8 @@ export class Edits implements CatalogWatcher {
     if (!isWaiting) return
     if (stored.unapproved || (before?.job.enabled && !stored.job.enabled))
       return stop(task, { outcome: 'skipped', reason: 'The job was disabled.' })
+    if (before?.job.schedule.kind === 'once' && task.run.trigger === 'schedule' && isRescheduled(stored.job, before))
+      return stop(task, { outcome: 'skipped', reason: 'The job was moved to another time.' })
     task.conditionsMetAt = task.checkFailedAt = undefined
     gate.advance(task)
   }

@@ -11,7 +11,6 @@ import { Alerts } from './alerts'
 import { unmetConditions } from './conditions'
 import type { Core, EngineParts } from './core'
 import { Driver, type Passage } from './driver'
-import { GRACE_MS, NO_CATCH_UP } from './due-slots'
 import { Edits } from './edits'
 import { STOPPED } from './execute'
 import { Gate } from './gate'
@@ -21,8 +20,8 @@ import { Inbox, itemId } from './inbox'
 import { Launcher } from './launcher'
 import { Planner } from './planner'
 import { Survivors } from './survivors'
-import { isFresh, newestDue, Tasks, type Ending, type Task } from './tasks'
-import { CORRECTION_MS, TimeChanges } from './time-changes'
+import { Tasks, type Ending, type Task } from './tasks'
+import { TimeChanges } from './time-changes'
 import { Timetables } from './timetables'
 import { Trials } from './trials'
 
@@ -77,7 +76,7 @@ export class Engine {
     const aftermath = (this.aftermath = new Aftermath(core, tasks, { gate, admission, planner, alerts }))
     this.guests = new Guests(core, tasks, survivors, aftermath, launcher)
     this.trials = new Trials(core)
-    this.timeChanges = new TimeChanges(core, timetables, tasks, inbox)
+    this.timeChanges = new TimeChanges(core, timetables, tasks, inbox, aftermath)
     this.housekeeping = new Housekeeping(core)
     const hooks = { stop, onJobReady: this.prepare.bind(this), onSettings: () => this.housekeeping.hurry() }
     core.catalog.watcher = new Edits(core, { tasks, timetables, planner, gate, alerts, aftermath, ...hooks })
@@ -103,9 +102,8 @@ export class Engine {
     const nowMs = clock.wallMs()
     if (state.closedAt === undefined && state.seenAt > 0) ledger.record({ closed: state.seenAt })
     const closedAt = state.closedAt ?? Math.min(nowMs, catalog.jobs.values().next().value?.activeAt ?? nowMs)
-    this.reconcile({ fromMs: closedAt, nowMs, slept: false, stepMs: 0 })
+    this.timeChanges.reconcile({ fromMs: closedAt, nowMs, slept: false, stepMs: 0 }, true)
     if (mode === 'read') return
-    await this.timeChanges.rebaseJobs(CORRECTION_MS).catch(() => {})
     const unannounced = this.endCutOffRuns()
     if (mode === 'edit') return
 
@@ -115,11 +113,14 @@ export class Engine {
     for (const stored of catalog.jobs.values()) this.prepare(stored)
     for (const item of unannounced.flatMap((id) => state.inbox.get(id) ?? [])) this.inbox.raise(item)
     this.inbox.armAll()
-    for (const task of this.tasks.all()) this.resume(task)
+    for (const task of this.tasks.all()) {
+      if (task.run.outcome === 'running') this.guests.watch(task)
+      else this.gate.advance(task)
+    }
     this.armAll()
     this.triggerAll('startup')
     driver.start({
-      beforeDue: (passage) => this.reconcile(passage),
+      beforeDue: (passage) => this.follow(passage),
       afterDue: () => {
         this.gate.pool.dispatch()
         this.planner.armRung()
@@ -221,24 +222,9 @@ export class Engine {
     await task.done
   }
 
-  /** Start-up, resume, a stall, a clock change and a zone change all come through here. */
-  private reconcile({ fromMs, nowMs, slept, stepMs }: Passage): void {
-    const { ledger, platform } = this.core
-    const reachedMs = Math.max(ledger.state.seenAt, fromMs)
-    const isCorrection = reachedMs - nowMs >= CORRECTION_MS
-    const zone = platform.zone()
-    if (slept)
-      ledger.record({ gap: { cause: 'asleep', from: Math.min(fromMs, nowMs), until: nowMs - Math.max(0, stepMs) } })
-    if (stepMs > 0) {
-      ledger.record({ gap: { cause: 'clock', from: nowMs - stepMs, until: nowMs } })
-      this.timeChanges.returnClock()
-    }
-    if (isCorrection) this.timeChanges.correctClock(reachedMs)
-    else if (stepMs < 0) ledger.record({ reached: reachedMs })
-    if (isCorrection && this.isLive) this.timeChanges.rebaseJobs(0).catch(() => {})
-    const hasMoved = isCorrection || zone !== this.zone
-    if (zone !== this.zone) this.timeChanges.enterZone(zone, Math.min(fromMs, nowMs))
-    if (!this.isLive) return
+  private follow(passage: Passage): void {
+    const { nowMs, slept, stepMs } = passage
+    const hasMoved = this.timeChanges.reconcile(passage)
     if (hasMoved) {
       this.armAll()
       for (const task of this.tasks.all()) this.gate.advance(task)
@@ -255,24 +241,6 @@ export class Engine {
     const cutOff = this.tasks.all().filter(({ run }) => run.outcome === 'running' && !isLivingGuest(run))
     for (const task of cutOff) this.aftermath.end(task, CUT_OFF, true)
     return cutOff.filter(({ run }) => run.kind === 'reminder').map(({ run }) => itemId('reminder', run.jobId))
-  }
-
-  /** Takes up a run that was open when the engine last stopped. */
-  private resume(task: Task): void {
-    const { run } = task
-    if (run.outcome === 'running') return this.guests.watch(task)
-    const skipsMissed = this.core.catalog.jobs.get(run.jobId)?.job.missed === 'skip'
-    const isMissed =
-      run.trigger === 'schedule' &&
-      isFresh(run) &&
-      !run.waitingFor &&
-      this.core.clock.wallMs() - newestDue(run) >= GRACE_MS
-    if (skipsMissed && isMissed)
-      this.aftermath.end(task, {
-        outcome: 'missed',
-        reason: `Tickwheel was closed before it could start. ${NO_CATCH_UP}`,
-      })
-    else this.gate.advance(task)
   }
 
   private armAll(): void {

@@ -1,11 +1,12 @@
 import { durationMs, SECOND_MS } from '../../shared/duration'
 import { JOB_DEFAULTS, type Job } from '../../shared/job'
+import type { Run } from '../../shared/run'
 import { counted, listed } from '../../shared/words'
 import type { StoredJob } from '../store/stored-job'
 import type { Alerts } from './alerts'
 import { absentDrives, CHECK_UNMET, hasConditions, unmetConditions, type Unmet } from './conditions'
 import { pausedUntil, type Core } from './core'
-import { tooLateReason } from './due-slots'
+import { GRACE_MS, NO_CATCH_UP, tooLateReason } from './due-slots'
 import { Pool } from './pool'
 import { missedReason } from './reasons'
 import type { Survivors } from './survivors'
@@ -56,15 +57,15 @@ export class Gate {
     if (!this.core.isLive) return this.hold(task, run.reason, run.waitingFor)
 
     const { job } = stored
-    if (job.lateLimit && isFresh(run) && !isForced && nowMs - newestDue(run) > durationMs(job.lateLimit)) {
-      const reason = missedReason(this.core, run, tooLateReason(job.lateLimit))
-      return this.exits.end(task, { outcome: 'missed', reason })
-    }
+    const tooLate = isFresh(run) && !isForced && this.whyTooLate(run, stored, nowMs)
+    if (tooLate) return this.exits.end(task, { outcome: 'missed', reason: missedReason(this.core, run, tooLate, true) })
     const pauseEndMs = isForced ? 0 : pausedUntil(catalog, stored)
-    const earliestMs = Math.max(pauseEndMs, run.retryAt ?? 0)
+    // A clock that was set back can put a waiting slot in the future again.
+    const dueMs = run.trigger === 'schedule' && !isForced ? newestDue(run) : 0
+    const earliestMs = Math.max(pauseEndMs, run.retryAt ?? 0, dueMs)
     if (nowMs < earliestMs) {
       if (earliestMs < Infinity) task.alarm = driver.at(earliestMs, () => this.advance(task))
-      return this.hold(task, nowMs < pauseEndMs ? 'Waiting for the pause to end.' : run.reason)
+      return this.hold(task, nowMs < pauseEndMs ? 'Waiting for the pause to end.' : run.reason, run.waitingFor)
     }
     if (job.action.kind === 'reminder') return this.exits.start(task, stored)
     if (this.isBehindAnother(task, job)) return this.hold(task, 'Waiting for the previous run to end.')
@@ -77,6 +78,17 @@ export class Gate {
   /** After a change that may have cleared the way for the job's runs. Those queued for a worker need no look. */
   advanceHeld(jobId: string): void {
     for (const task of [...this.tasks.of(jobId)]) if (task.heapIndex < 0 && !task.alarm?.timer) this.advance(task)
+  }
+
+  private whyTooLate(run: Run, stored: StoredJob, nowMs: number): string | undefined {
+    const { lateLimit, missed } = stored.job
+    const dueMs = newestDue(run)
+    if (lateLimit && nowMs - dueMs > durationMs(lateLimit)) return tooLateReason(lateLimit)
+    // Waiting is no miss, but sleeping through the wait is; unless it is the job's own conditions that it waits for.
+    const wasAway = (this.core.ledger.state.gaps.at(-1)?.until ?? 0) >= dueMs + GRACE_MS && nowMs >= dueMs + GRACE_MS
+    return missed === 'skip' && run.trigger === 'schedule' && wasAway && !hasConditions(stored)
+      ? NO_CATCH_UP
+      : undefined
   }
 
   private release(task: Task, stored: StoredJob): void {

@@ -1,8 +1,9 @@
-import { DAY_MS, MINUTE_MS } from '../../shared/duration'
+import { DAY_MS, durationMs, MINUTE_MS } from '../../shared/duration'
 import type { Core } from './core'
 
 /** Logs can fill up long before the journal rolls over, so pruning also comes round after this many runs with output. */
 const OUTPUTS_BETWEEN_PRUNES = 200
+const SEGMENT_AGE_MS = 30 * DAY_MS
 
 /** Checkpoints, pruning, and another try at a journal that could not be written. It rides on the driver's wakes. */
 export class Housekeeping {
@@ -47,6 +48,7 @@ export class Housekeeping {
     // Whatever came due at this wake starts first.
     await ledger.synced()
     const { pruneHistory } = await import('../store/prune')
+    await ledger.rollIfBefore(clock.wallMs() - Math.min(durationMs(catalog.settings.keepHistoryFor), SEGMENT_AGE_MS))
     if (ledger.needsCheckpoint) await ledger.checkpoint()
     await pruneHistory(home, catalog.settings, clock.wallMs(), {
       liveJobIds: new Set(catalog.jobs.keys()),

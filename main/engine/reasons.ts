@@ -1,3 +1,4 @@
+import { MINUTE_MS } from '../../shared/duration'
 import type { Gap, Run } from '../../shared/run'
 import { listed } from '../../shared/words'
 import { toLocal } from '../schedule/zone'
@@ -10,12 +11,23 @@ const GAP_CLAUSES: Record<Gap['cause'], string> = {
 }
 
 /** Why the slots did not start on time, followed by what became of them. */
-export function missedReason(core: Core, slots: Pick<Run, 'due' | 'lastDue'>, consequence: string): string {
+export function missedReason(
+  core: Core,
+  slots: Pick<Run, 'due' | 'lastDue'>,
+  consequence: string,
+  wasWaiting: boolean = false,
+): string {
   const { gaps, closedAt } = core.ledger.state
   const lastDue = slots.lastDue ?? slots.due
-  const causes = new Set(gaps.filter((gap) => gap.from < lastDue && gap.until >= slots.due).map((gap) => gap.cause))
+  const causes = new Set(
+    gaps
+      .filter((gap) => gap.until >= slots.due && gap.until > gap.from && (gap.from < lastDue || wasWaiting))
+      .map((gap) => gap.cause),
+  )
   if (!core.isLive && lastDue > (closedAt ?? 0)) causes.add('closed')
-  const clause = listed([...causes].map((cause) => GAP_CLAUSES[cause])) || 'the run was still waiting to start'
+  const hasJustMoved = core.clock.wallMs() - (core.zoneChangedAt ?? 0) < MINUTE_MS
+  const otherwise = hasJustMoved ? 'the time zone changed' : 'the run was still waiting to start'
+  const clause = listed([...causes].map((cause) => GAP_CLAUSES[cause])) || otherwise
   return `${clause.charAt(0).toUpperCase()}${clause.slice(1)}. ${consequence}`
 }
 

@@ -22,12 +22,20 @@ export interface Task extends Queued {
   isForced: boolean
   /** Its next look at the gate while it waits; its timeout while it runs. */
   alarm?: Alarm
+  /** The attempt before this one. */
+  earlier?: Run
   isChecking?: boolean
   conditionsMetAt?: number
   checkFailedAt?: number
   abort?: AbortController
   done?: Promise<void>
   progress?: Progress
+}
+
+/** Ends a retry, and so makes the failure before it final. */
+export const OVERTAKEN: Ending = {
+  outcome: 'skipped',
+  reason: 'The next slot came before this retry, and took its place.',
 }
 
 const NO_TASKS: ReadonlySet<Task> = new Set()
@@ -176,6 +184,7 @@ export class Tasks {
       shard,
       retryAt,
     })
+    task.earlier = run
     this.update(task, {})
     return task
   }

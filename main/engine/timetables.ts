@@ -9,6 +9,10 @@ export function isFixedDelay(schedule: Schedule): boolean {
   return schedule.kind === 'interval' && schedule.mode === 'delay'
 }
 
+function moved(storedMs: number, move?: [number, number]): number {
+  return move?.[0] === storedMs ? move[1] : storedMs
+}
+
 /** Each job's compiled schedule, and how far along it the job is. */
 export class Timetables {
   /** How often all have been compiled anew. */
@@ -36,11 +40,22 @@ export class Timetables {
     this.generation++
   }
 
-  handledUntil({ job, activeAt }: StoredJob): number {
+  /** From when the job's slots are owed. */
+  activeMs({ job, activeAt }: StoredJob): number {
+    return moved(activeAt, this.core.ledger.marks(job.id).movedActive)
+  }
+
+  anchorMs({ job, anchorAt }: StoredJob): number {
+    return moved(anchorAt, this.core.ledger.marks(job.id).movedAnchor)
+  }
+
+  handledUntil(stored: StoredJob): number {
+    const { job } = stored
+    const activeMs = this.activeMs(stored)
     const handled = this.core.ledger.marks(job.id).handled ?? 0
     // A one-off is used up for good, also where a change of zone moves its time.
-    if (job.schedule.kind === 'once' && handled > activeAt) return Number.MAX_SAFE_INTEGER
-    return Math.max(handled, activeAt)
+    if (job.schedule.kind === 'once' && handled > activeMs) return Number.MAX_SAFE_INTEGER
+    return Math.max(handled, activeMs)
   }
 
   /** The first slot that has no record yet. */
@@ -73,7 +88,7 @@ export class Timetables {
     const previous = delay?.anchorAt === stored.anchorAt ? delay : undefined
     const context = {
       zone,
-      anchorMs: stored.anchorAt,
+      anchorMs: this.anchorMs(stored),
       seed: stored.job.id,
       exclusionSets: catalog.exclusionSets,
       previous,

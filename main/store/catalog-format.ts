@@ -20,6 +20,8 @@ export interface UndoStep {
   summary: string
   at: number
   reverse: Patch
+  /** The jobs that the edit itself deleted. One that has left the list in another way is not brought back. */
+  deleted?: string[]
 }
 
 /** The content of jobs.json. */
@@ -36,6 +38,7 @@ const undoSchema = v.array(
   v.object({
     summary: v.string(),
     at: v.number(),
+    deleted: v.optional(v.array(v.string())),
     reverse: v.object({
       put: v.optional(v.array(storedJobSchema)),
       remove: v.optional(v.array(v.string())),

@@ -171,7 +171,13 @@ export class Catalog {
     if (draft.jobs.size + added - (patch.remove?.length ?? 0) > LIMITS.jobs)
       throw new InvalidInput(`That would pass the limit of ${counted(LIMITS.jobs, 'job')}.`)
     if (undoes) draft.undo = draft.undo.slice(1)
-    if (summary) draft.undo = withStep(draft.undo, { summary, at: this.host.nowMs(), reverse: reverseOf(patch, draft) })
+    if (summary)
+      draft.undo = withStep(draft.undo, {
+        summary,
+        at: this.host.nowMs(),
+        reverse: reverseOf(patch, draft),
+        deleted: patch.remove,
+      })
     apply(draft, patch)
     return patch
   }

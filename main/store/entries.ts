@@ -31,6 +31,9 @@ export interface JobMarks {
   handled?: number
   /** `handled` as it was before the clock was last corrected backwards. */
   handledBeforeCorrection?: number
+  /** Where a change of clock or zone has moved the job's `activeAt` and `anchorAt`, for as long as it has those. */
+  movedActive?: [stored: number, moved: number]
+  movedAnchor?: [stored: number, moved: number]
   extrasDone?: number[]
   /** A fixed delay's progress, valid for the schedule saved at `anchorAt` and up to the slot `through`. */
   delay?: { anchorAt: number; through: number; endedMs: number; slots: number }

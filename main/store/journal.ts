@@ -31,6 +31,11 @@ export class Journal {
     return this.position.segment
   }
 
+  /** Leaves the present segment behind. */
+  roll(): void {
+    this.position = { segment: this.position.segment + 1, offset: 0 }
+  }
+
   append(entry: Entry): void {
     const { run, marks, jobId } = entry
     const last = this.queue.at(-1)

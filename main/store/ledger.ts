@@ -27,7 +27,7 @@ export class Ledger {
   private checkpointing: Promise<void> = Promise.resolve()
 
   constructor(
-    home: string,
+    private readonly home: string,
     read: ReadState,
     private readonly host: LedgerHost,
   ) {
@@ -43,6 +43,12 @@ export class Ledger {
 
   get needsCheckpoint(): boolean {
     return this.journal.segment > this.checkpointSegment
+  }
+
+  /** Pruning never touches the newest segment, which light use would take years to fill. */
+  async rollIfBefore(ms: number): Promise<void> {
+    const { firstWrittenAt } = await import('./history-segments')
+    if ((await firstWrittenAt(this.home, this.journal.segment)) < ms) this.journal.roll()
   }
 
   marks(jobId: string): JobMarks {

@@ -19,6 +19,8 @@ const itemSchema = object({ id: string(), title: string(), message: string(), du
 const gapSchema = object({ from: number(), until: number() })
 const marksSchema = object({
   handled: optional(number()),
+  movedActive: optional(v.tuple([number(), number()])),
+  movedAnchor: optional(v.tuple([number(), number()])),
   extrasDone: optional(v.array(number())),
   delay: optional(object({ endedMs: number(), slots: number() })),
   lastSuccessAt: optional(number()),

@@ -1,3 +1,4 @@
+import { isDeepStrictEqual } from 'node:util'
 import * as v from 'valibot'
 import * as field from '../../shared/fields'
 import { jobSchema, type Job } from '../../shared/job'
@@ -26,4 +27,10 @@ export type StoredJob = Omit<v.InferOutput<typeof storedJobSchema>, 'job'> & { j
 
 export function isPausedAt(pause: Pause | undefined, ms: number): boolean {
   return pause !== undefined && ms < (pause.until ?? Infinity)
+}
+
+export function isRescheduled(job: Job, before: StoredJob): boolean {
+  // Compared as they are stored, where a key that is undefined is not there.
+  const [was, is] = [before.job, job].map(({ schedule }) => JSON.parse(JSON.stringify(schedule)) as unknown)
+  return !isDeepStrictEqual(was, is)
 }

@@ -32,7 +32,8 @@ test('a secret is in no listing, and survives an edit and a duplicate that do no
   expect(listed.action.env).toEqual({ ...env, API_TOKEN: null })
   await world.call('jobs.save', { job: { ...listed, name: 'renamed' } })
   await world.call('jobs.save', { job: { ...listed, id: 'copy' }, copyOf: 'job' })
-  for (const job of ['job', 'copy']) expect((await world.call('runs.claim', { job, pid: process.pid })).job.action.env).toEqual(env)
+  for (const job of ['job', 'copy'])
+    expect((await world.call('runs.claim', { job, pid: process.pid })).job.action.env).toEqual(env)
 })
 
 test('edits that arrive together are all kept, and a refused one spoils none', async () => {
@@ -85,4 +86,30 @@ test('listing searches, filters by tag, sorts and pages', async () => {
   expect(await names({ sort: 'next', offset: 1, limit: 1 })).toEqual(['Job 9'])
   expect(await names({ search: 'PHOTOS job' })).toEqual(['Job 10'])
   expect(await names({ tag: 'home', search: 'cafe\u0301' })).toEqual(['Café'])
+})
+
+test('undo does not bring back a one-off that left the list by being answered', async () => {
+  const world = await World.start()
+  await world.add('tea', once('2027-01-13T13:01Z'), reminder())
+  await world.call('jobs.tag', { jobs: ['tea'], add: 'home' })
+  await world.pass('2m')
+  await world.call('inbox.done')
+  await world.restart()
+  await world.call('undo')
+  expect([(await world.call('jobs.list')).total, world.notices.length]).toEqual([0, 1])
+})
+
+test('a one-off that is moved while it waits runs only at its new time, and undo owes the old one', async () => {
+  const world = await World.start()
+  const conditions = { mainsPower: true }
+  world.machine.mains = false
+  await world.add('job', once('2027-01-13T13:01Z'), script(), { conditions })
+  await world.pass('2m')
+  await world.add('job', once('2027-01-13T13:10Z'), script(), { conditions })
+  world.machine.mains = true
+  await world.add('job', once('2027-01-13T15:00Z'))
+  await world.pass('18m')
+  await world.call('undo')
+  await world.pass(1)
+  expect(world.story('job')).toEqual(['skipped 13:01', 'succeeded 13:10'])
 })

@@ -37,6 +37,17 @@ describe('missed slots', () => {
     expect(world.story('job')).toEqual(['missed 13:10 x2', 'succeeded 13:30'])
   })
 
+  test('`skip` also drops a slot that was queued for a worker when the lid closed', async () => {
+    const world = await World.start()
+    await world.call('settings.update', { poolSize: 1 })
+    await world.add('hog', once('2027-01-13T13:01Z'), script('sleep 5m'))
+    await world.add('job', once('2027-01-13T13:02Z'), script(), { missed: 'skip' })
+    await world.pass('3m')
+    await world.sleep('10h')
+    await world.pass('5m')
+    expect(world.records('job')).toMatchObject([{ outcome: 'missed', reason: expect.stringContaining('asleep') }])
+  })
+
   test('`all` runs the newest in order, one at a time, up to the cap', async () => {
     const world = await World.start()
     await world.add('job', every('10m'), script('sleep 3m'), { missed: 'all', maxCatchUp: 3 })
@@ -149,6 +160,66 @@ describe('clock and zone', () => {
     await world.setClock(20 * 365 * 24 * HOUR)
     await world.pass('1h')
     expect(world.records().map((run) => run.jobId)).toEqual(['tea', 'daily'])
+  })
+
+  test('nor does one that is wrong for a whole session, and jobs keep their start and their count', async () => {
+    const world = await World.start()
+    await world.add('daily', cron('30 14 * * *'))
+    await world.add('monthly', cron('0 3 1 * *'))
+    await world.add('counted', every('1d', { count: 2 }))
+    await world.pass('1h')
+    for (const stepMs of [-9000 * 24 * HOUR, 9000 * 24 * HOUR]) {
+      await world.quit()
+      await world.setClock(stepMs)
+      await world.open()
+    }
+    await world.pass('23h')
+    expect(world.records().map((run) => `${run.jobId} ${run.outcome}`)).toEqual([
+      'daily succeeded',
+      'counted succeeded',
+    ])
+  })
+
+  test.each([2, 24 * 30])('a waiting run never starts early once the clock is set back %i hours', async (hours) => {
+    const world = await World.start()
+    world.machine.mains = false
+    await world.add('job', once('2027-01-13T14:30Z'), script(), { conditions: { mainsPower: true } })
+    await world.setClock(hours * HOUR)
+    await world.setClock(-hours * HOUR)
+    world.machine.mains = true
+    await world.pass('2h')
+    expect(world.starts('job')).toEqual(['14:30'])
+  })
+
+  test('a new schedule starts at once after a small step back', async () => {
+    const world = await World.start()
+    await world.add('job', every('1h'))
+    await world.pass('150m')
+    await world.setClock(-2 * HOUR)
+    await world.add('job', every('5m'))
+    await world.pass('5m')
+    expect(world.starts('job').at(-1)).toBe('13:35')
+  })
+
+  test.each([once('2027-01-13T18:00'), cron('0 18 * * *')])(
+    '%j runs on its first day after a flight past its time',
+    async (schedule) => {
+      const world = await World.start()
+      await world.add('job', schedule)
+      await world.pass('1h')
+      await world.moveTo('Asia/Tokyo')
+      expect(world.story('job')).toEqual(['succeeded 09:00'])
+    },
+  )
+
+  test('a run that starts just after the clock was set, unseen, keeps its whole time limit', async () => {
+    const world = await World.start()
+    await world.add('first', once('2027-01-13T13:01Z'), script('sleep 5s'))
+    await world.add('second', { kind: 'after', job: 'first' }, script('sleep 5m'), { timeout: '30m' })
+    await world.pass('61s')
+    world.now -= HOUR
+    await world.pass('10m')
+    expect(world.records('second')).toMatchObject([{ outcome: 'succeeded' }])
   })
 
   test('a timeout counts waking time only', async () => {

@@ -126,6 +126,14 @@ describe('retries', () => {
     expect((await world.state('job')).failing).toBe(true)
   })
 
+  test('give way to the next regular slot, which makes the failure final', async () => {
+    const world = await World.start()
+    await world.add('job', every('5m'), script('fail'), { retry: { times: 3, delay: '1h' } })
+    await world.pass('10m')
+    expect(world.starts('job')).toEqual(['13:05', '13:10'])
+    expect(await world.inbox()).toMatchObject([{ kind: 'failure', runId: world.started[0].id }])
+  })
+
   test('Run now starts a waiting retry at once', async () => {
     const world = await World.start()
     await world.add('job', manual, script('fail'), { retry: { times: 1, delay: '1h' } })

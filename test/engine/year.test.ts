@@ -51,11 +51,14 @@ class Account {
   handled = 0
   beforeCorrection = 0
 
+  saved = {}
+
   constructor(
     public job,
-    public anchorMs,
-    public activeMs = anchorMs,
-  ) {}
+    nowMs,
+  ) {
+    this.save({ anchorMs: nowMs, activeMs: nowMs })
+  }
 
   timetable(zone) {
     return compileSchedule(this.job.schedule, { zone, anchorMs: this.anchorMs, seed: this.job.id, exclusionSets: [] })
@@ -72,19 +75,30 @@ class Account {
     const { schedule, enabled } = this.job
     if (schedule.timeZone || schedule.kind === 'once' || enabled === false) return
     if (!this.timetable(from).fixedTimeOfDay) this.handled = Math.max(this.handled, nowMs)
-    else if (this.handled) this.handled = toInstant(to, toLocal(from, this.handled))
+    else {
+      const moved = (ms) => ms && toInstant(to, toLocal(from, ms))
+      this.handled = moved(this.handled)
+      this.activeMs = Math.min(this.activeMs, moved(this.activeMs))
+    }
   }
 
   correct(nowMs) {
-    if (this.handled > nowMs && this.job.schedule.kind !== 'once')
-      [this.beforeCorrection, this.handled] = [this.handled, nowMs]
-    else if (this.handled > nowMs && this.activeMs <= nowMs) this.handled = 0
+    const isOnce = this.job.schedule.kind === 'once'
+    if (this.handled > nowMs && !(isOnce && this.activeMs > nowMs))
+      [this.beforeCorrection, this.handled] = [this.handled, isOnce ? 0 : nowMs]
     if (this.activeMs > nowMs) [this.activeMs, this.anchorMs] = [nowMs, Math.min(this.anchorMs, nowMs)]
   }
 
-  leap(nowMs) {
-    if (this.handled < this.beforeCorrection && this.beforeCorrection <= nowMs)
-      [this.handled, this.beforeCorrection] = [this.beforeCorrection, 0]
+  leap(fromMs, toMs) {
+    const isLeapt = (ms) => fromMs < ms && ms <= toMs
+    if (isLeapt(this.beforeCorrection))
+      [this.handled, this.beforeCorrection] = [Math.max(this.handled, this.beforeCorrection), 0]
+    if (isLeapt(this.saved.activeMs)) Object.assign(this, this.saved)
+  }
+
+  save(times) {
+    Object.assign(this.saved, times)
+    Object.assign(this, times)
   }
 }
 
@@ -102,17 +116,24 @@ test(
       await world.call('jobs.save', { job: accounts[index].job })
     }
     const withDelay = new Set()
-    /** Where in `world.started` each correction fell: after one, a slot rightly comes round again. */
+    /** Where in `world.started` each correction and edit fell: after one, a slot rightly comes round again. */
     const eras = [0]
+    const edits = []
     let reachedMs = world.now
 
+    const restart = async (downMs, how) => {
+      // After a crash all that is known is the last entry, which the journal's own time of the gap tells.
+      await world.restart(downMs, how)
+      const { from } = world.entries(-2).findLast((entry) => entry.gap).gap
+      for (const account of accounts) account.leap(from, world.now)
+    }
     const events = {
       sleep: () => world.sleep(below(8) ? (1 + below(14 * 60)) * MINUTE : (1 + below(6)) * DAY),
-      quit: () => world.restart(below(10 * 60) * MINUTE),
-      crash: () => world.restart(below(120) * MINUTE, 'crash'),
+      quit: () => restart(below(10 * 60) * MINUTE, 'quit'),
+      crash: () => restart(below(120) * MINUTE, 'crash'),
       async forward() {
         const stepMs = (1 + below(30 * 60)) * MINUTE
-        for (const account of accounts) account.leap(world.now + stepMs)
+        for (const account of accounts) account.leap(world.now, world.now + stepMs)
         await world.setClock(stepMs)
       },
       async back() {
@@ -133,15 +154,16 @@ test(
         if (JSON.stringify(job.schedule) === JSON.stringify(account.job.schedule)) return
         if (account.job.schedule.mode) withDelay.add(job.id)
         await world.call('jobs.save', { job })
-        Object.assign(account, { job, anchorMs: world.now, activeMs: world.now })
-        if (job.schedule.kind === 'once') account.handled = Math.min(account.handled, world.now)
+        Object.assign(account, { job, handled: Math.min(account.handled, world.now) })
+        account.save({ anchorMs: world.now, activeMs: world.now })
+        edits.push({ id: job.id, index: world.started.length })
       },
       async toggle() {
         const account = pick(accounts)
         const enabled = account.job.enabled === false
         await world.call('jobs.enable', { jobs: [account.job.id], enabled })
         account.job = { ...account.job, enabled }
-        if (enabled) account.activeMs = world.now
+        if (enabled) account.save({ activeMs: world.now })
       },
       pause: () =>
         world.call('jobs.pause', {
@@ -173,7 +195,7 @@ test(
 
     expect([...happened].sort()).toEqual(Object.keys(events).sort())
     expect(world.started.length).toBeGreaterThan(5000)
-    expect(world.started.filter((run) => run.at < run.due)).toEqual([])
+    expect(world.started.filter((run) => run.at < run.due).slice(0, 2)).toEqual([])
     const records = world.records()
     expect(records.filter((run) => run.startedAt < run.due || !run.reason)).toEqual([])
     expect(new Set(records.map((run) => run.id)).size).toBe(records.length)
@@ -200,7 +222,11 @@ test(
     const lastStart = new Map()
     for (const [index, run] of world.started.entries()) {
       const slot = `${run.jobId} ${run.due} ${run.attempt} ${run.shard?.index}`
-      const era = eras.findLast((start) => start <= index)
+      const edited = edits.findLast((edit) => edit.id === run.jobId && edit.index <= index)?.index ?? 0
+      const era = Math.max(
+        edited,
+        eras.findLast((start) => start <= index),
+      )
       expect(lastStart.get(slot), `second start of ${slot}`).not.toBe(era)
       lastStart.set(slot, era)
     }

@@ -23,7 +23,8 @@ async function usedFolder() {
 }
 
 const names = async (world) => (await world.call('jobs.list')).jobs.map(({ name }) => name).sort()
-const notices = async (world) => (await world.inbox()).filter(({ kind }) => kind === 'notice').map(({ message }) => message)
+const notices = async (world) =>
+  (await world.inbox()).filter(({ kind }) => kind === 'notice').map(({ message }) => message)
 const edit = (path, from, to) => writeFileSync(path, readFileSync(path, 'utf8').replace(from, to))
 const contents = (folder) =>
   readdirSync(folder, { recursive: true, withFileTypes: true })
@@ -31,24 +32,29 @@ const contents = (folder) =>
     .map((entry) => [entry.name, readFileSync(join(entry.parentPath, entry.name), 'latin1')])
 
 describe.each(['jobs.json', 'state.json', 'runs/00000001.jsonl'])('%s', (file) => {
-  test.each(Object.keys(DAMAGE))('%s: nothing is lost or run again, the file is kept, and the user is told', async (kind) => {
-    const world = await usedFolder()
-    const path = join(world.home, file)
-    DAMAGE[kind](path)
-    const damaged = existsSync(path) && readFileSync(path)
-    await world.open()
-    await world.pass('5m')
+  test.each(Object.keys(DAMAGE))(
+    '%s: nothing is lost or run again, the file is kept, and the user is told',
+    async (kind) => {
+      const world = await usedFolder()
+      const path = join(world.home, file)
+      DAMAGE[kind](path)
+      const damaged = existsSync(path) && readFileSync(path)
+      await world.open()
+      await world.pass('5m')
 
-    expect(await names(world)).toEqual(['later', 'sync', 'tea'])
-    expect(world.starts('sync')).toEqual(['13:10', '13:20', '13:30'])
-    expect((await world.inbox()).filter((item) => item.kind === 'reminder')).toMatchObject([{ title: 'tea', count: 1 }])
-    const [notice, ...others] = await notices(world)
-    expect([notice.split(' was ')[0], others]).toEqual([file, []])
-    if (damaged) expect(readFileSync(/kept as (.*)\.$/.exec(notice)[1])).toEqual(damaged)
+      expect(await names(world)).toEqual(['later', 'sync', 'tea'])
+      expect(world.starts('sync')).toEqual(['13:10', '13:20', '13:30'])
+      expect((await world.inbox()).filter((item) => item.kind === 'reminder')).toMatchObject([
+        { title: 'tea', count: 1 },
+      ])
+      const [notice, ...others] = await notices(world)
+      expect([notice.split(' was ')[0], others]).toEqual([file, []])
+      if (damaged) expect(readFileSync(/kept as (.*)\.$/.exec(notice)[1])).toEqual(damaged)
 
-    await world.restart()
-    expect(world.service.notices).toEqual([])
-  })
+      await world.restart()
+      expect(world.service.notices).toEqual([])
+    },
+  )
 })
 
 test('a reader without the lock sees the recovered jobs and changes no file', async () => {
@@ -94,7 +100,10 @@ test('one job edited into a wrong shape, and one with a wrong schedule, leave th
 test('a job list saved by an editor that adds a byte-order mark and indents opens as it is', async () => {
   const world = await usedFolder()
   const path = join(world.home, 'jobs.json')
-  writeFileSync(path, `\ufeff${JSON.stringify(JSON.parse(readFileSync(path, 'utf8')), null, 2).replaceAll('\n', '\r\n')}`)
+  writeFileSync(
+    path,
+    `\ufeff${JSON.stringify(JSON.parse(readFileSync(path, 'utf8')), null, 2).replaceAll('\n', '\r\n')}`,
+  )
   await world.open()
   expect([await names(world), await notices(world)]).toEqual([['later', 'sync', 'tea'], []])
 })
@@ -109,13 +118,16 @@ test('a last line torn by a crash is no damage, and swallows nothing written aft
   expect((await world.call('history.list', { job: 'sync' })).runs).toHaveLength(3)
 })
 
-test.each(['jobs.json', 'state.json', 'runs/00000001.jsonl'])('%s from a newer version is refused, and all is left untouched', async (file) => {
-  const world = await usedFolder()
-  edit(join(world.home, file), '"version":1', '"version":2')
-  const before = contents(world.home)
-  await expect(world.open()).rejects.toThrow('newer version')
-  expect(contents(world.home)).toEqual(before)
-})
+test.each(['jobs.json', 'state.json', 'runs/00000001.jsonl'])(
+  '%s from a newer version is refused, and all is left untouched',
+  async (file) => {
+    const world = await usedFolder()
+    edit(join(world.home, file), '"version":1', '"version":2')
+    const before = contents(world.home)
+    await expect(world.open()).rejects.toThrow('newer version')
+    expect(contents(world.home)).toEqual(before)
+  },
+)
 
 test('a daily copy brings back the list as it was that morning, and that can be undone', async () => {
   const world = await usedFolder()

@@ -21,7 +21,8 @@ test('brief holders take turns, and never two at once', async () => {
 
 test('an engine refuses every other holder until it has closed', async () => {
   const world = await World.start()
-  for (const forEngine of [true, false]) await expect(new Lock(world.home, forEngine).acquire()).rejects.toThrow(EngineRunning)
+  for (const forEngine of [true, false])
+    await expect(new Lock(world.home, forEngine).acquire()).rejects.toThrow(EngineRunning)
   await world.quit()
   await expect(new Lock(world.home, true).acquire()).resolves.toBeUndefined()
 })

@@ -199,13 +199,20 @@ export class World {
     return (await this.call('inbox.list')).items
   }
 
-  /** The journal's finished runs, in the order written. */
-  records(jobId) {
+  /** From the segment given on, or all. */
+  entries(fromSegment = 0) {
     const folder = join(this.home, 'runs')
     return readdirSync(folder)
       .filter((name) => name.endsWith('.jsonl'))
+      .slice(fromSegment)
       .flatMap((name) => readFileSync(join(folder, name), 'utf8').trim().split('\n'))
-      .flatMap((line) => JSON.parse(line).run ?? [])
+      .map((line) => JSON.parse(line))
+  }
+
+  /** The journal's finished runs, in the order written. */
+  records(jobId) {
+    return this.entries()
+      .flatMap((entry) => entry.run ?? [])
       .filter((run) => !isOpen(run.outcome) && run.jobId === (jobId ?? run.jobId))
   }
 
