@@ -73,6 +73,7 @@
   }
 
   .dates {
+    flex-wrap: wrap;
     gap: 0.375rem;
   }
 

@@ -62,4 +62,10 @@
     min-width: 3.25rem;
     text-align: right;
   }
+
+  @container page (width < 24rem) {
+    li:not(.brief) .end {
+      display: none;
+    }
+  }
 </style>

@@ -2,6 +2,7 @@
   import type { JobView } from '../../shared/views'
   import { counted } from '../../shared/words'
   import { call } from '../lib/api'
+  import { withLocalTimes } from '../lib/format'
   import { awaitsApproval, idsOf } from '../lib/job-actions'
   import { Paging } from '../lib/paging.svelte'
   import { edit } from '../lib/toasts.svelte'
@@ -47,7 +48,7 @@
     <!-- svelte-ignore a11y_no_noninteractive_tabindex (the list scrolls, so the keyboard must reach it) -->
     <section class="card" tabindex="0" aria-label={job.name}>
       <h3>{job.name}</h3>
-      <p class="muted small">{job.state.description}</p>
+      <p class="muted small">{withLocalTimes(job.state.description)}</p>
       <dl>
         {#each powers(job).filter(([, value]) => value) as [name, value] (name)}
           <dt class="muted small">{name}</dt>

@@ -4,6 +4,7 @@
   import type { JobView } from '../../shared/views'
   import { call } from '../lib/api'
   import { openDialog } from '../lib/dialogs.svelte'
+  import { withLocalTimes } from '../lib/format'
   import { awaitsApproval, runNow, setEnabled } from '../lib/job-actions'
   import { attempt, edit } from '../lib/toasts.svelte'
   import Badge from '../ui/Badge.svelte'
@@ -52,7 +53,7 @@
         {#each tags.slice(0, SHOWN_TAGS) as tag, index (index)}<span class="tag"><Badge>{tag}</Badge></span>{/each}
         {#if tags.length > SHOWN_TAGS}<span class="tag"><Badge>+{tags.length - SHOWN_TAGS}</Badge></span>{/if}
       </div>
-      <span class="muted small truncate">{job.state.description}</span>
+      <span class="muted small truncate">{withLocalTimes(job.state.description)}</span>
       {#if job.state.status === 'waiting' && job.state.detail}<span class="detail small">{job.state.detail}</span>{/if}
     </div>
     <JobStatus {job} />
@@ -153,11 +154,13 @@
     display: none;
   }
 
-  @container page (width > 34rem) {
+  @container page (width > 42rem) {
     .text {
-      grid-template-columns: minmax(0, 1fr) 8.75rem;
+      grid-template-columns: minmax(0, 1fr) 9.5rem;
     }
+  }
 
+  @container page (width > 32rem) {
     .tag {
       display: flex;
       flex: none;
@@ -177,5 +180,17 @@
   .item-actions {
     justify-content: flex-end;
     width: 6.375rem;
+  }
+
+  /* The menu still offers Run now and History. */
+  @container page (width < 24rem) {
+    .item > :global(a),
+    .item-actions :global(.on-hover) {
+      display: none;
+    }
+
+    .item-actions {
+      width: auto;
+    }
   }
 </style>

@@ -42,7 +42,7 @@
     font-variant-numeric: tabular-nums;
   }
 
-  @container page (width > 34rem) {
+  @container page (width > 42rem) {
     .status {
       flex-direction: column;
       align-items: flex-start;

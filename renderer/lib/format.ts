@@ -59,3 +59,14 @@ export function formatCount(count: number): string {
 export function capitalised(text: string): string {
   return text.charAt(0).toUpperCase() + text.slice(1)
 }
+
+export function usesTwelveHours(): boolean {
+  return new Intl.DateTimeFormat(navigator.language, { hour: 'numeric' }).resolvedOptions().hour12 === true
+}
+
+/** The engine describes schedules with a 24-hour clock. This writes those times as the locale does. */
+export function withLocalTimes(description: string): string {
+  return description.replace(/(?<![\w:+-])(?:[01]\d|2[0-3]):[0-5]\d(:[0-5]\d)?(?![\w:])/g, (time, seconds) =>
+    formatTime(new Date(`2001-01-01T${time}`).getTime(), Boolean(seconds)),
+  )
+}

@@ -2,6 +2,7 @@
   import { untrack } from 'svelte'
   import { onEvent } from '../lib/api'
   import { openDialog, openDialogs } from '../lib/dialogs.svelte'
+  import { usesTwelveHours } from '../lib/format'
   import { rowKeys } from '../lib/keys'
   import { live } from '../lib/live.svelte'
   import { navigate, route, routeTo } from '../lib/route.svelte'
@@ -52,7 +53,7 @@
 
 <svelte:window onkeydown={handleShortcut} />
 
-<div class="app">
+<div class="app" style:--time-width={usesTwelveHours() ? '3.75rem' : undefined}>
   <Sidebar />
   <div class="panel">
     <Banners />

@@ -9,6 +9,7 @@
   import Plus from '@lucide/svelte/icons/plus'
   import Undo2 from '@lucide/svelte/icons/undo-2'
   import { openDialog } from '../lib/dialogs.svelte'
+  import { withLocalTimes } from '../lib/format'
   import { awaitsApproval, runNow } from '../lib/job-actions'
   import { live } from '../lib/live.svelte'
   import { KIND_LOOKS } from '../lib/looks'
@@ -48,7 +49,7 @@
     ...jobs.map((job) => ({
       id: `edit ${job.id}`,
       label: job.name,
-      hint: job.state.description,
+      hint: withLocalTimes(job.state.description),
       icon: KIND_LOOKS[job.action.kind].icon,
       run: () => openDialog('editor', { job }),
     })),

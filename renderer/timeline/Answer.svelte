@@ -56,7 +56,7 @@
     background: var(--surface);
   }
 
-  @media (height > 30rem) {
+  @media (height > 30rem) and (width > 40rem) {
     .legend {
       position: sticky;
       bottom: 0;

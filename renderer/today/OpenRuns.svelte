@@ -56,6 +56,7 @@
   .line {
     display: flex;
     align-items: baseline;
-    gap: 0.625rem;
+    flex-wrap: wrap;
+    gap: 0 0.625rem;
   }
 </style>

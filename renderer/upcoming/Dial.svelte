@@ -98,7 +98,7 @@
     <div class="centre">
       <span class="label small">Now</span>
       <time>{formatTime(minute)}</time>
-      {#if load.value}<span class="muted small">{formatCount(total)} due in 24 hours</span>{/if}
+      {#if load.value}<span class="muted small">{formatCount(total)} in 24 hours</span>{/if}
     </div>
   </div>
   {#snippet side()}
@@ -125,7 +125,8 @@
   .dial {
     display: grid;
     place-items: center;
-    max-width: 32rem;
+    container-type: inline-size;
+    max-width: min(32rem, 85vh);
     margin-inline: auto;
   }
 
@@ -158,7 +159,7 @@
 
   text {
     fill: var(--text-muted);
-    font-size: 11px;
+    font-size: 12px;
     text-anchor: middle;
     dominant-baseline: central;
   }
@@ -215,7 +216,7 @@
   }
 
   time {
-    font-size: 1.75rem;
+    font-size: 6.25cqw;
     font-weight: 620;
     letter-spacing: -0.03em;
     line-height: 1.25;

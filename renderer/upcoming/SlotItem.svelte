@@ -17,7 +17,7 @@
   import { DAY_MS, HOUR_MS } from '../../shared/duration'
   import { counted } from '../../shared/words'
   import { willRun } from '../lib/explain'
-  import { formatDate, formatRelative, formatTime, formatWhen } from '../lib/format'
+  import { formatDate, formatRelative, formatTime, formatWhen, withLocalTimes } from '../lib/format'
   import { editJob } from '../lib/job-actions'
   import { now } from '../lib/now'
   import KindIcon from '../ui/KindIcon.svelte'
@@ -36,7 +36,7 @@
         icon: Repeat,
         text: slot.count && `${counted(slot.count, 'time')}, until ${formatTime(slot.lastDue ?? slot.due)}`,
       },
-      { icon: Clock, text: slot.note, warns: true },
+      { icon: Clock, text: slot.note && withLocalTimes(slot.note), warns: true },
       { icon: Hourglass, text: willRun(slot) && slot.willWait && `Will wait: ${slot.willWait}`, warns: true },
     ].filter((remark) => remark.text),
   )
@@ -109,6 +109,7 @@
   }
 
   .when {
+    min-width: 0;
     text-align: right;
   }
 

@@ -19,10 +19,10 @@
     display: grid;
     grid-template-columns: minmax(0, 1fr);
     align-items: start;
-    gap: 1.5rem 2.5rem;
+    gap: 1.5rem 4.5cqw;
   }
 
-  @container page (width > 42rem) {
+  @container page (width > 36rem) {
     .split {
       grid-template-columns: minmax(0, 8fr) minmax(0, 7fr);
     }

@@ -64,5 +64,9 @@ test('no view is wider than a 720 px window at 200% zoom, whatever the names', a
     await expect(page.locator('[aria-busy=true]')).toHaveCount(0)
     const overflow = await page.getByRole('main').evaluate((main) => main.scrollWidth - main.clientWidth)
     expect(overflow, view).toBe(0)
+    const squeezed = await page
+      .locator('.item-title')
+      .evaluateAll((titles) => titles.filter((title) => title.getBoundingClientRect().width < 40).length)
+    expect(squeezed, view).toBe(0)
   }
 })

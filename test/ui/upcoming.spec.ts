@@ -41,7 +41,7 @@ test('a sector of the dial and a day of the month open their jobs', async ({ pag
   await open('#/upcoming?as=dial')
 
   const slots = page.getByRole('region', { name: 'Selected slots' }).getByRole('listitem')
-  await expect(page.getByText('3 due in 24 hours')).toBeVisible()
+  await expect(page.getByText('3 in 24 hours')).toBeVisible()
   await expect(slots).toHaveText([/Sooner/])
   await page.getByRole('option', { name: /: 2 runs/ }).click()
   await expect(slots).toHaveText([/later/i, /later/i])
@@ -67,5 +67,7 @@ test.describe('in the United States', () => {
     await expect(page.locator('time').first()).toHaveText(/^4:30\sPM$/)
     await page.getByRole('radio', { name: 'Month' }).click()
     await expect(page.locator('th').first()).toHaveText('Sun')
+    await open('#/jobs')
+    await expect(page.getByText(/At 4:30\sPM every day/)).toBeVisible()
   })
 })
