@@ -1,4 +1,4 @@
-import { statSync } from 'node:fs'
+import { existsSync, readlinkSync, statSync } from 'node:fs'
 import { SECOND_MS } from '../../shared/duration'
 
 /** Windows has no file to watch, so it is asked again this often. */
@@ -20,6 +20,19 @@ function refreshRuntime(): void {
   else process.env.TZ = TZ
 }
 
+/** The name as the system spells it, where that is plain: starting Intl would be a third of a command's time. */
+function plainZone(): string | undefined {
+  try {
+    const name = process.env.TZ?.replace(/^:/, '') ?? readlinkSync('/etc/localtime').replace(/.*\/zoneinfo\//, '')
+    if (!/^(?:UTC|[A-Z]\w+(?:\/[A-Z][\w+-]*)+)$/.test(name) || !existsSync(`/usr/share/zoneinfo/${name}`))
+      return undefined
+    // A zone newer than the runtime's data shows as a bare offset: "(GMT-03:00)".
+    return /\p{Nd}\W?\)$/u.test(new Date().toString()) ? undefined : name.replace('Etc/UTC', 'UTC')
+  } catch {
+    return undefined
+  }
+}
+
 function runtimeZone(): string {
   const name = new Intl.DateTimeFormat().resolvedOptions().timeZone as string | undefined
   if (name && /^[A-Z]/i.test(name) && !/^(?:Etc\/Unknown|GMT[+-])/.test(name)) return name
@@ -33,7 +46,7 @@ export function systemZone(): string {
   const sign = changeSign()
   if (known?.sign !== sign) {
     refreshRuntime()
-    known = { sign, zone: runtimeZone() }
+    known = { sign, zone: plainZone() ?? runtimeZone() }
   }
   return known.zone
 }

@@ -199,6 +199,8 @@ describe.runIf(posix)('in a POSIX shell', () => {
       PATH: '/tmp/.mount_Two:/usr/bin',
       LANG: 'de_DE.UTF-8',
     })
+    const graphics = { GDK_BACKEND: 'x11', VK_ICD_FILENAMES: '/opt/Tickwheel/./vk_swiftshader_icd.json' }
+    expect([childEnvironment(graphics, true), childEnvironment(graphics, false)]).toEqual([{}, graphics])
     expect(childEnvironment({ APPDIR: '/srv/app' })).toEqual({ APPDIR: '/srv/app' })
   })
 })

@@ -58,6 +58,13 @@ describe('the zone', () => {
     expect(nodePlatform().zone()).toBe(zone)
   })
 
+  test.runIf(posix)('is always one that the runtime knows', () => {
+    vi.stubEnv('TZ', 'America/Coyhaique')
+    onTestFinished(() => void vi.unstubAllEnvs())
+    const timeZone = nodePlatform().zone()
+    expect(new Date(1.8e12).toLocaleString('en', { timeZone })).toBe(new Date(1.8e12).toLocaleString('en'))
+  })
+
   test.runIf(canUnshare && existsSync('/usr/share/zoneinfo/Asia/Tokyo'))(
     "follows the system's, with Date and Intl in step",
     async () => {

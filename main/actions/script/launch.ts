@@ -4,6 +4,7 @@ import type { Socket } from 'node:net'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { SECOND_MS } from '../../../shared/duration'
 import type { ProcessIdentity } from '../../../shared/run'
+import { onlyStreams } from '../../system/child-descriptors'
 import { childEnvironment, type Environment } from '../../system/child-environment'
 import { identifyInBackground } from '../../system/process-identity'
 import { ProcessTree } from '../../system/process-tree'
@@ -56,7 +57,7 @@ function start({ command, shell, cwd, env, stdin }: Launch, inputPipe?: Pipe, ou
       shell,
       cwd,
       env,
-      stdio: [childInput, childOutput, childOutput],
+      stdio: onlyStreams([childInput, childOutput, childOutput]),
       // A session of its own. On Windows this would open a console window instead.
       detached: process.platform !== 'win32',
       windowsHide: true,
@@ -97,7 +98,7 @@ function drain(closed: Promise<unknown>): Promise<boolean> {
 function discardRest(output: Socket): void {
   output.removeAllListeners('data')
   if (process.platform === 'win32') return void output.unref().resume()
-  spawn('cat', { stdio: [output, 'ignore', 'ignore'], cwd: '/', env: childEnvironment(), detached: true })
+  spawn('cat', { stdio: onlyStreams([output, 'ignore', 'ignore']), cwd: '/', env: childEnvironment(), detached: true })
     .on('error', () => {})
     .unref()
   output.destroy()

@@ -1,6 +1,7 @@
 import { spawn } from 'node:child_process'
 import { homedir, userInfo } from 'node:os'
 import { SECOND_MS } from '../../../shared/duration'
+import { onlyStreams } from '../../system/child-descriptors'
 import { childEnvironment } from '../../system/child-environment'
 import { endAtExit, signalChild, unrefChild, windowsProgram } from '../../system/programs'
 
@@ -36,7 +37,7 @@ function askLoginShell(done: () => void): void {
     argv0: login.argv0,
     cwd: homedir(),
     env: childEnvironment(),
-    stdio: ['ignore', 'pipe', 'ignore'],
+    stdio: onlyStreams(['ignore', 'pipe', 'ignore']),
     detached: true,
   }).on('error', done)
   if (child.pid === undefined) return
@@ -46,7 +47,7 @@ function askLoginShell(done: () => void): void {
   setTimeout(signalChild, LIMIT_MS + WAIT_MS, child, 'group', 'SIGKILL').unref()
   unrefChild(child)
   let printed = ''
-  child.stdout.setEncoding('utf8').on('data', (text: string) => {
+  child.stdout?.setEncoding('utf8').on('data', (text: string) => {
     printed = (printed + text).slice(-KEPT_CHARACTERS)
     found ??= ANSWER.exec(printed)?.[1]
     if (found) done()
