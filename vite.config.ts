@@ -1,4 +1,4 @@
-import { existsSync } from 'node:fs'
+import { createRequire } from 'node:module'
 import { svelte } from '@sveltejs/vite-plugin-svelte'
 import { defineConfig, type UserConfig } from 'vite'
 
@@ -8,6 +8,8 @@ const license = { fileName: 'THIRD-PARTY-LICENSES.md' }
 function forNode(outDir: string, input: Record<string, string>): UserConfig {
   return {
     logLevel: 'warn',
+    // One copy, shared with cron-parser, so that the setting we give it takes effect there.
+    resolve: { alias: { luxon: createRequire(import.meta.url).resolve('luxon') } },
     // node-notifier finds its helper programs beside its own files.
     ssr: { noExternal: true, external: ['electron', 'node-notifier'] },
     build: {
@@ -16,7 +18,7 @@ function forNode(outDir: string, input: Record<string, string>): UserConfig {
       license,
       target: 'node20',
       rolldownOptions: {
-        input: Object.fromEntries(Object.entries(input).filter(([, file]) => existsSync(file))),
+        input,
         output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' },
       },
     },

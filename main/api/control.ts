@@ -1,4 +1,4 @@
-import { version } from '../../package.json'
+import manifest from '../../package.json' with { type: 'json' }
 import { LIMITS } from '../../shared/limits'
 import { InvalidInput } from '../../shared/problem'
 import { withStoredSecrets } from '../../shared/secrets'
@@ -38,7 +38,7 @@ export const controlHandlers: Handlers<
     const waiting = open.filter((run) => run.outcome === 'waiting')
     return {
       engineRunning: engine.isLive,
-      version,
+      version: manifest.version,
       dataFolder: home,
       zone: engine.zone,
       zoneDataVersion: process.versions.tz ?? 'unknown',

@@ -25,7 +25,7 @@ export interface Service extends Connection {
   readonly notices: string[]
   /** Looks at the clock and the zone at once, as after a resume. */
   reconcile(): void
-  /** Settles once all that has been recorded is on disk. */
+  /** Settles once all that has been recorded is on disk, and no tidying is under way. */
   flushed(): Promise<void>
   close(): Promise<void>
 }
@@ -90,7 +90,7 @@ export async function openService(options: ServiceOptions): Promise<Service> {
     },
     subscribe: (listener) => events.subscribe(listener),
     reconcile: () => engine.wake(),
-    flushed: () => catalog.settled().then(() => engine.flushed()),
+    flushed: () => catalog.settled().then(() => engine.atRest()),
     close: () => (closing ??= engine.close().then(store.close)),
   }
 }

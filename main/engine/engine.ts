@@ -209,6 +209,11 @@ export class Engine {
     await this.core.ledger.synced()
   }
 
+  async atRest(): Promise<void> {
+    await this.housekeeping.settled()
+    await this.flushed()
+  }
+
   /** A reader records nothing, but it does not show as running what a crash cut off. */
   private view({ run, progress, done }: Task): RunView {
     if (run.outcome === 'running' && !this.isLive && !done && !isLivingGuest(run)) return { ...run, ...CUT_OFF }
