@@ -9,11 +9,23 @@ export interface Fact {
   isCode: boolean
 }
 
+/** Characters that show as nothing or as a space, or that reorder the text around them. */
+const HIDDEN = /[^\P{Cc}\t\n]|[^\P{Cf}\u200d]|[^\P{Z} ]/gu
+
+/** The text with each such character spelled out, as in <U+00A0>. */
+export function revealed(text: string): string {
+  return text.replace(HIDDEN, (found) => `<U+${found.codePointAt(0)!.toString(16).toUpperCase().padStart(4, '0')}>`)
+}
+
 /** Everything that the job would run, read or write, in full: this is what the user approves. */
 export function factsOf({ action, conditions }: JobInput): Fact[] {
   const facts: Fact[] = []
   const add = (label: string, texts: string | string[] | undefined, isCode: boolean = true): void =>
-    [texts ?? []].flat().forEach((text, index) => facts.push({ label: index === 0 ? label : '', text, isCode }))
+    [texts ?? []]
+      .flat()
+      .forEach((text, index) =>
+        facts.push({ label: index === 0 ? label : '', text: isCode ? revealed(text) : text, isCode }),
+      )
   if (action.kind === 'script') {
     const variables = Object.entries(action.env ?? {}).map(([name, value]) => `${name}=${value ?? '(secret)'}`)
     add('Command', action.command)

@@ -1,4 +1,5 @@
 // How a planned job arrives: under which name, whether it is enabled, and what the user must be told first.
+import { revealed } from '../../shared/import-words'
 import { neededFolders, needsApproval, type JobInput } from '../../shared/job'
 import { LIMITS } from '../../shared/limits'
 import { withStoredSecrets } from '../../shared/secrets'
@@ -56,6 +57,8 @@ export function arrivalOf(
     ),
     ...secretNames(job).map((name) => `The secret ${name} is not set. Give it a value in the job's editor.`),
   ]
+  if (job.action.kind === 'script' && revealed(job.action.command) !== job.action.command)
+    notes.push('The command holds an invisible character, such as a no-break space, which a shell takes for a letter.')
   if (!isWanted && (!stored || differs))
     notes.push(stored ? 'It is disabled here, and stays so.' : 'It is disabled in the file.')
 

@@ -27,7 +27,7 @@
   const facts = $derived(item.job && (isOffered || item.status === 'changed') ? factsOf(item.job) : [])
 </script>
 
-<div class="item">
+<div class="entry">
   <div class="lead">
     {#if item.job}<KindIcon kind={item.job.action.kind} />{:else}<CircleAlert size={16} />{/if}
   </div>
@@ -77,7 +77,7 @@
 </div>
 
 <style>
-  .item {
+  .entry {
     display: flex;
     gap: 0.625rem;
     padding: 0.625rem 0.75rem;

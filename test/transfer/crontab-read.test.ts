@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { describe, expect, test } from 'vitest'
-import { tallyOf } from '../../shared/import-words'
+import { factsOf, tallyOf } from '../../shared/import-words'
 import { InvalidInput } from '../../shared/problem'
 import { machine, minutes, seeded } from './machine'
 
@@ -193,10 +193,17 @@ test.each([
   ['CRLF', CRONTAB.replaceAll('\n', '\r\n')],
   ['bare CR', CRONTAB.replaceAll('\n', '\r')],
   ['no final newline', CRONTAB.trimEnd()],
+  ['no-break spaces between time fields', CRONTAB.replace('0 9 13 * 5 ', '0\u00a09 13\u00a0* 5\u00a0')],
   ['indented lines', CRONTAB.replace(/^/gm, '    ')],
 ])('%s changes nothing', async (_, text) => {
   const here = await machine()
   expect(await here.preview(text)).toEqual(await here.preview(CRONTAB))
+})
+
+test('an invisible character in a command is shown and flagged', async () => {
+  const [item] = (await (await machine()).preview('@daily echo a\u00a0b\u202e')).items
+  expect(factsOf(item.job)[0].text).toBe('echo a<U+00A0>b<U+202E>')
+  expect(item.notes.join()).toContain('invisible character')
 })
 
 test('settings that would be copied into too many jobs are refused', async () => {

@@ -332,11 +332,12 @@ describe('bad files', () => {
     expect((await here.jobs()).map((job) => job.name)).toEqual(['Good'])
   })
 
-  test('a byte-order mark, CRLF, comments and trailing commas change nothing', async () => {
+  test('a byte-order mark, CRLF, comments, trailing commas and a Markdown fence change nothing', async () => {
     const here = await machine()
     await here.import(good)
     const typed = `\ufeff\n// Mine\n${good.replace(/\}\n {2}\]/, '},\n  ]')}\n\n`.replaceAll('\n', '\r\n')
     expect(tallyOf(await here.preview(typed))).toBe('2 unchanged')
+    expect(tallyOf(await here.preview(`\`\`\`json\n${good}\n\`\`\`\n`))).toBe('2 unchanged')
   })
 })
 

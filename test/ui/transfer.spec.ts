@@ -106,7 +106,7 @@ test('a refusal keeps the typed text, and a system crontab offers its format', a
   await page.getByRole('button', { name: 'Preview' }).click()
   await page.getByRole('button', { name: 'Read as a system crontab' }).click()
   await expect(rowOf(page, 'echo hi')).toContainText('New')
-  await page.getByRole('button', { name: 'Back' }).click()
+  await page.getByRole('button', { name: 'Back', exact: true }).click()
   await expect(box).toHaveValue('@daily root echo hi')
 })
 

@@ -11,7 +11,7 @@ const MINUTE_FIELD = /^[\d*][\d*,/-]*$/
 
 /** The first words of a line, and the rest exactly as written. */
 export function splitWords(text: string, count: number): { words: string[]; rest: string } {
-  const word = /([^ \t]+)[ \t]*/y
+  const word = /(\S+)\s*/y
   const words: string[] = []
   let end = 0
   for (let match; words.length < count && (match = word.exec(text)); end = word.lastIndex) words.push(match[1]!)

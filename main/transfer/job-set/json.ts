@@ -1,5 +1,6 @@
 // JSON that remembers its lines. Comments and trailing commas, which people type, are accepted.
 import { printParseErrorCode, visit } from 'jsonc-parser'
+import { revealed } from '../../../shared/import-words'
 import { InvalidInput } from '../../../shared/problem'
 import { shortened } from '../../../shared/words'
 
@@ -50,7 +51,7 @@ export function parseJson(text: string): Document {
         if (offset >= text.length || (offset + length >= text.length && error !== 'EndOfFileExpected'))
           throw new InvalidInput(`This file is cut short: it ends at line ${line + 1}, in the middle of its JSON.`)
         const cause = error.replace(/(?<=.)[A-Z]/g, ' $&').toLowerCase()
-        const found = shortened(text.slice(offset, offset + length), 40)
+        const found = revealed(shortened(text.slice(offset, offset + length), 40))
         throw new InvalidInput(`Line ${line + 1}, column ${column + 1} is not valid JSON: ${cause} at ${found}`)
       },
     },

@@ -1,0 +1,88 @@
+// Each import and export as a whole process, with 1,000 and with 10,000 jobs that all differ.
+import { writeFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { DAY_MS, HOUR_MS } from '../../shared/duration'
+import { growthRow, type Row } from './row'
+import { median, quietExpressions, timeMs, withProduct } from './tools'
+
+const SIZES = [1000, 10_000]
+const ROUNDS = 3
+const RULES = ['', 'FREQ=WEEKLY;BYDAY=MO,TH', '', 'FREQ=MONTHLY;BYDAY=2TU', '', 'FREQ=YEARLY']
+
+function calendarEvent(index: number): string[] {
+  const start = new Date(Date.now() + 2 * DAY_MS + index * HOUR_MS).toISOString().replace(/[-:]|\..*/g, '')
+  const rule = RULES[index % RULES.length]
+  return [
+    'BEGIN:VEVENT',
+    `UID:${index}@example.org`,
+    `SUMMARY:Meeting ${index}`,
+    `DESCRIPTION:${'Bring the notes. '.repeat(4)}\r\n ${'And a pen. '.repeat(5)}`,
+    `DTSTART;TZID=${index % 2 ? 'Europe/Berlin' : 'Pacific Standard Time'}:${start}`,
+    ...(rule ? [`RRULE:${rule}`] : []),
+    'BEGIN:VALARM\r\nACTION:DISPLAY\r\nTRIGGER:-PT15M\r\nEND:VALARM',
+    'END:VEVENT',
+  ]
+}
+
+const FILES: Record<string, { label: string; text: (expressions: string[]) => string }> = {
+  tickwheel: {
+    label: 'a job set',
+    text(expressions) {
+      const jobs = expressions.map((expression, index) => ({
+        name: `Job ${index}`,
+        schedule: { kind: 'cron', expression },
+        action: index % 2 ? { kind: 'reminder' } : { kind: 'script', command: `echo ${index}`, env: { LEVEL: '2' } },
+      }))
+      return JSON.stringify({ tickwheel: 1, jobs }, undefined, 2)
+    },
+  },
+  crontab: {
+    label: 'a crontab',
+    text: (expressions) =>
+      expressions.map((fields, index) => `# Job ${index}\n${fields} ~/bin/job-${index} +\\%F\n`).join(''),
+  },
+  ical: {
+    label: 'a calendar',
+    text: (expressions) =>
+      ['BEGIN:VCALENDAR', ...expressions.flatMap((_, index) => calendarEvent(index)), 'END:VCALENDAR'].join('\r\n'),
+  },
+}
+
+/** The times of an import into an empty installation, of the same import again, and of an export. */
+function timesOf(format: string, size: number): Promise<number[]> {
+  return withProduct([], async (product) => {
+    const file = join(product.folder, 'input')
+    writeFileSync(file, FILES[format]!.text(quietExpressions(size)))
+    const timed = (args: string[], isRight: (output: string) => boolean) =>
+      timeMs(async () => {
+        const { stdout, stderr } = await product.run(args)
+        if (!isRight(stdout)) throw new Error(`tickwheel ${args.join(' ')} gave a wrong answer: ${stderr}`)
+      })
+    const count = size.toLocaleString('en')
+    return [
+      await timed(['import', file, '--enable'], (output) => output.includes(`Imported ${count} jobs`)),
+      await timed(['import', file], (output) => output.includes(`${count} unchanged.`)),
+      await timed(
+        ['export', '--format', format],
+        (output) => output.match(/^(?: +"name": |# |SUMMARY:)(?:"?Job|Meeting) /gm)?.length === size,
+      ),
+    ]
+  })
+}
+
+export async function measure(): Promise<Row[]> {
+  const rows: Row[] = []
+  for (const [format, { label }] of Object.entries(FILES)) {
+    const samples: number[][][] = SIZES.map(() => [])
+    for (let round = 0; round < ROUNDS; round++)
+      for (const [index, size] of SIZES.entries()) samples[index]!.push(await timesOf(format, size))
+    for (const [step, work] of [`Import ${label}`, `Import ${label} again`, `Export ${label}`].entries())
+      rows.push(
+        growthRow(
+          `${work}, 1,000 and 10,000 jobs`,
+          samples.map((rounds) => median(rounds.map((times) => times[step]!))),
+        ),
+      )
+  }
+  return rows
+}
