@@ -30,6 +30,7 @@ export default defineConfig(({ mode }) => {
   if (mode === 'main')
     return forNode('dist/main', {
       cli: 'main/cli/main.ts',
+      commands: 'main/cli/program.ts',
       desktop: 'main/desktop/main.ts',
       'backup-worker': 'main/actions/backup/worker.ts',
     })
