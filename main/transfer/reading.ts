@@ -55,4 +55,18 @@ export function decoded(bytes: Uint8Array): string {
   }
 }
 
-export const LINE_END = /\r\r?\n|[\r\n]/
+/** Bounds the memory that a file of many tiny parts can take. One of real jobs meets the other limits first. */
+const MAX_PARTS = 3_000_000
+/** What a JSON object or a calendar component counts as. */
+export const PARTS_IN_CONTAINER = 3
+
+export function checkPartCount(count: number): void {
+  if (count > MAX_PARTS) throw new InvalidInput('This file has too many lines or values to import. Split it.')
+}
+
+/** A file that went through two conversions to Windows line ends has CR CR LF. */
+export function linesOf(text: string): string[] {
+  const lines = text.split(/\r\r?\n|[\r\n]/, MAX_PARTS + 1)
+  checkPartCount(lines.length)
+  return lines
+}

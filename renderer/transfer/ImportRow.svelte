@@ -3,7 +3,7 @@
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert'
   import { factsOf } from '../../shared/import-words'
   import type { ImportChoice, ImportItem } from '../../shared/transfer'
-  import { formatWhen } from '../lib/format'
+  import { formatWhen, withLocalTimes } from '../lib/format'
   import Badge from '../ui/Badge.svelte'
   import KindIcon from '../ui/KindIcon.svelte'
   import Segmented from '../ui/Segmented.svelte'
@@ -47,7 +47,7 @@
     </div>
     {#if item.description}
       <p class="muted">
-        {item.description}{#if item.next.length > 0}&nbsp;· Next: {item.next
+        {withLocalTimes(item.description)}{#if item.next.length > 0}&nbsp;· Next: {item.next
             .map((ms) => formatWhen(ms))
             .join(', ')}{/if}
       </p>

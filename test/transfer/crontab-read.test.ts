@@ -206,6 +206,10 @@ test('an invisible character in a command is shown and flagged', async () => {
   expect(item.notes.join()).toContain('invisible character')
 })
 
+test('a file of too many lines is refused', async () => {
+  await expect((await machine()).preview(`@daily x${'\n'.repeat(3_000_001)}`)).rejects.toThrow('too many lines')
+})
+
 test('settings that would be copied into too many jobs are refused', async () => {
   const text = `A=${'x'.repeat(90_000)}\n${'@daily x\n'.repeat(1000)}`
   await expect((await machine()).preview(text)).rejects.toThrow('size limit')

@@ -79,7 +79,7 @@ test('text stays text, in lines of at most 75 bytes', async () => {
   expect(Math.max(...text.split('\r\n').map((line) => Buffer.byteLength(line)))).toBeLessThanOrEqual(75)
   const report = await (await machine()).preview(text)
   expect(tallyOf(report)).toBe('1 new')
-  expect(report.items[0].job).toMatchObject({ name: 'One BEGIN:VEVENT', action })
+  expect(report.items[0].job).toMatchObject({ name: 'One\nBEGIN:VEVENT', action })
 })
 
 test('what a calendar cannot hold is listed', async () => {

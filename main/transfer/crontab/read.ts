@@ -8,7 +8,7 @@ import type { ImportRequest } from '../../../shared/transfer'
 import { validate } from '../../../shared/validate'
 import { shortened } from '../../../shared/words'
 import { checkZone } from '../../schedule/zone'
-import { checkItemCount, invalidEntry, LINE_END, type Entry, type Reading } from '../reading'
+import { checkItemCount, invalidEntry, linesOf, type Entry, type Reading } from '../reading'
 import { FOR_CRON, kindOfComment, readSetting, readTimes, splitWords } from './lines'
 import { noteOnSetting, notesOnLine } from './notes'
 import { splitCommand } from './percent'
@@ -86,7 +86,7 @@ export function readCrontab(content: string, options: Options): Reading {
     if (note) notes.add(note)
   }
 
-  content.split(LINE_END).forEach((written, index) => {
+  linesOf(content).forEach((written, index) => {
     const [text, line] = [written.trimStart(), index + 1]
     if (text.startsWith('#')) {
       const comment = text.replace(/^[#\s]+/, '').trimEnd()

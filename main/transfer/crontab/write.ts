@@ -72,7 +72,7 @@ function commandOf({ action, variables }: Script, isInline: boolean, home: strin
   const command = [
     ...(isInline ? [...variables].map(([name, value]) => `export ${name}=${quoted(value)}`) : []),
     ...(cwd === ((!isInline && variables.get('HOME')) || home) ? [] : [`cd ${quoted(cwd)} || exit`]),
-    action.command.replace(/^\s+|\n+$/g, ''),
+    (action.command.endsWith('\n') ? action.command.trimEnd() : action.command).trimStart(),
   ].join('; ')
   const stdin = action.stdin ? action.stdin.replace(/(?<!\n)$/, '\n') : undefined
   const text = joinCommand(command, stdin)

@@ -4,7 +4,7 @@ import { distance } from 'fastest-levenshtein'
 import ICAL from 'ical.js'
 import { InvalidInput } from '../../../shared/problem'
 import { shortened } from '../../../shared/words'
-import { decoded, LINE_END } from '../reading'
+import { checkPartCount, decoded, linesOf, PARTS_IN_CONTAINER } from '../reading'
 
 export interface Property {
   name: string
@@ -113,7 +113,7 @@ function unfolded(bytes: Buffer): { lines: string[]; numbers: number[] } {
   const content = bytes.toString('latin1')
   // Text that was copied out of a mail or a page may be indented as a whole.
   const indent = /^[ \t]*(?=BEGIN:)/im.exec(content.slice(0, 2000).replace(/^\xef\xbb\xbf/, ''))?.[0] ?? ''
-  content.split(LINE_END).forEach((written, index) => {
+  linesOf(content).forEach((written, index) => {
     const text = written.startsWith(indent) ? written.slice(indent.length) : written
     if (/^[ \t]/.test(text) && joined.length > 0) joined[joined.length - 1] += text.slice(1)
     else if (text !== '') numbers[joined.push(text) - 1] = index + 1
@@ -126,9 +126,11 @@ export function readCalendars(bytes: Buffer): Component[] {
   const { lines, numbers } = unfolded(bytes)
   const top = new Component('VCALENDAR', 1)
   const open = [top]
+  let parts = 0
   lines.forEach((written, index) => {
     const [text, line, parent] = [written.trimStart(), numbers[index]!, open.at(-1)!]
     const name = /^[\w-]+(?=[:;])/.exec(text)?.[0].toUpperCase()
+    checkPartCount((parts += name === 'BEGIN' ? PARTS_IN_CONTAINER : 1))
     if (name !== 'BEGIN' && name !== 'END') {
       if (name) parent.add(name, line, text)
       else if (text !== '') parent.flaw ??= `Line ${line} is neither a property nor an indented continuation.`

@@ -128,8 +128,8 @@ export function finishedReason(component: Component): string | undefined {
 }
 
 export function titleOf(component: Component): string | undefined {
-  const summary = component.text('SUMMARY')?.replace(/[\s\0]+/g, ' ')
-  return summary && shortened(summary, LIMITS.nameLength)
+  const summary = component.text('SUMMARY')?.replaceAll('\0', '').trim()
+  return summary ? shortened(summary, LIMITS.nameLength) : undefined
 }
 
 /** Always a reminder, also for an alarm that asks to run a program or send a mail. */

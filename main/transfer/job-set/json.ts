@@ -3,6 +3,7 @@ import { printParseErrorCode, visit } from 'jsonc-parser'
 import { revealed } from '../../../shared/import-words'
 import { InvalidInput } from '../../../shared/problem'
 import { shortened } from '../../../shared/words'
+import { checkPartCount, PARTS_IN_CONTAINER } from '../reading'
 
 type Container = Record<string | number, unknown>
 
@@ -18,7 +19,7 @@ export function parseJson(text: string): Document {
   const top: unknown[] = []
   const lines = new Map<unknown, Map<string, number>>()
   const open: { container: Container; lines: Map<string, number> }[] = []
-  let key = ''
+  let [key, parts] = ['', 0]
 
   const enter = (container: object): void => {
     if (open.length > MAX_DEPTH) throw new InvalidInput('This JSON is nested too deeply to be a job set.')
@@ -26,6 +27,7 @@ export function parseJson(text: string): Document {
     lines.set(container, open.at(-1)!.lines)
   }
   const add = <Value>(value: Value, line: number): Value => {
+    checkPartCount((parts += typeof value === 'object' ? PARTS_IN_CONTAINER : 1))
     const parent = open.at(-1)!
     if (Array.isArray(parent.container)) parent.lines.set(String(parent.container.push(value) - 1), line + 1)
     else parent.container[key] = value
