@@ -1,6 +1,7 @@
 // One field of a cron expression. The dialects disagree about names, numbers and backward ranges, so each list item is
 // first brought to a plain numeric range, and cron-parser then expands it.
 import { CronExpressionParser } from 'cron-parser'
+import { Settings } from 'luxon'
 import { InvalidInput } from '../../shared/problem'
 import type { Dialect } from '../../shared/schedule'
 import { shortened } from '../../shared/words'
@@ -67,6 +68,9 @@ function readValue(text: string, field: Field, dialect: Dialect): number {
   }
   return field === FIELDS.weekday && dialect === 'spring' && index === 0 ? 7 : field.min + index
 }
+
+// cron-parser makes a luxon date for every expression, and luxon would start Intl just to learn the locale.
+Settings.defaultLocale = 'en-US'
 
 const expansions = new Cache<string, number[]>()
 
