@@ -100,7 +100,10 @@ export class World {
     return new Promise((resolve) => {
       this.endings.push({ at: this.monotonic + ms(sleep), wake: () => resolve(result) })
       this.endings.sort((a, b) => a.at - b.at)
-      signal.addEventListener('abort', () => resolve({ outcome: 'failed', reason: 'It was killed.' }))
+      signal.addEventListener('abort', () => {
+        this.clockReads++
+        resolve({ outcome: 'failed', reason: 'It was killed.' })
+      })
     })
   }
 
