@@ -103,7 +103,9 @@ export function verifyWords({ snapshot, files, bytes, damagedCount, unrecorded }
 
 export function restoreWords({ snapshot, to, files, bytes, identical, skippedCount }: RestoreReport): string {
   return [
-    `Restored ${counted(files, 'file')} (${sizeWords(bytes)}) from ${snapshot} to ${to}.`,
+    files > 0
+      ? `Restored ${counted(files, 'file')} (${sizeWords(bytes)}) from ${snapshot} to ${to}.`
+      : `No file was written to ${to}.`,
     ...(identical > 0 ? [`${counted(identical, 'identical file')} ${identical === 1 ? 'was' : 'were'} there.`] : []),
     ...(skippedCount > 0 ? [`${counted(skippedCount, 'item')} ${skippedCount === 1 ? 'was' : 'were'} skipped.`] : []),
   ].join(' ')

@@ -66,7 +66,7 @@
     <div class="search"><SearchInput label="Search this folder" bind:value={typed} /></div>
   </div>
 
-  <div class="list" bind:this={list} tabindex="-1" aria-busy={entries.loading}>
+  <div class="entries" bind:this={list} tabindex="-1" aria-busy={entries.loading}>
     {#if entries.problem}
       <p class="note muted">{entries.problem.message}</p>
     {:else if entries.value?.length === 0}
@@ -157,7 +157,7 @@
     width: 11.5rem;
   }
 
-  .list {
+  .entries {
     padding: 0.25rem;
     overflow-y: auto;
     outline: none;

@@ -18,7 +18,7 @@
   const minutes = $derived(snapshots.map(({ createdAt }) => formatWhen(createdAt)))
 </script>
 
-<div class="list" role="radiogroup" aria-label="Snapshot">
+<div class="snapshots" role="radiogroup" aria-label="Snapshot">
   {#each snapshots as snapshot, row (snapshot.path)}
     {@const sharesMinute = minutes[row] === minutes[row - 1] || minutes[row] === minutes[row + 1]}
     <label>
@@ -32,7 +32,7 @@
 </div>
 
 <style>
-  .list {
+  .snapshots {
     padding: 0.375rem;
     overflow-y: auto;
     border-right: 1px solid var(--line);

@@ -28,10 +28,7 @@ async function backUp(request: ActionRequest): Promise<ActionResult> {
   const { job, signal } = request
   const { action } = job
   if (action.kind !== 'backup') throw new Error(`${job.name} is not a backup.`)
-  const fail = (reason: string): ActionResult => {
-    request.write(`${reason}\n`)
-    return { outcome: 'failed', reason }
-  }
+  const fail = (reason: string): ActionResult => ({ outcome: 'failed', reason })
   const mark = request.drives[action.destination]
   if (!mark) return fail(`${action.destination} was never approved for this job. Connect it and save the job again.`)
   if (!(await isDrivePresent(action.destination, mark))) return fail(`${mark.label} is not connected.`)
@@ -44,13 +41,11 @@ async function backUp(request: ActionRequest): Promise<ActionResult> {
       exclude: (action.exclude ?? []).map((pattern) => pattern.trim().replace(/^~(?=[\\/])/, () => expandPath('~'))),
       keep: Object.values(action.keep ?? {}).some((count) => count !== undefined) ? { ...action.keep } : DEFAULT_KEEP,
     }
-    const result = await runTask('takeSnapshot', order, {
+    return await runTask('takeSnapshot', order, {
       signal,
       onProgress: (progress) => request.onProgress(progress),
       onLog: (line) => request.write(`${line}\n`),
     })
-    request.write(`${result.reason}\n`)
-    return result
   } catch (error) {
     return fail(failureReason(error, mark.label, signal.aborted || (await isDrivePresent(action.destination, mark))))
   }
