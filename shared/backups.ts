@@ -47,8 +47,8 @@ export interface Snapshot {
   bytes: number
   /** How many files and folders could not be read, or changed while they were. */
   warnings: number
-  /** Each source's folder name in the snapshot, and where it came from. */
-  sources: { name: string; path: string }[]
+  /** A verify or a restore found damage in it, or its record cannot be read. */
+  damaged: boolean
 }
 
 export interface SnapshotEntry {

@@ -13,7 +13,7 @@
   let { snapshots, index, onchoose }: Props = $props()
 
   const group = $props.id()
-  const ownerOf = ({ jobName, host }: Snapshot): string => `${jobName} on ${host}`
+  const ownerOf = ({ jobName, host }: Snapshot): string => (host ? `${jobName} on ${host}` : jobName)
   const severalOwners = $derived(new Set(snapshots.map(ownerOf)).size > 1)
   const minutes = $derived(snapshots.map(({ createdAt }) => formatWhen(createdAt)))
 </script>
@@ -27,6 +27,7 @@
       {#if severalOwners}<span class="small truncate">{ownerOf(snapshot)}</span>{/if}
       <span class="muted small">{counted(snapshot.files, 'file')} · {sizeWords(snapshot.bytes)}</span>
       {#if snapshot.warnings > 0}<span class="warning small">{counted(snapshot.warnings, 'warning')}</span>{/if}
+      {#if snapshot.damaged}<span class="damaged small">Damaged</span>{/if}
     </label>
   {/each}
 </div>
@@ -74,5 +75,9 @@
 
   .warning {
     color: var(--warning);
+  }
+
+  .damaged {
+    color: var(--danger);
   }
 </style>

@@ -183,6 +183,7 @@ describe('damage', () => {
       damaged: [{ path: 'Documents/a.txt', reason: 'differs from what was backed up' }],
       unrecorded: false,
     })
+    expect(await rig.snapshots()).toMatchObject([{ damaged: false }, { damaged: true }])
     expect((await rig.run()).reason).toMatch(/1 file .* had to be copied/)
     expect((await rig.verify()).damaged).toEqual([])
     expect(await rig.restoredTree()).toEqual(treeOf(rig.source))
@@ -210,9 +211,9 @@ describe('damage', () => {
     const [snapshot] = await rig.snapshots()
     fs.truncateSync(join(snapshot.path, '.tickwheel', record), 90)
     await expect(rig.restore()).rejects.toThrow(/record of snapshot .* is damaged/)
-    const verdict = await rig.verify().then(({ damaged }) => damaged[0].reason, String)
-    expect(verdict).toContain('is damaged')
     expect((await rig.run()).outcome).toBe('succeeded')
+    const [, older] = await rig.snapshots()
+    expect(await rig.verify(older.path)).toMatchObject({ snapshot: snapshot.name, damaged: [{ path: '.tickwheel' }] })
     expect(await rig.restoredTree()).toEqual(treeOf(rig.source))
   })
 })

@@ -1,27 +1,30 @@
+import { existsSync } from 'node:fs'
+import { basename, dirname } from 'node:path'
 import type { Snapshot, SnapshotEntry } from '../../../shared/backups'
 import { InvalidInput } from '../../../shared/problem'
 import { findSnapshots, openSnapshot, type Choice, type Place } from './find'
-import { manifestPath } from './layout'
+import { damagePath, JOB_FOLDER, manifestPath } from './layout'
 import { entryOf, lineStart, linesOf } from './manifest'
 import { isWithin } from './names'
 
+/** All that its folder's name tells of a snapshot whose record cannot be read. */
+function unreadableSnapshot(path: string): Snapshot {
+  const name = basename(path)
+  const createdAt = new Date(`${name.slice(0, 10)}T${name.slice(11, 19).replaceAll('-', ':')}`).getTime() || 0
+  const jobName = basename(dirname(path)).replace(JOB_FOLDER, '')
+  return { name, path, jobName, host: '', createdAt, form: 'folder', files: 0, bytes: 0, warnings: 0, damaged: true }
+}
+
+/** Newest first, and then those that cannot be read. */
 export function listSnapshots(place: Place): Snapshot[] {
-  return findSnapshots(place).snapshots.map((stored) => {
-    const { name, path, jobName, host, createdAt, files, bytes, warnings } = stored
-    const sources = stored.sources.map((source) => ({ name: source.name, path: source.path }))
-    return {
-      name,
-      path,
-      jobName,
-      host,
-      createdAt,
-      form: stored.archive ? 'archive' : 'folder',
-      files,
-      bytes,
-      warnings,
-      sources,
-    }
-  })
+  const { snapshots, unreadable } = findSnapshots(place)
+  const readable = snapshots.map(
+    ({ name, path, jobName, host, createdAt, archive, files, bytes, warnings }): Snapshot => {
+      const [form, damaged] = [archive ? 'archive' : 'folder', existsSync(damagePath(path))] as const
+      return { name, path, jobName, host, createdAt, form, files, bytes, warnings, damaged }
+    },
+  )
+  return [...readable, ...unreadable.map(unreadableSnapshot)]
 }
 
 interface BrowseInput extends Choice {

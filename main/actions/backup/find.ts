@@ -60,14 +60,16 @@ export function findSnapshots(place: Place): Shelf {
   }
 }
 
-function damagedRecord(path: string): Error {
-  return new Error(
-    `The record of snapshot ${basename(path)} is damaged, or is from a newer Tickwheel. ` +
-      `Choose another snapshot, or copy its files by hand from ${path}.`,
-  )
+export class DamagedRecord extends Error {
+  constructor(readonly path: string) {
+    super(
+      `The record of snapshot ${basename(path)} is damaged, or is from a newer Tickwheel. ` +
+        `Choose another snapshot, or copy its files by hand from ${path}.`,
+    )
+  }
 }
 
-export function chooseSnapshot({ place, snapshot: wanted }: Choice): Stored {
+function chooseSnapshot({ place, snapshot: wanted }: Choice): Stored {
   const { snapshots, unreadable } = findSnapshots(place)
   const isWanted = (path: string): boolean => wanted === undefined || wanted === path || wanted === basename(path)
   const matches = snapshots.filter(({ path }) => isWanted(path))
@@ -79,7 +81,7 @@ export function chooseSnapshot({ place, snapshot: wanted }: Choice): Stored {
   const [chosen] = matches
   // An older snapshot must not stand in for the newest without a word.
   const broken = unreadable.find((path) => isWanted(path) && basename(path) > (chosen?.name ?? ''))
-  if (broken) throw damagedRecord(broken)
+  if (broken) throw new DamagedRecord(broken)
   if (chosen) return chosen
   if (snapshots.length > 0) throw new InvalidInput(`There is no snapshot "${wanted}".`, 'snapshot')
   if (place.job) throw new Error(`${place.job.jobName} has no snapshots in ${place.folder} yet.`)
@@ -88,6 +90,6 @@ export function chooseSnapshot({ place, snapshot: wanted }: Choice): Stored {
 
 export function openSnapshot(choice: Choice): Stored {
   const snapshot = chooseSnapshot(choice)
-  if (!hasWholeManifest(snapshot)) throw damagedRecord(snapshot.path)
+  if (!hasWholeManifest(snapshot)) throw new DamagedRecord(snapshot.path)
   return snapshot
 }

@@ -168,11 +168,18 @@ export async function restore(order: RestoreOrder, crew: Crew): Promise<RestoreR
     totals.bytes += bytes
   }
   crew.meter.begin('Restoring', order.paths.length > 0 ? totals : snapshot)
-  await crew.each('restoreBatch', batches(), (batch) => {
-    for (const key of Object.keys(counts) as (keyof Counts)[]) counts[key] += batch[key]
-    skipped.add(...batch.skipped)
-  })
-  for (const { path, mode, modifiedUs } of made.reverse()) finishFolder(`${to}/${path}`, mode, modifiedUs)
+  // After a stop, folders stay open to their owner, so that the restore can be taken up again.
+  let ownerAccess = 0o700
+  try {
+    await crew.each('restoreBatch', batches(), (batch) => {
+      for (const key of Object.keys(counts) as (keyof Counts)[]) counts[key] += batch[key]
+      skipped.add(...batch.skipped)
+    })
+    ownerAccess = 0
+  } finally {
+    for (const { path, mode, modifiedUs } of made.reverse())
+      finishFolder(`${to}/${path}`, mode | ownerAccess, modifiedUs)
+  }
   if (!existsSync(infoPath(snapshot.path)))
     throw new Error(`Snapshot ${snapshot.name} is gone: was its drive disconnected? What was restored so far is whole.`)
   return { snapshot: snapshot.name, to: order.to, ...counts, skipped: skipped.listed, skippedCount: skipped.count }

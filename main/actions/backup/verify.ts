@@ -1,12 +1,13 @@
-import { existsSync, lstatSync } from 'node:fs'
+import { existsSync, lstatSync, unlinkSync } from 'node:fs'
+import { basename } from 'node:path'
 import type { FileProblem, VerifyReport } from '../../../shared/backups'
 import { BLOCK_BYTES } from './archive'
 import { Unreadable } from './content'
 import { Copies } from './copies'
 import { Batcher, type Batch, type Crew } from './crew'
 import { attempt } from './errors'
-import { chooseSnapshot, type Choice } from './find'
-import { hasWholeManifest, infoPath, manifestPath, RECORDS } from './layout'
+import { DamagedRecord, openSnapshot, type Choice } from './find'
+import { damagePath, infoPath, manifestPath, RECORDS, type Stored } from './layout'
 import { entryOf, linesOf, type Entry } from './manifest'
 import type { Meter } from './meter'
 import { linkTarget, native } from './names'
@@ -46,9 +47,7 @@ export function verifyBatch(
   return result
 }
 
-/** Rereads every copy in a snapshot and compares it with the manifest. */
-export async function verify(choice: Choice, crew: Crew): Promise<VerifyReport> {
-  const stored = chooseSnapshot(choice)
+async function verifyCopies(stored: Stored, crew: Crew): Promise<VerifyReport> {
   const { name, path, files, bytes, archive } = stored
   const copies = Copies.of(path)
   const damaged = new Problems()
@@ -69,17 +68,28 @@ export async function verify(choice: Choice, crew: Crew): Promise<VerifyReport> 
   }
 
   crew.meter.begin('Verifying', { files, bytes })
-  if (hasWholeManifest(stored)) {
-    await crew.each('verifyBatch', batches(), (batch) => {
-      damaged.add(...batch.damaged)
-      recorded &&= batch.recorded
-    })
-    if ([...unreadBlocks].some((index) => !attempt(() => copies.archive?.block(index)))) {
-      damaged.add({ path: archive?.parts[0]?.name ?? name, reason: 'is damaged between its files' })
-      recorded &&= copies.condemn()
-    }
-  } else damaged.add({ path: `${RECORDS}/manifest.jsonl`, reason: 'is damaged, so no file could be checked' })
+  await crew.each('verifyBatch', batches(), (batch) => {
+    damaged.add(...batch.damaged)
+    recorded &&= batch.recorded
+  })
+  if ([...unreadBlocks].some((index) => !attempt(() => copies.archive?.block(index)))) {
+    damaged.add({ path: archive?.parts[0]?.name ?? name, reason: 'is damaged between its files' })
+    recorded &&= copies.condemn()
+  }
 
   if (!existsSync(infoPath(path))) throw new Error(`Snapshot ${name} is gone: was its drive disconnected?`)
+  // An earlier verdict may have come from a loose cable.
+  if (damaged.count === 0) attempt(() => unlinkSync(damagePath(path)))
   return { snapshot: name, files, bytes, damaged: damaged.listed, damagedCount: damaged.count, unrecorded: !recorded }
+}
+
+/** Rereads every copy in a snapshot and compares it with the manifest. */
+export async function verify(choice: Choice, crew: Crew): Promise<VerifyReport> {
+  try {
+    return await verifyCopies(openSnapshot(choice), crew)
+  } catch (error) {
+    if (!(error instanceof DamagedRecord)) throw error
+    const damaged = [{ path: RECORDS, reason: 'is damaged or from a newer Tickwheel, so no file could be checked' }]
+    return { snapshot: basename(error.path), files: 0, bytes: 0, damaged, damagedCount: 1, unrecorded: false }
+  }
 }

@@ -45,13 +45,13 @@ function problemLines(problems: FileProblem[], count: number): string[] {
 }
 
 function snapshotTable(snapshots: Snapshot[]): Promise<string> {
-  const rows = snapshots.map(({ name, createdAt, files, bytes, form, warnings, jobName, host }) => [
+  const rows = snapshots.map(({ name, createdAt, files, bytes, form, warnings, damaged, jobName, host }) => [
     name,
     localTime(createdAt),
     String(files),
     sizeWords(bytes),
-    warnings > 0 ? `${form}, ${counted(warnings, 'warning')}` : form,
-    `${jobName} on ${host}`,
+    [form, warnings > 0 && counted(warnings, 'warning'), damaged && 'damaged'].filter(Boolean).join(', '),
+    host ? `${jobName} on ${host}` : jobName,
   ])
   return table([['SNAPSHOT', 'TAKEN', 'FILES', 'SIZE', 'FORM', 'JOB'], ...rows])
 }
