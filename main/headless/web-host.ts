@@ -7,6 +7,7 @@ import type { AddressInfo } from 'node:net'
 import { json } from 'node:stream/consumers'
 import sirv from 'sirv'
 import type { CallName, Connection } from '../../shared/api'
+import { DAY_MS, MINUTE_MS } from '../../shared/duration'
 import { LIMITS } from '../../shared/limits'
 import { CONTENT_POLICY } from './content-policy'
 import { forwardEvents } from './events'
@@ -68,12 +69,14 @@ export async function startWebHost(service: Connection, rendererFolder: string, 
   // `dev` looks each file up when it is asked for. Otherwise one that an upgrade has removed would end the process.
   const sendFile = sirv(rendererFolder, { dev: true })
 
-  const server = createServer((request, response) => {
+  const server = createServer({ connectionsCheckingInterval: DAY_MS }, (request, response) => {
     response.setHeaders(HEADERS)
     if (isForeign(request)) return refuse(response, 403, 'Tickwheel answers only its own window.')
     const [, given = '', path] = /^\/([^/]*)(\/.*)$/.exec(request.url ?? '') ?? []
     if (!isSame(Buffer.from(given), Buffer.from(token)))
       return refuse(response, 401, 'The address of this window changes at each start. Open it with: tickwheel open')
+    // A restore may take hours to answer, and an event stream never ends.
+    request.socket.setTimeout(0)
     if (request.method === 'POST' && path === '/call') return void answerCall(service, request, response)
     if (request.method !== 'GET') return refuse(response, 405, 'This method is not allowed.')
     if (path === '/events') return streamEvents(service, response)
@@ -83,6 +86,8 @@ export async function startWebHost(service: Connection, rendererFolder: string, 
     sendFile(request, response, () => refuse(response, 404, 'There is no such file.'))
   })
   server.maxConnections = MAX_CONNECTIONS
+  // A timer for each connection, in place of Node's sweep, which would wake an idle process twice a minute.
+  server.timeout = MINUTE_MS
   await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'EADDRINUSE'
       ? new Error(`Port ${port} is in use. Choose another, or leave --port out.`)
