@@ -1,5 +1,6 @@
 // Dates. A day is its local midnight, written as if it were UTC, as main/schedule/zone.ts writes wall-clock times.
 import { DAY_MS } from '../../shared/duration'
+import { LIMITS } from '../../shared/limits'
 import { InvalidInput } from '../../shared/problem'
 import { dateText, WEEKDAY_NAMES } from '../schedule/calendar'
 import type { DateWords, Span } from './facts'
@@ -77,6 +78,7 @@ export async function resolveDate(date: DateWords, today: number, setting: Setti
   for (let years = 1; day === undefined && years <= LEAP_GAP_YEARS; years++)
     day = await readWithChrono(words, Date.UTC(thisYear + years, 0), isDayFirst)
   if (day === undefined) throw new InvalidInput(`There is no such date as “${text}”.`, 'text')
+  if (day - today > LIMITS.durationDays * DAY_MS) throw new InvalidInput(`“${text}” is over 100 years away.`, 'text')
   if (date.weekday !== undefined && date.weekday !== weekdayAt(day))
     throw new InvalidInput(`“${text}” does not agree with the calendar, which has ${dayText(day)}.`, 'text')
   const isGuess = kind === 'either-order' || words.startsWith('next')

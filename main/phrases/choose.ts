@@ -25,7 +25,7 @@ const PREPOSITION = /(?:^| )(?:for|about|of|re:?|regarding|with|to|from|since) +
 /** A time that is followed by one of these, or by punctuation, does not describe what follows. */
 const NEW_THOUGHT =
   /^ *(?:$|[,;:.!?()-]|(?:about|re|regarding|with|to|for|in|on|at|from|and|if|so|because|that|before|after|until|till|via|please|the|an?|my|i|we) |[#@$]|https?:)/
-const CONJUNCTION = /^[ ,]*(?:and|or|&|\+|\/|then|and then|and also|and again|also|but|plus|to|-)[ ,]*$/
+const CONJUNCTION = /^[ ,]*(and|or|&|\+|\/|then|and then|and also|and again|also|but|plus|to|-)[ ,]*$/
 
 function runsOf(line: Line, clauses: Clause[]): Run[] {
   const runs: Run[] = []
@@ -65,9 +65,14 @@ function describesNoun(line: Line, run: Run): boolean {
   return !isSure && !line.startsAt(run.start) && precedesNoun(line, run)
 }
 
+/** Such a clause gives way to any other: "after school" to "at 3pm". */
+function isDoubtful({ certainty, problem }: Clause): boolean {
+  return certainty === 'weak' || (certainty === 'plain' && problem !== undefined)
+}
+
 function weight(line: Line, run: Run): number {
   const facts: Facts = Object.assign({}, ...run.clauses.map((clause) => clause.facts))
-  const isWeak = run.clauses.every((clause) => clause.certainty === 'weak')
+  const isWeak = run.clauses.every(isDoubtful)
   const namesDay = has(facts, ['dates', 'delay', 'ahead', 'start', ...DAY_RULES])
   const fullness = isElapsed(facts.delay) ? 2 : Number(namesDay) + Number(has(facts, TIMES_OF_DAY))
   const isSure = run.clauses.some((clause) => clause.certainty === 'firm')
@@ -92,7 +97,7 @@ function chooseInRun(line: Line, run: Run): Choice {
   const titleFollows = line.startsAt(run.start) && !line.endsAt(run.end)
   const inwards = titleFollows ? run.clauses : run.clauses.toReversed()
   const rank = (clause: Clause): number =>
-    clause.certainty === 'weak' ? 2 : clause.certainty === 'plain' || follows(line, PREPOSITION, clause) ? 1 : 0
+    isDoubtful(clause) ? 2 : clause.certainty === 'plain' || follows(line, PREPOSITION, clause) ? 1 : 0
   const choice: Choice = { facts: {}, clauses: [] }
   let titleFrom = inwards.length
   for (const clause of inwards.toSorted((a, b) => rank(a) - rank(b))) {
@@ -110,22 +115,17 @@ function chooseInRun(line: Line, run: Run): Choice {
 }
 
 function join(line: Line, choice: Choice, main: Run, run: Run): void {
-  const gap = line.plain.slice(Math.min(main.end, run.end), Math.max(main.start, run.start))
-  const isJoined = CONJUNCTION.test(gap)
+  const gap = { start: Math.min(main.end, run.end), end: Math.max(main.start, run.start) }
+  const conjunction = CONJUNCTION.exec(line.plain.slice(gap.start, gap.end))?.[1]
+  const isJoined = conjunction !== undefined
   const isSureRepeat = run.clauses.some(({ facts, certainty }) => facts.repeats && certainty === 'firm')
   const isTimer = run.clauses.every(({ facts, certainty }) => facts.delay && certainty === 'weak')
   if (isTimer || (!isJoined && !isSureRepeat && (describesNoun(line, run) || follows(line, PREPOSITION, run)))) return
   const facts = run.clauses.reduce<Facts | undefined>((sum, clause) => sum && combined(sum, clause.facts), choice.facts)
-  if (facts && !/\bor\b/.test(isJoined ? gap : '')) {
+  if (facts && conjunction !== 'or') {
     choice.facts = facts
     choice.clauses.push(...run.clauses)
-    if (isJoined)
-      choice.clauses.push({
-        facts: {},
-        certainty: 'firm',
-        start: Math.min(main.end, run.end),
-        end: Math.max(main.start, run.start),
-      })
+    if (isJoined) choice.clauses.push({ facts: {}, certainty: 'firm', ...gap })
   } else if (isJoined || isSureRepeat || weight(line, run) === weight(line, main)) throw contradiction(line, main, run)
 }
 

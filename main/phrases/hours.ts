@@ -23,9 +23,9 @@ export function meanings(time: ClockTime): number[] {
   return morning < 0 ? [morning + HALF_DAY_MS, morning + DAY_MS] : [morning, morning + HALF_DAY_MS]
 }
 
-export function noteReading(time: ClockTime, timeMs: number, setting: Setting, why: string = ''): void {
+export function noteReading(time: ClockTime, timeMs: number, setting: Setting): void {
   const other = timeMs % DAY_MS < HALF_DAY_MS ? 'pm' : 'am'
-  setting.notes.push(`Read “${time.text}” as ${clockText(timeMs)}${why}. Add “${other}” for the other.`)
+  setting.notes.push(`Read “${time.text}” as ${clockText(timeMs)}. Add “${other}” for the other.`)
 }
 
 /** People are awake from about 6:00, and seldom say "at 6" of the morning. */

@@ -8,7 +8,7 @@ const REQUEST =
   "(?:(?:please|can you|could you) +)?(?:remind +me|(?:(?:set|add|create) +(?:an? +)?)?reminder:?|remember(?= +to )|don'?t +forget(?= +to ))(?![a-z])"
 const LEAD_IN = new RegExp(`^ *${REQUEST}(?: +(?:to|about|that|of|for)(?= ))?`)
 /** "In 10 min remind me to call", "call Bob, remind me in 10 min". */
-export const INNER_REQUEST = /^[ ,]*(?:please +)?remind +me(?: +(?:to|about|that|of)(?= ))?|[ ,]remind +me *$/
+const INNER_REQUEST = /^[ ,]*(?:please +)?remind +me(?: +(?:to|about|that|of)(?= ))?|[ ,]remind +me *$/
 
 /** A typed line, or the part of one before its command. */
 export class Line {
@@ -28,6 +28,28 @@ export class Line {
 
   endsAt(offset: number): boolean {
     return /^[ ,.;:!?)\]]*(?:(?:please|pls|thanks)[ .!]*)?$/.test(this.plain.slice(offset))
+  }
+
+  /** The stretches before, between and after the clauses, which are in order. */
+  outside(clauses: Stretch[]): Stretch[] {
+    const starts = [this.titleStart, ...clauses.map(({ end }) => end)]
+    return starts.map((start, index) => ({ start, end: clauses[index]?.start ?? this.text.length }))
+  }
+
+  /** What is left once the clauses are taken out, without the punctuation and small words that joined them to it. */
+  titleWithout(clauses: Stretch[]): string {
+    const pieces = this.outside(clauses).map(({ start, end }, index) => {
+      if (index > 0 && this.endsAt(start)) return ''
+      const request = INNER_REQUEST.exec(this.plain.slice(start, end))
+      let piece = this.text.slice(start, end)
+      if (request) piece = piece.slice(0, request.index) + piece.slice(request.index + request[0].length)
+      if (index > 0) piece = piece.replace(/^[\s,;:.)\]–—]*(?:-\s)?/, '')
+      if (index < clauses.length) piece = piece.trimEnd().replace(/(?:^|\s)(?:for|-)$|[,;:([–—]$/i, '')
+      return piece.trim()
+    })
+    const title = pieces.filter(Boolean).join(' ').replace(/\s+/g, ' ')
+    const followsRequest = pieces[0] === '' && this.titleStart > 0
+    return (followsRequest ? title.replace(/^(?:to|about|that|of) /i, '') : title).replace(/^["“]([^"“”]+)["”]$/, '$1')
   }
 
   quote({ start, end }: Stretch): string {

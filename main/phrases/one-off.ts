@@ -1,11 +1,11 @@
-import { DAY_MS } from '../../shared/duration'
+import { DAY_MS, HOUR_MS } from '../../shared/duration'
 import { InvalidInput } from '../../shared/problem'
 import type { Schedule } from '../../shared/schedule'
 import { clockText } from '../schedule/calendar'
 import { toInstant, toLocal } from '../schedule/zone'
 import { midnightOf, dayText, localText, movedBy, resolveDate, weekdayAt, type Setting } from './calendar'
 import { checkDayRule, firstDay, isMonthly } from './day-rule'
-import { DAY_RULES, has, isElapsed, TIMES_OF_DAY, type Facts } from './facts'
+import { DAY_RULES, has, isElapsed, TIMES_OF_DAY, type ClockTime, type Facts } from './facts'
 import { NO_SPAN } from './grammar/amounts'
 import { DEFAULT_TIME_MS, meanings, noteReading, timesOfDay } from './hours'
 
@@ -40,6 +40,12 @@ async function daysOf(facts: Facts, today: number, earliest: number, setting: Se
   return weekdays?.map((day) => firstDay({ weekdays: [day] }, earliest)) ?? [firstDay(facts, earliest)]
 }
 
+/** "At 1" is seldom tonight's small hours, and "at 9:30" is seldom the evening, unless that is soon. */
+function likelyWithinMs(time: ClockTime, timeMs: number, { isCommand }: Setting): number {
+  if (timeMs < 5 * HOUR_MS && !isCommand) return 3 * HOUR_MS
+  return time.form === 'colon' && timeMs >= 18 * HOUR_MS ? 6 * HOUR_MS : Infinity
+}
+
 /** With no day but today, "9" is the next nine o'clock. */
 function nextOnClock(facts: Facts, nowLocal: number, setting: Setting): number | undefined {
   const [time, another] = facts.times ?? []
@@ -50,8 +56,9 @@ function nextOnClock(facts: Facts, nowLocal: number, setting: Setting): number |
   const candidates = (isToday ? [today] : [today, today + DAY_MS]).flatMap((day) =>
     meanings(time).map((ms) => day + ms),
   )
-  const next = candidates.find((local) => local > nowLocal)
-  if (next !== undefined) noteReading(time, next, setting, ', the next time the clock shows it')
+  const coming = candidates.filter((local) => local > nowLocal)
+  const next = coming.find((local) => local - nowLocal < likelyWithinMs(time, local % DAY_MS, setting)) ?? coming[0]
+  if (next !== undefined) noteReading(time, next, setting)
   return next ?? candidates.at(-1)
 }
 

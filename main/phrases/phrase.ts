@@ -10,9 +10,9 @@ import { chooseClauses, type Choice } from './choose'
 import { has, isElapsed, REPEAT_LIMITS, type Clause, type Facts } from './facts'
 import { roughMs } from './grammar/amounts'
 import { areAdjacent, scanClauses } from './grammar/scan'
+import { refuseLeftovers } from './leftovers'
 import { Line } from './line'
 import { scheduleOf } from './schedule-of'
-import { refuseLeftovers, titleOf } from './title'
 
 export interface PhraseOptions extends Omit<Setting, 'notes' | 'isCommand'> {
   /** Which of the two readings of `run NAME` to take. By default, the run. */
@@ -52,7 +52,7 @@ function analyse(text: string): Analysis {
   )
   if (choice.clauses.length === 0)
     throw new InvalidInput('No time was found. Add one, such as “in 20 min”, “friday 3pm” or “every day at 8”.', 'text')
-  const title = titleOf(line, choice.clauses)
+  const title = line.titleWithout(choice.clauses)
   return { ...choice, line, passedOver, title: TIMER.test(`${title.toLowerCase()} `) ? '' : title }
 }
 

@@ -159,6 +159,9 @@ function byCalendar(facts: Facts, named: DayRule, from: Beginning, setting: Sett
   if (rule.monthDays?.some((day) => day > 28) && (rule.months ?? [2]).includes(2))
     setting.notes.push('A month without that day is left out. Write “last day” for the end of every month.')
 
+  if (!facts.period && !facts.months && rule.nthWeekdays?.length === 1 && rule.nthWeekdays[0]?.place === 2)
+    setting.notes.push('This is the second one of each month. Write “every other” for every two weeks.')
+
   if (period.months === 0) {
     const isWeekly = period.days % 7 === 0
     return onDays(
@@ -226,15 +229,20 @@ export async function repeatingSchedule(stated: Facts, setting: Setting): Promis
     ? withinDays(facts, roughMs(period), rule, from, setting)
     : byCalendar(facts, rule, from, setting)
 
-  if (schedule.kind !== 'recurrence' && from.local > nowLocal) {
+  // An interval keeps step with a start that has passed.
+  if (
+    schedule.kind === 'interval'
+      ? start?.times || from.local > nowLocal
+      : schedule.kind === 'cron' && from.local > nowLocal
+  ) {
     const startsByDay = schedule.kind === 'interval' && dayStart && !facts.window && !stated.dates
     schedule.startAt = localText(from.local + (startsByDay ? DEFAULT_TIME_MS : 0))
   }
   if (until) {
-    const untilSetting =
-      until.dates?.[0]?.kind === 'relative' || from.local <= nowLocal
-        ? setting
-        : { ...setting, nowMs: toInstant(setting.zone, from.local) }
+    // "From monday until friday" is the Friday after that Monday, while "tomorrow" and "next week" count from now.
+    const followsStart =
+      from.local > nowLocal && !has(until, ['delay', 'ahead']) && until.dates?.[0]?.kind !== 'relative'
+    const untilSetting = followsStart ? { ...setting, nowMs: toInstant(setting.zone, from.local) } : setting
     schedule.endAt = localText(await boundOf(until, untilSetting, DAY_MS - SECOND_MS)).replace('T23:59:59', '')
   }
   if (exceptSet) {

@@ -3,7 +3,8 @@ import { LIMITS } from '../../shared/limits'
 import { InvalidInput } from '../../shared/problem'
 import type { Schedule } from '../../shared/schedule'
 import { compileSchedule } from '../schedule/compile'
-import { checkZone, toLocal } from '../schedule/zone'
+import type { Timetable } from '../schedule/timetable'
+import { checkZone, toInstant, toLocal } from '../schedule/zone'
 import { localText, movedBy, type Setting } from './calendar'
 import { isElapsed, type Facts, type Span } from './facts'
 import { roughMs } from './grammar/amounts'
@@ -27,11 +28,18 @@ function checkSpans(facts: Facts): void {
 }
 
 /** "For 7 days" is seven daily doses from the first, while "every 10 min for an hour" runs from now. */
-function endAfter(lasting: Span, schedule: Repeating, firstMs: number, { zone, nowMs }: Setting): string {
+function endAfter(
+  lasting: Span,
+  schedule: Repeating,
+  timetable: Timetable,
+  { zone, nowMs }: Setting,
+): string | undefined {
   const isFromNow = schedule.kind === 'interval' && !schedule.startAt
-  const local = toLocal(zone, isFromNow ? nowMs : firstMs)
-  // The end is written in whole seconds, and an interval's last slot is a fraction after one.
-  return localText(movedBy(local, lasting) + lasting.ms + (isFromNow ? SECOND_MS : -SECOND_MS))
+  const fromMs = isFromNow ? nowMs : (timetable.next(nowMs) ?? nowMs)
+  const untilMs = toInstant(zone, movedBy(toLocal(zone, fromMs), lasting)) + lasting.ms
+  const lastMs = timetable.span(nowMs, isFromNow ? untilMs : untilMs - 1)?.lastMs
+  // An end is written in whole seconds, and an interval's slots may fall between them.
+  return lastMs === undefined ? undefined : localText(toLocal(zone, Math.ceil(lastMs / SECOND_MS) * SECOND_MS))
 }
 
 function withoutGaps<T extends object>(value: T): T {
@@ -51,8 +59,10 @@ export async function scheduleOf(facts: Facts, given: Setting): Promise<Schedule
   }
   const schedule = withoutGaps({ ...(await repeatingSchedule(facts, setting)), timeZone: facts.zone })
   const context = { zone: setting.zone, anchorMs: setting.nowMs, seed: '', exclusionSets: [] }
-  const firstMs = compileSchedule({ ...schedule, exclude: undefined }, context).next(setting.nowMs)
-  if (firstMs === undefined) throw new InvalidInput('That schedule ends before it is first due.', 'text')
+  const timetable = compileSchedule({ ...schedule, exclude: undefined }, context)
   if (facts.lasting && facts.until) throw new InvalidInput('A schedule has one start and one end.', 'text')
-  return facts.lasting ? { ...schedule, endAt: endAfter(facts.lasting, schedule, firstMs, setting) } : schedule
+  const endAt = facts.lasting && endAfter(facts.lasting, schedule, timetable, setting)
+  if (timetable.next(setting.nowMs) === undefined || (facts.lasting && !endAt))
+    throw new InvalidInput('That schedule ends before it is first due.', 'text')
+  return endAt ? { ...schedule, endAt } : schedule
 }

@@ -56,7 +56,17 @@ describe('days and times', () =>
     flight tomorrow at 5 in the morning | flight | 01-14 05:00
     call today at 5 | call | 01-13 17:00
     call at 9 | call | 01-13 21:00
-    call at 1 | call | 01-14 01:00
+    call at 1 | call | 01-14 13:00
+    call at 12:30 | call | 01-14 12:30
+    call at 7:30 | call | 01-13 19:30
+    call at 9:30 | call | 01-14 09:30
+    call tomorrow lunchtime | call | 01-14 12:00
+    call 2027-02-01T10:00:00Z | call | 02-01 11:00
+    call 2027-02-01T10:00+05:00 | call | 02-01 06:00
+    call tomorrow 3pm -0500 | call | 01-14 21:00
+    call next march 5 | call | 03-05 09:00
+    call on jan 20, 27 and 29 at 5pm | call | 01-20 17:00, 01-27 17:00, 01-29 17:00
+    call on jan 20 and feb 3 | call | 01-20 09:00, 02-03 09:00
     call at 8am | call | 01-14 08:00
     call at 09:30 | call | 01-14 09:30
     call at 2:30 | call | 01-13 14:30
@@ -212,6 +222,12 @@ describe('words that only look like time', () =>
     "every day is a gift" tomorrow | every day is a gift | 01-14 09:00
     send 20 $ to the club tomorrow | send 20 $ to the club | 01-14 09:00
     tomorrow 20 $ to the club | 20 $ to the club | 01-14 09:00
+    take pill 2 8pm | take pill 2 | 01-13 20:00
+    room 5, 3pm | room 5 | 01-13 15:00
+    watch 28 Days Later tomorrow at 9pm | watch 28 Days Later | 01-14 21:00
+    fetch the kids at 3pm after school | fetch the kids after school | 01-13 15:00
+    in 5 min time to leave | time to leave | 01-13 14:05
+    read https://example.org/every-day/5pm tomorrow | read https://example.org/every-day/5pm | 01-14 09:00
     buy a sundae at 4pm | buy a sundae | 01-13 16:00
   `))
 
@@ -225,6 +241,8 @@ describe('at other moments', () =>
       2027-01-13T23:30Z | x tonight at 2 | 01-14 02:00
       2027-01-13T06:00Z | x at 9 | 01-13 09:00
       2027-01-13T06:00Z | x today | 01-13 09:00
+      2027-01-13T22:30Z | x at 1 | 01-14 01:00
+      2027-01-13T19:00Z | x at 9:30 | 01-13 21:30
       2027-01-13T21:00Z | x at 9 | 01-14 09:00
       2027-12-31T20:00Z | x jan 1 | 2028-01-01 09:00
       2027-02-01T10:00Z | x on the 31st | 03-31 09:00

@@ -62,6 +62,12 @@ it.each(
     x every day except when it rains | not understood
     x every monday and | not understood
     x tomorrow at | not understood
+    x friday after next | not understood
+    x 20 and 27 january | not understood
+    x bimonthly at 9am | not understood
+    x tomorrow 3pm GMT+5:30 | not a time zone
+    x tomorrow 3pm WAT | not a time zone
+    x every day after lunch | no definite time
     x before friday | not understood
     x tomorrow after 5pm | not understood
     x tomorrow at 5pm/later | not understood

@@ -15,7 +15,7 @@ export function dayPart(cursor: Cursor): DayPart | undefined {
 }
 
 const NAMED_HOURS = {
-  '(?:12(?::00)? ?)?(?:noon|mid-?day)': 12,
+  '(?:12(?::00)? ?)?(?:noon|mid-?day)|lunch ?time': 12,
   '(?:12(?::00)? ?)?midnight': 24,
   'eod|cob|(?:the )?end of (?:the )?(?:day|business)|close of business': 17,
 }
@@ -89,12 +89,11 @@ function isFollowedByDate(cursor: Cursor): boolean {
 
 /** "8am, 1pm and 8pm". A bare number is one of them only where nothing but time follows it. */
 export function clockTimes(cursor: Cursor): ClockTime[] | undefined {
-  return cursor.list(clockTime, () => {
-    const hasSeparator = /[,&+/]$|and$/.test(cursor.line.slice(0, cursor.at).slice(-3))
-    const hasAt = hasSeparator && cursor.take('(?:again )?(?:at|@)')
+  return cursor.list(clockTime, (_, separator) => {
+    const hasAt = separator && cursor.take('(?:again )?(?:at|@)')
     const time = cursor.read(ordinal) === undefined ? clockTime(cursor) : undefined
     if (!time || time.form === 'exact' || hasAt) return time
-    if (!hasSeparator || isFollowedByDate(cursor)) return undefined
+    if (!separator || isFollowedByDate(cursor)) return undefined
     return time.form !== 'bare' || cursor.peek('$|[,&/]|and|on|every|each|daily|tomorrow|today|[a-z]+days?')
       ? time
       : undefined
@@ -112,6 +111,8 @@ export function hourWindow(cursor: Cursor): HourWindow | undefined {
   const isBetween = cursor.take('between')
   if (!isBetween) cursor.take('from|at')
   const from = clockTime(cursor)
+  // "3pm -0500" names a zone.
+  if (from?.half && cursor.peek('(?<= )-\\d\\d:?\\d\\d(?! ?[ap]m)')) return undefined
   if (!from || !cursor.take(isBetween ? 'and|&|-|to' : "-|to|until|till?|'til|through|thru")) return undefined
   const to = clockTime(cursor)
   return to && !(to.form === 'bare' && isFollowedByDate(cursor)) ? [from, to] : undefined
@@ -119,7 +120,7 @@ export function hourWindow(cursor: Cursor): HourWindow | undefined {
 
 /** People write EST in July too, and mean the time in New York. */
 const ZONES = {
-  'utc|gmt|zulu': 'UTC',
+  '(?:utc|gmt)(?! ?[+-]\\d)|zulu|(?<=\\d)z': 'UTC',
   'e[sd]?t|eastern(?: standard)? time|eastern(?= ?$)': 'America/New_York',
   'c[sd]t|ct(?= ?$)|central(?: standard)? time|central(?= ?$)': 'America/Chicago',
   'm[sd]t|mt(?= ?$)|mountain(?: standard)? time': 'America/Denver',
@@ -140,7 +141,7 @@ const ZONES = {
 
 /** "UTC+2", "PST", "Tokyo time", "Europe/Lisbon", as the name of a zone. */
 export function timeZone(cursor: Cursor): string | undefined {
-  const offset = cursor.takeGroups('(?:utc|gmt) ?([+-])0?(\\d\\d?)(?::00)?')
+  const offset = cursor.takeGroups('(?:(?:utc|gmt) ?|(?=[+-]\\d\\d:?00))([+-])0?(\\d\\d?)(?::?00)?(?!:)')
   // The Etc zones count westwards.
   if (offset) return `Etc/GMT${offset[1] === '+' ? '-' : '+'}${offset[2]}`
   const known = cursor.choose(ZONES)

@@ -1,7 +1,8 @@
 const QUOTED = /"[^"]+"|(?<![a-z\d])'[^']+'(?![a-z\d])/g
+const ADDRESS = /(?<![^ ])(?:[a-z]+:\/\/|www\.|~?\/[a-z.])[^ ]*[^ ,]/g
 const FULL_WIDTH_OFFSET = 0xfee0
 
-/** The line as the grammar sees it: lower case, plain punctuation, quotations blanked. Offsets do not change. */
+/** The line as the grammar sees it: lower case, plain punctuation, links and quotations blanked. Offsets stay. */
 export function normalised(text: string): string {
   return text
     .replace(/[！-～]/g, (char) => String.fromCharCode(char.charCodeAt(0) - FULL_WIDTH_OFFSET))
@@ -10,6 +11,7 @@ export function normalised(text: string): string {
     .replace(/[“”„]/g, '"')
     .replace(/[‘’]/g, "'")
     .replace(/[\s\u200b]/g, ' ')
+    .replace(ADDRESS, (address) => '_'.repeat(address.length))
     .replace(QUOTED, (quotation) => `"${'_'.repeat(quotation.length - 2)}"`)
 }
 
@@ -72,15 +74,15 @@ export class Cursor {
     return undefined
   }
 
-  /** One or more items, as in "a, b and c". */
-  list<T>(item: Rule<T>, later: Rule<T> = item): T[] | undefined {
+  /** One or more items, as in "a, b and c" or "a b c". `later` reads all but the first. */
+  list<T>(item: Rule<T>, later: (cursor: Cursor, separator?: string) => T | undefined = item): T[] | undefined {
     const items: T[] = []
     let next = this.read(item)
     while (next !== undefined) {
       items.push(next)
       next = this.read(() => {
-        this.take(',? ?(?:and|&|\\+|/)|,')
-        return later(this)
+        const separator = this.take(',? ?(?:and|&|/|\\+(?!\\d))|,')
+        return later(this, separator)
       })
     }
     return items.length > 0 ? items : undefined

@@ -102,7 +102,7 @@ const HOLIDAYS: Record<string, [number, number]> = {
 
 function namedDate(cursor: Cursor): DateWords | undefined {
   const afterPreposition = /(?:on|every|each|until|till|starting) *$/.test(cursor.line.slice(0, cursor.at).slice(-12))
-  cursor.take('the')
+  cursor.take('the|this|next')
   const found = cursor.read(monthThenDay, dayThenMonth) ?? (afterPreposition ? cursor.choose(HOLIDAYS) : undefined)
   if (!found) return undefined
   const words = `${MONTH_NAMES[found[0]]} ${found[1]}`
@@ -141,7 +141,7 @@ const NEAR_DAYS: Record<string, DateWords> = {
 }
 
 /** "tomorrow", "next friday", "this weekend". */
-export function relativeDate(cursor: Cursor): DateWords | undefined {
+function relativeDate(cursor: Cursor): DateWords | undefined {
   const near = cursor.choose(NEAR_DAYS)
   if (near) return near
   const which = cursor.take('(?:this )?coming|this|next|last|(?:at|on|over) the(?= weekend)')
@@ -151,6 +151,27 @@ export function relativeDate(cursor: Cursor): DateWords | undefined {
   if (which === 'last') return { kind: 'relative', words: 'yesterday' }
   if (which === 'next') return { kind: 'relative', words: `next ${DAY_NAMES[day]}` }
   return { kind: 'relative', words: DAY_NAMES[day] ?? '' }
+}
+
+/** "march 5 and april 2", "march 5, 12 and 19". Two dates with only a space between them are not a list. */
+export function dateList(cursor: Cursor): DateWords[] | undefined {
+  let last: DateWords | undefined
+  const date = (): DateWords | undefined => {
+    const found = cursor.read(calendarDate, relativeDate)
+    last = found ?? last
+    return found
+  }
+  const sameMonth = (): DateWords | undefined => {
+    const name = /^([a-z]+) \d+$/.exec(last?.words ?? '')?.[1]
+    const day = name ? dayNumber(cursor) : undefined
+    const endsThere = cursor.peek('$|,|and|&|at|\\d+')
+    return day !== undefined && endsThere ? { kind: 'calendar', words: `${name} ${day}` } : undefined
+  }
+  return cursor.list(date, (_, separator) => {
+    const goesOn = separator === ',' ? cursor.peek('[\\w\\s]{1,15}(?:,| and| &) \\w+') : separator
+    if (!goesOn) return undefined
+    return cursor.read(date, sameMonth)
+  })
 }
 
 /** "first", "3rd", "last", "second to last": counted from the end when negative. */

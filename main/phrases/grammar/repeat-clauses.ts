@@ -103,6 +103,7 @@ const ADVERBS: Record<string, Facts> = {
   'fortnightly|bi-?weekly': { period: span({ days: 14 }) },
   monthly: { period: MONTHLY },
   quarterly: { period: span({ months: 3 }) },
+  '(?:semi-?annually|half(?:-| )yearly)': { period: span({ months: 6 }) },
   'yearly|annually': { period: span({ months: 12 }) },
 }
 
@@ -184,6 +185,16 @@ const until: ClauseRule = (cursor, before) => {
   return facts ? firm({ until: facts }) : undefined
 }
 
+/** "every day next week", "every monday this month". */
+const during: ClauseRule = (cursor, before) => {
+  const [, which, size] = (before.repeats && cursor.takeGroups('(this|next) (week|month)')) || []
+  if (!size) return undefined
+  const ahead = added(NO_SPAN, size === 'week' ? span({ days: 7 }) : MONTHLY, which === 'next' ? 1 : 0)
+  const [first, last] =
+    size === 'week' ? [{ weekdays: [1] }, { weekdays: [0] }] : [{ monthDays: [1] }, { monthDays: [-1] }]
+  return firm({ ...(which === 'next' && { start: { ahead, ...first } }), until: { ahead, ...last } })
+}
+
 /** "for 10 days", "5 times". */
 const extent: ClauseRule = (cursor, before) => {
   const hasFor = cursor.take('for(?: the next)?|(?:stop|stopping|end|ending) after')
@@ -213,6 +224,6 @@ const only: ClauseRule = (cursor, before) => {
   return cursor.peek('$|on|in|during|between|from|at') ? firm({}) : undefined
 }
 
-export const REPEAT_CLAUSES = [ofEveryMonth, every, frequency, adverb, minutesPast, only, except, until, extent]
+export const REPEAT_CLAUSES = [ofEveryMonth, every, frequency, adverb, minutesPast, only, except, until, during, extent]
 /** Tried last, since "from 9 to 5" is hours. */
 export const START_CLAUSE = start

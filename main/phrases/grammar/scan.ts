@@ -7,9 +7,11 @@ const RULES = [...REPEAT_CLAUSES, ...TIME_CLAUSES, START_CLAUSE]
 
 /** Chinese and Japanese need no space between a title and its time. */
 const IDEOGRAPH = '\\u3000-\\u30ff\\u3400-\\u9fff'
-const WORD_START = new RegExp(`(?<=^|[ ,;([${IDEOGRAPH}]|\\dt)[a-z\\d@+'½]|(?<=[a-z])@(?=\\d)`, 'g')
+/** Where one clause runs into the next with no space: "2027-02-01T10:00+05:00", "friday@5". */
+const SEAM = '(?<=\\dt)\\d|(?<=:\\d\\d)[z+-]|(?<=[a-z])@\\d'
+const WORD_START = new RegExp(`(?<=^|[ ,;([${IDEOGRAPH}])(?:[a-z\\d@+½]|-\\d)|${SEAM}`, 'g')
 /** Keeps "tomorrow's", "sun-dried" and "5pm.txt" in the title. */
-const WORD_END = new RegExp(`[.:!?)\\]]*(?:$|[ ,;${IDEOGRAPH}])|@\\d|(?<=\\dt)`, 'y')
+const WORD_END = new RegExp(`[.:!?)\\]]*(?:$|[ ,;${IDEOGRAPH}])|${SEAM}`, 'y')
 
 export function areAdjacent(line: string, end: number, start: number): boolean {
   return /^[ ,]*(?:-[ ]+)?$/.test(line.slice(end, start))

@@ -3,7 +3,7 @@ import { countsFromEnd, has, isElapsed, DAY_RULES, type Facts, type Reading } fr
 import { added, duration, NO_SPAN, unit } from './amounts'
 import { clockTimes, dayPart, hourWindow, timeZone } from './clock'
 import type { Cursor } from './cursor'
-import { calendarDate, daysOfMonth, months, relativeDate, weekdays } from './days'
+import { dateList, daysOfMonth, months, weekdays } from './days'
 
 /** `before` holds what the clauses right before this one have said. */
 export type ClauseRule = (cursor: Cursor, before: Facts) => Reading | undefined
@@ -27,7 +27,7 @@ const event: ClauseRule = (cursor) => {
 const delay: ClauseRule = (cursor) => {
   if (!cursor.take('(?:in|after|within)(?: about| around| exactly| another)?|\\+')) return undefined
   const span = duration(cursor)
-  cursor.take("(?:'s?)? ?time|from now")
+  cursor.take("'s? time|time(?= ?$)|from now")
   return span && firm({ delay: span })
 }
 
@@ -35,7 +35,8 @@ const delay: ClauseRule = (cursor) => {
 const measured: ClauseRule = (cursor) => {
   const span = duration(cursor)
   if (!span) return undefined
-  if (cursor.take('from now|later|hence')) return firm({ delay: span })
+  if (cursor.take('from now')) return firm({ delay: span })
+  if (cursor.take('later')) return { facts: { delay: span }, certainty: 'plain' }
   if (cursor.take('ago')) return firm({ delay: added(NO_SPAN, span, -1) })
   const offset = cursor.read(() => {
     const sign = cursor.choose({ 'before|prior to': -1, 'after|from': 1 }) ?? (span.days === 7 ? 1 : undefined)
@@ -89,12 +90,15 @@ function dayInMonth(cursor: Cursor, before: Facts, hasOn: boolean): Reading | un
 }
 
 function namedWeekdays(cursor: Cursor, before: Facts, hasOn: boolean): Reading | undefined {
+  cursor.take('from(?= [a-z]+ (?:to|through|thru) )')
   const start = cursor.at
   const days = weekdays(cursor)
   const words = cursor.since(start)
-  if (!days || (/^(?:the )?(?:week-?end|(?:business|working|work|week) ?day)$/.test(words) && !before.repeats))
-    return undefined
-  const repeats = /days|ends|-|\b(?:to|through|thru|mwf)\b/.test(words) ? { repeats: true as const } : {}
+  const isPlural =
+    /days|ends|-|\b(?:to|through|thru|mwf)\b/.test(words) || cursor.peek('mornings|afternoons|evenings|nights')
+  // On its own, "weekend" or "workday" is just a noun.
+  if (!days || (/^(?:the )?(?:week|work|business)/.test(words) && !isPlural && !before.repeats)) return undefined
+  const repeats = isPlural ? { repeats: true as const } : {}
   const isWord = /^(?:sun|sat|weds?)$/.test(words) && !before.period
   return { facts: { weekdays: days, ...repeats }, certainty: hasOn ? 'firm' : isWord ? 'weak' : 'plain' }
 }
@@ -113,10 +117,7 @@ export const day: ClauseRule = (cursor, before) => {
   const listed = (): Reading | undefined => {
     if (cursor.peek('(?:the )?last [a-z]+ (?:of|in)') || (cursor.peek('last') && before.period?.months))
       return undefined
-    const dates = cursor.list(
-      () => cursor.read(calendarDate, relativeDate),
-      () => laterDate(cursor),
-    )
+    const dates = dateList(cursor)
     if (!dates) return undefined
     const [first] = dates
     const isFraction = first?.kind === 'either-order' && first.weekday === undefined && first.words.length < 6
@@ -128,13 +129,6 @@ export const day: ClauseRule = (cursor, before) => {
     () => dayInMonth(cursor, before, hasOn),
     () => namedWeekdays(cursor, before, hasOn),
   )
-}
-
-/** Two dates with only a space between them are not a list. */
-function laterDate(cursor: Cursor): ReturnType<typeof calendarDate> {
-  return /(?:and|&)$/.test(cursor.line.slice(0, cursor.at).slice(-3))
-    ? cursor.read(calendarDate, relativeDate)
-    : undefined
 }
 
 const month: ClauseRule = (cursor) => {
@@ -163,6 +157,8 @@ export const time: ClauseRule = (cursor, before) => {
   const preposition = cursor.take('at(?: about| around)?|@|around|by')
   const times = clockTimes(cursor)
   if (!times) return undefined
+  // "Room 5, 3pm" is one time.
+  if (times.length > 1 && times[0]?.form === 'bare' && !preposition && !namesDay(before)) return undefined
   const facts = { times }
   if (times.some(({ form }) => form !== 'bare')) return { facts, certainty: preposition ? 'firm' : 'plain' }
   if (preposition === 'by' || preposition === 'around') return { facts, certainty: 'weak' }
@@ -183,11 +179,18 @@ const partOfDay: ClauseRule = (cursor, before) => {
 }
 
 const zone: ClauseRule = (cursor, before) => {
-  const name = has(before, ['times', 'window']) && timeZone(cursor)
-  return name ? firm({ zone: name }) : undefined
+  if (!has(before, ['times', 'window'])) return undefined
+  const name = cursor.read(timeZone)
+  if (name) return firm({ zone: name })
+  const unknown = cursor.take(
+    '(?:utc|gmt)? ?[+-]\\d\\d?:?\\d\\d|w[ae]t|cat(?= ?$)|[an][sd]t|ak[sd]t|hst|brt|sast|gst|pkt|ict|pht|a[cw]st',
+  )
+  const problem = `“${unknown}” is not a time zone that a line can name. Write a city, as in “9am Tokyo time”.`
+  return unknown ? { ...firm({ zone: unknown }), problem } : undefined
 }
 
-const VAGUE_TIME = '(?:at|before|after) (?:sunrise|sunset|dawn|dusk|bedtime)'
+const VAGUE_TIME =
+  '(?:at|before|after) (?:sunrise|sunset|dawn|dusk|bed(?:time)?|breakfast|lunch|dinner)|(?:before|after) (?:work|school)'
 const VAGUE_DELAY = 'in (?:a (?:while|bit|moment)|(?:a few|several|some) (?:min(?:ute)?s|hours|days|weeks|months))'
 const MOVING_DAY = 'on (?:easter|thanksgiving|pay ?day|good friday|(?:my|his|her|their) (?:birthday|anniversary))'
 
