@@ -1,7 +1,7 @@
 // Compiling is a third of a short command's time, and Node 20 has no compile cache of its own. So the build leaves
 // V8's bytecode beside the files that short commands load. V8 ignores bytecode from another version of itself.
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
-import Module, { createRequire } from 'node:module'
+import { createRequire, Module } from 'node:module'
 import { dirname, join } from 'node:path'
 import { Script } from 'node:vm'
 
