@@ -30,7 +30,7 @@
   }
 </script>
 
-<Page title="History" busy={scan.scanning} problem={scan.problem}>
+<Page title="History" busy={scan.phase === 'scanning'} problem={scan.problem}>
   {#snippet actions()}<CsvButton {filter} />{/snippet}
   <Filters />
   {#if filter.job}{#key filter.job}<JobStats jobId={filter.job} />{/key}{/if}
@@ -54,12 +54,12 @@
     {/each}
   </div>
 
-  {#if scan.scanning}
+  {#if scan.phase === 'scanning'}
     <div class="searching row muted">
       <LoaderCircle size={15} class="spin" />Searching older runs…
       <Button size="small" onclick={() => scan.stop()}>Stop</Button>
     </div>
-  {:else if scan.stopped}
+  {:else if scan.phase === 'stopped'}
     <div class="row muted">
       The search was stopped.<Button size="small" onclick={() => scan.resume()}>Keep searching</Button>
     </div>
@@ -79,10 +79,10 @@
     {/if}
   {/if}
 
-  {#if scan.hasNewer || (scan.cursor && !scan.stopped && !scan.scanning)}
+  {#if scan.hasNewer || (scan.cursor && scan.phase === 'done')}
     <div class="pages row">
       <Button size="small" icon={ChevronLeft} disabled={!scan.hasNewer} onclick={() => turn('newer')}>Newer</Button>
-      <Button size="small" disabled={!scan.cursor || scan.scanning} onclick={() => turn('older')}>
+      <Button size="small" disabled={!scan.cursor || scan.phase !== 'done'} onclick={() => turn('older')}>
         Older<ChevronRight size={14} />
       </Button>
     </div>

@@ -74,9 +74,8 @@
       {/each}
     </dl>
     {#if run.kind !== 'reminder' && run.startedAt}<LogView {jobId} {runId} />{/if}
-  {:else if asked.problem}
-    <Notice tone="danger">{asked.problem.message}</Notice>
   {/if}
+  {#if asked.problem}<Notice tone="danger">{asked.problem.message}</Notice>{/if}
   {#snippet footer()}
     <Button variant="ghost" onclick={() => (navigate(routeTo('history', { job: jobId })), onclose())}>
       All its runs

@@ -15,34 +15,33 @@ const PAGE_RUNS = 40
  * has been found so far, and is cancelled by not calling again. Create it while a component initialises.
  */
 export class HistoryScan {
+  /** Those of the last filter stay until the first answer, so that typing a search does not blink. */
   runs = $state.raw<RunView[]>([])
-  scanning = $state(true)
+  phase = $state<'scanning' | 'stopped' | 'done'>('scanning')
   problem = $state.raw<Problem>()
-  /** Where the next page begins; `undefined` at the end of history. */
+  /** Where the scan goes on; `undefined` at the end of history. */
   cursor = $state<string>()
   /** Where each page after the first began, up to this one. */
   #starts: string[]
-  /** The scan in flight. Replacing it cancels that scan. */
+  #found: RunView[] = []
+  /** Numbers the scan in flight. Raising it cancels that scan. */
   #turn = 0
+  #scanEnded = Promise.resolve()
 
   constructor(private readonly filter: () => HistoryFilter) {
     const key = $derived(JSON.stringify(filter()))
     this.#starts = $derived((void key, []))
     $effect(() => {
-      void this.#fill([], this.#starts.at(-1))
-      return () => this.#turn++
+      const start = this.#starts.at(-1)
+      untrack(() => this.#begin(start))
     })
+    $effect(() => () => this.stop())
     const refresh = oneAtATime(() => this.#refresh())
     $effect(() => onChange(['runs'], refresh))
   }
 
   get hasNewer(): boolean {
     return this.#starts.length > 0
-  }
-
-  /** The search was stopped before it had filled the page. */
-  get stopped(): boolean {
-    return !this.scanning && this.cursor !== undefined && this.runs.length < PAGE_RUNS
   }
 
   older(): void {
@@ -55,43 +54,48 @@ export class HistoryScan {
 
   stop(): void {
     this.#turn++
-    this.scanning = false
+    this.runs = this.#found
+    this.phase = 'stopped'
   }
 
   resume(): void {
-    void this.#fill(this.runs, this.cursor)
+    this.#scanEnded = this.#scan(++this.#turn)
   }
 
-  #filling: Promise<void> = Promise.resolve()
+  #begin(cursor: string | undefined): void {
+    this.#found = []
+    this.cursor = cursor
+    this.resume()
+  }
 
-  #fill(found: RunView[], cursor: string | undefined): Promise<void> {
-    const turn = ++this.#turn
-    const filter = untrack(this.filter)
-    const scan = async (): Promise<void> => {
-      do {
-        const piece = await call('history.list', { ...filter, cursor, limit: PAGE_RUNS - found.length })
-        if (turn !== this.#turn) return
-        this.runs = found = unique([...found, ...piece.runs])
-        this.cursor = cursor = piece.cursor
-      } while (cursor && found.length < PAGE_RUNS)
-    }
-    this.scanning = true
+  async #scan(turn: number): Promise<void> {
+    this.phase = 'scanning'
     this.problem = undefined
-    return (this.#filling = scan()
-      .catch((error: unknown) => {
-        if (turn === this.#turn) [this.problem, this.runs, this.cursor] = [problemOf(error), [], undefined]
-      })
-      .then(() => {
-        if (turn === this.#turn) this.scanning = false
-      }))
+    try {
+      do {
+        const limit = PAGE_RUNS - this.#found.length
+        const piece = await call('history.list', { ...this.filter(), cursor: this.cursor, limit })
+        if (turn !== this.#turn) return
+        this.runs = this.#found = unique([...this.#found, ...piece.runs])
+        this.cursor = piece.cursor
+      } while (this.cursor && this.#found.length < PAGE_RUNS)
+    } catch (error) {
+      if (turn !== this.#turn) return
+      this.problem = problemOf(error)
+      this.runs = this.#found
+    }
+    this.phase = 'done'
   }
 
   /** Brings in new runs with one call, so that a long search is not made again at every firing. */
   async #refresh(): Promise<void> {
-    await this.#filling
-    if (this.scanning || this.hasNewer) return
-    if (this.problem) return this.#fill([], undefined)
-    const turn = this.#turn
+    let turn: number
+    do {
+      turn = this.#turn
+      await this.#scanEnded
+    } while (turn !== this.#turn)
+    if (this.phase !== 'done' || this.hasNewer) return
+    if (this.problem) return this.#begin(undefined)
     const piece = await call('history.list', { ...this.filter(), limit: PAGE_RUNS }).catch(() => undefined)
     if (!piece || turn !== this.#turn) return
     if (!piece.cursor || piece.runs.length >= PAGE_RUNS) [this.runs, this.cursor] = [piece.runs, piece.cursor]

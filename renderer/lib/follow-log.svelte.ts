@@ -1,3 +1,4 @@
+import { tick } from 'svelte'
 import { messageOf } from '../../shared/problem'
 import { call, onChange, onEvent } from './api'
 import { oneAtATime } from './one-at-a-time'
@@ -35,6 +36,8 @@ export function followLog(run: () => { jobId: string; runId: string }): Readonly
         log.done = ended = piece.done
         if (piece.offset !== offset) read()
         offset = piece.offset
+        // Drawing is the slow part of a long log, and counts towards the rest before the next read.
+        await tick()
       } catch (error) {
         if (!ended) log.problem = messageOf(error)
       }

@@ -10,6 +10,8 @@ export interface Span {
 }
 
 const MAX_MATCHES = 2000
+/** Each is an element. Output before the last so many changes of colour is shown plain. */
+const MAX_STYLED_SPANS = 5000
 
 /* eslint-disable no-control-regex -- these are the terminal's own control characters */
 const TITLE_OR_LINK = /\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)/g
@@ -30,12 +32,15 @@ function cssColor(name: string | null, rgb: string | null): string | undefined {
 
 export function styledSpans(output: string): Span[] {
   const text = output.replace(TITLE_OR_LINK, '').replace(CHARACTER_SET, '').split('\n').map(lastDrawn).join('\n')
-  return Anser.ansiToJson(text, { use_classes: true, remove_empty: true }).map((part) => ({
+  const parts = Anser.ansiToJson(text, { use_classes: true, remove_empty: true })
+  const styled = parts.slice(-MAX_STYLED_SPANS).map((part) => ({
     text: part.content,
     color: cssColor(part.fg, part.fg_truecolor),
     background: cssColor(part.bg, part.bg_truecolor),
     decorations: part.decorations,
   }))
+  const earlier = parts.slice(0, -MAX_STYLED_SPANS).map((part) => part.content)
+  return earlier.length ? [{ text: earlier.join(''), decorations: [] }, ...styled] : styled
 }
 
 /** Cuts the spans at each hit of `search`, in any letter case. A hit may cross a change of colour. */

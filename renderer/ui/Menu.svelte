@@ -20,40 +20,61 @@
   /** The other props go to the button that opens it. */
   let { items, ...button }: ComponentProps<typeof Button> & { items: (MenuItem | false | undefined)[] } = $props()
 
-  let chosen: MenuItem | undefined
+  /** The button, while its menu is open. A list has a menu on every row, so none is built until it is asked for. */
+  let anchor = $state<HTMLElement>()
+
+  function onkeydown(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
+    if (event.key !== 'ArrowDown') return
+    event.preventDefault()
+    anchor = event.currentTarget
+  }
 
   // Focus is back on the button before the item runs, so a dialog that it opens returns focus there.
-  function runChosen(): void {
-    const item = chosen
-    chosen = undefined
-    if (item) setTimeout(item.run)
+  function close(chosen?: MenuItem): void {
+    const opener = anchor
+    if (!opener) return
+    anchor = undefined
+    setTimeout(() => {
+      if (document.activeElement === document.body) opener.focus()
+      chosen?.run()
+    })
   }
 </script>
 
-<DropdownMenu.Root>
-  <DropdownMenu.Trigger>
-    {#snippet child({ props })}
-      <Button icon={button.children ? undefined : Ellipsis} {...button} {...props} />
-    {/snippet}
-  </DropdownMenu.Trigger>
-  <DropdownMenu.Portal>
-    <DropdownMenu.Content
-      class="menu"
-      align="end"
-      sideOffset={4}
-      collisionPadding={8}
-      preventScroll={false}
-      onCloseAutoFocus={runChosen}
-    >
-      {#each items.filter((item) => !!item) as item (item.label)}
-        {#if item.separated}<DropdownMenu.Separator class="menu-line" />{/if}
-        <DropdownMenu.Item class={['menu-item', item.danger && 'menu-danger']} onSelect={() => (chosen = item)}>
-          {#if item.icon}<item.icon size={15} />{/if}{item.label}
-        </DropdownMenu.Item>
-      {/each}
-    </DropdownMenu.Content>
-  </DropdownMenu.Portal>
-</DropdownMenu.Root>
+<Button
+  icon={button.children ? undefined : Ellipsis}
+  {...button}
+  aria-haspopup="menu"
+  aria-expanded={anchor !== undefined}
+  data-state={anchor && 'open'}
+  onclick={(event) => (anchor ? close() : (anchor = event.currentTarget))}
+  {onkeydown}
+/>
+
+{#if anchor}
+  <DropdownMenu.Root bind:open={() => true, () => close()}>
+    <DropdownMenu.Portal>
+      <DropdownMenu.Content
+        class="menu"
+        aria-label={button.label ?? anchor?.textContent}
+        customAnchor={anchor}
+        align="end"
+        sideOffset={4}
+        collisionPadding={8}
+        preventScroll={false}
+        onkeydown={(event) => event.key === 'Tab' && (event.preventDefault(), close())}
+        onInteractOutside={(event) => anchor?.contains(event.target as Node) && event.preventDefault()}
+      >
+        {#each items.filter((item) => !!item) as item (item.label)}
+          {#if item.separated}<DropdownMenu.Separator class="menu-line" />{/if}
+          <DropdownMenu.Item class={['menu-item', item.danger && 'menu-danger']} onSelect={() => close(item)}>
+            {#if item.icon}<item.icon size={15} />{/if}{item.label}
+          </DropdownMenu.Item>
+        {/each}
+      </DropdownMenu.Content>
+    </DropdownMenu.Portal>
+  </DropdownMenu.Root>
+{/if}
 
 <style>
   :global {

@@ -20,6 +20,12 @@ describe('output', () => {
     expect(spans.map((span) => span.color)).toEqual(['var(--ansi-red)', 'rgb(255, 135, 0)', 'rgb(1, 2, 3)', undefined])
   })
 
+  test('keeps all the text of a very colourful log, in a bounded number of spans', () => {
+    const output = '\x1b[31ma\x1b[32mb'.repeat(20_000)
+    expect(styledSpans(output).length).toBe(5001)
+    expect(plain(output)).toBe('ab'.repeat(20_000))
+  })
+
   test('finds literal text across colours, in any case', () => {
     const { spans, count } = withMatches(styledSpans('a.\x1b[31mB a.ba.b axb'), 'a.b')
     expect(count).toBe(3)

@@ -53,7 +53,13 @@ test('history is filtered, searched, charted and exported', async ({ page, engin
 
   const rows = page.getByRole('main').getByRole('listitem')
   await expect(rows).toHaveText([/Steady/, /=Flaky/, /=Flaky/])
+  // With the engine suspended the search cannot end by itself.
+  engine.child.kill('SIGSTOP')
   await page.getByLabel('Search history').fill('needle')
+  await page.getByRole('button', { name: 'Stop' }).click()
+  engine.child.kill('SIGCONT')
+  await expect(rows).toHaveCount(0)
+  await page.getByRole('button', { name: 'Keep searching' }).click()
   await expect(rows).toHaveText([/Steady/])
   await page.getByLabel('Search history').clear()
   await page.getByLabel('To', { exact: true }).fill('2020-01-01')

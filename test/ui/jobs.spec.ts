@@ -110,6 +110,14 @@ test('the keyboard alone reaches views, jobs and commands', async ({ page, engin
   for (const key of ['ArrowDown', 'ArrowDown', 'Delete']) await page.keyboard.press(key)
   await expect(title('Second')).toBeHidden()
   await expect(title('Third')).toBeFocused()
+  const actions = page.getByRole('button', { name: 'Actions for Third' })
+  for (const leave of ['Escape', 'Tab']) {
+    await actions.press('Enter')
+    await expect(page.getByRole('menuitem', { name: 'Run now' })).toBeFocused()
+    await page.keyboard.press(leave)
+    await expect(page.getByRole('menu')).toBeHidden()
+    await expect(actions).toBeFocused()
+  }
   await page.keyboard.press('/')
   await expect(page.getByLabel('Search jobs')).toBeFocused()
 

@@ -43,6 +43,47 @@ test('an exclusion set is checked, saved, and kept while a job uses it', async (
   expect(await engine.call('exclusions.list', {})).toHaveLength(1)
 })
 
+test('an earlier job list is restored', async ({ page, engine, open }) => {
+  for (const name of ['Kept', 'Added later']) await engine.call('jobs.save', { job: reminder(name) })
+  await open('#/settings')
+  await page.getByRole('region', { name: 'Earlier job lists' }).getByRole('button').last().click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Restore' }).click()
+  await expect(page.getByRole('button', { name: 'Undo' })).toBeVisible()
+  expect((await engine.call('jobs.list', {})).jobs.map((job) => job.name)).toEqual(['Kept'])
+})
+
+test('the desktop app offers start at login, and reports a shortcut clash', async ({ page, engine, open }) => {
+  // The preload's place is taken by a bridge to the same engine, on a desktop where one shortcut is in use.
+  await page.addInitScript(() => {
+    const send = async (name, input) =>
+      (await fetch('call', { method: 'POST', body: JSON.stringify({ name, input }) })).json()
+    window.tickwheel = {
+      async call(name, input) {
+        if (name !== 'desktop.info') return send(name, input)
+        const { shortcut } = (await send('settings.get', {})).value
+        return {
+          ok: true,
+          value: { shortcutProblem: shortcut === 'CommandOrControl+Alt+T' ? 'It is taken.' : undefined },
+        }
+      },
+      subscribe: (listener) => (new EventSource('events').onmessage = ({ data }) => listener(JSON.parse(data))),
+    }
+  })
+  await open('#/settings')
+  const shortcut = page.getByLabel('Quick entry shortcut')
+  await shortcut.press('ControlOrMeta+Alt+t')
+  await expect(shortcut).toHaveAccessibleDescription(/It is taken/)
+  await page.getByRole('button', { name: 'Remove the shortcut' }).click()
+  await expect(shortcut).not.toHaveAccessibleDescription(/It is taken/)
+
+  const offer = page.getByRole('button', { name: 'Start at login' })
+  await expect(offer).toBeHidden()
+  await engine.call('jobs.save', { job: reminder('First') })
+  await offer.click()
+  await expect(offer).toBeHidden()
+  await expect(page.getByRole('switch', { name: 'Start at login' })).toBeChecked()
+})
+
 test('no view is wider than a 720 px window at 200% zoom, whatever the names', async ({ page, engine, open }) => {
   const names = [MARKUP, 'W'.repeat(300), '每周给妈妈打电话问问春节的安排'.repeat(8)]
   const jobs = names.map((name) => script(name, 'exit 1', { ...cron('0 4 * * *'), tags: [name] }))

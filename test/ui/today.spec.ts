@@ -1,3 +1,5 @@
+import { rmSync, writeFileSync } from 'node:fs'
+import { join } from 'node:path'
 import { HOUR_MS } from '../../shared/duration'
 import { expect, expectAccessible, MARKUP, test } from './fixtures'
 import { reminder, script, WAIT_FOR_EVER } from './jobs'
@@ -55,7 +57,7 @@ test('what needs attention and what is running arrive by themselves, as text', a
   await expect(page.getByRole('region', { name: 'Recently' }).getByRole('img', { name: 'Stopped' })).toBeVisible()
 })
 
-test('a pause shows its end, and a lost engine is announced', async ({ page, engine, open }) => {
+test('a pause, a storage problem and a lost engine are announced', async ({ page, engine, product, open }) => {
   await open()
   await page.getByRole('button', { name: 'Pause scripts…' }).click()
   await page.getByLabel('Until a date and time').check()
@@ -71,8 +73,14 @@ test('a pause shows its end, and a lost engine is announced', async ({ page, eng
   await notices.getByRole('button', { name: 'Resume' }).click()
   await expect(notices).toBeHidden()
 
+  await engine.call('jobs.save', { job: reminder('Tea') })
+  rmSync(join(product.home, 'runs'), { recursive: true, force: true })
+  writeFileSync(join(product.home, 'runs'), 'a file where the journal should be')
+  await engine.call('jobs.run', { job: 'Tea' })
+  await expect(notices).toContainText('Nothing can be saved')
+
   await engine.stop()
-  await expect(page.getByRole('alert')).toContainText('The engine cannot be reached')
+  await expect(notices).toContainText('The engine cannot be reached')
 })
 
 test('a dropped file, and pasted lines, open the import preview', async ({ page, engine, open }) => {
