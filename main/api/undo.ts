@@ -18,13 +18,15 @@ function broughtBack(
 }
 
 export const undoHandlers: Handlers<'undo' | 'copies.list' | 'copies.restore'> = {
-  async undo({ catalog, clock }) {
+  async undo({ catalog, clock, engine }) {
     let summary = ''
     await catalog.edit(({ undo: [step], jobs }) => {
       if (!step) throw new InvalidInput('There is nothing to undo.')
       summary = `Undid: ${step.summary}`
-      // A one-off has no later slot, so a time that has come since the edit is still owed.
-      const sinceMs = ({ job }: StoredJob): number => (job.schedule.kind === 'once' ? step.at : clock.wallMs())
+      // A one-off has no later slot, so a time that has come since the edit is still owed, unless it has run meanwhile.
+      const isStillOwed = ({ job }: StoredJob): boolean =>
+        job.schedule.kind === 'once' && (engine.marks(job.id).handled ?? 0) <= step.at
+      const sinceMs = (stored: StoredJob): number => (isStillOwed(stored) ? step.at : clock.wallMs())
       const deleted = new Set(step.deleted)
       const put = step.reverse.put
         ?.filter(({ job }) => jobs.has(job.id) || deleted.has(job.id))

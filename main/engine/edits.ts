@@ -44,6 +44,8 @@ export class Edits implements CatalogWatcher {
       }
     this.core.driver.turn()
     this.before = new Map(ids.map((id) => [id, jobs.get(id)]))
+    // A command in another zone than the engine's last cannot tell which slots have come.
+    if ((this.core.ledger.state.zone ?? this.core.zone) !== this.core.zone) return
     for (const stored of this.before.values()) if (stored) this.parts.planner.settle(stored)
   }
 
@@ -72,14 +74,11 @@ export class Edits implements CatalogWatcher {
     // Past dates that are no longer excluded were never owed.
     if (haveSetsChanged && usesExclusionSets(stored) && !isFixedDelay(job.schedule))
       ledger.mark(job.id, { handled: Math.max(handled, clock.wallMs()) })
-    // After a step back of clock or zone the last handled slot lies ahead, and must not hold up a new schedule.
-    if (
-      handled <= activeAt ||
-      !(isRescheduled(stored.job, before) || (job.schedule.kind === 'once' && activeAt !== before.activeAt))
-    )
-      return
-    if (job.schedule.kind !== 'once') ledger.mark(job.id, { handled: Math.min(handled, clock.wallMs()) })
-    else if (this.parts.timetables.of(stored).next(activeAt) !== handled) ledger.mark(job.id, { handled: activeAt })
+    // After a step back of clock or zone the last handled slot lies ahead. It holds up only a schedule that still has it.
+    const isOnce = job.schedule.kind === 'once'
+    if (handled <= activeAt || !(isRescheduled(job, before) || (isOnce && activeAt !== before.activeAt))) return
+    if (this.parts.timetables.of(stored).next(handled - 1) !== handled)
+      ledger.mark(job.id, { handled: isOnce ? activeAt : Math.min(handled, clock.wallMs()) })
   }
 
   private review(task: Task, stored: StoredJob | undefined, before: StoredJob | undefined): void {

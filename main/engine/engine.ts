@@ -52,7 +52,7 @@ export class Engine {
     const core: Core = (this.core = {
       ...parts,
       driver: new Driver(parts.clock),
-      zone: parts.ledger.state.zone ?? parts.platform.zone(),
+      zone: parts.platform.zone(),
       isLive: false,
       emit: (event) => {
         if (event.type === 'output') this.housekeeping.noteOutput(event.runId)
@@ -102,6 +102,8 @@ export class Engine {
     const nowMs = clock.wallMs()
     if (state.closedAt === undefined && state.seenAt > 0) ledger.record({ closed: state.seenAt })
     const closedAt = state.closedAt ?? Math.min(nowMs, catalog.jobs.values().next().value?.activeAt ?? nowMs)
+    // A command's zone may be just its own TZ, so only an engine moves the jobs to another.
+    if (mode !== 'edit') this.core.zone = state.zone ?? this.zone
     this.timeChanges.reconcile({ fromMs: closedAt, nowMs, slept: false, stepMs: 0 }, true)
     if (mode === 'read') return
     const unannounced = this.endCutOffRuns()

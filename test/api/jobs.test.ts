@@ -113,3 +113,13 @@ test('a one-off that is moved while it waits runs only at its new time, and undo
   await world.pass(1)
   expect(world.story('job')).toEqual(['skipped 13:01', 'succeeded 13:10'])
 })
+
+test('undoing the move of a one-off that has since run does not run it again', async () => {
+  const world = await World.start()
+  await world.add('job', once('2027-01-13T13:20Z'))
+  await world.add('job', once('2027-01-13T13:10Z'))
+  await world.pass('30m')
+  await world.call('undo')
+  await world.pass('1m')
+  expect(world.starts('job')).toEqual(['13:10'])
+})

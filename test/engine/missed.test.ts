@@ -191,6 +191,29 @@ describe('clock and zone', () => {
     expect(world.starts('job')).toEqual(['14:30'])
   })
 
+  test('an edit that keeps the slot does not run it again after a flight west', async () => {
+    const world = await World.start()
+    await world.add('job', cron('0 15 * * *'))
+    await world.pass('2h')
+    await world.moveTo('America/New_York')
+    await world.add('job', cron('0 15 * * 1-5'))
+    await world.pass('8h')
+    expect(world.starts('job')).toEqual(['14:00'])
+  })
+
+  test('a command run under another TZ moves no slot', async () => {
+    const world = await World.start()
+    await world.add('job', cron('0 18 * * *'))
+    await world.quit()
+    world.zone = 'Asia/Tokyo'
+    await world.open('edit')
+    await world.call('jobs.tag', { jobs: ['job'], add: 'home' })
+    world.zone = 'Europe/Berlin'
+    await world.restart()
+    await world.pass('5h')
+    expect(world.starts('job')).toEqual(['17:00'])
+  })
+
   test('a new schedule starts at once after a small step back', async () => {
     const world = await World.start()
     await world.add('job', every('1h'))

@@ -154,8 +154,10 @@ test(
         if (JSON.stringify(job.schedule) === JSON.stringify(account.job.schedule)) return
         if (account.job.schedule.mode) withDelay.add(job.id)
         await world.call('jobs.save', { job })
-        Object.assign(account, { job, handled: Math.min(account.handled, world.now) })
+        account.job = job
         account.save({ anchorMs: world.now, activeMs: world.now })
+        const { handled } = account
+        if (account.timetable(world.zone).next(handled - 1) !== handled) account.handled = Math.min(handled, world.now)
         edits.push({ id: job.id, index: world.started.length })
       },
       async toggle() {
