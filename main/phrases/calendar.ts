@@ -49,15 +49,21 @@ export function movedBy(localMs: number, span: Span): number {
   return moved
 }
 
+/** The parts of chrono-node that read dates. Compiling the patterns of the rest would take longer than all else. */
+const DATE_READERS = /YearMonthDay|SlashDate|MiddleEndian|ENWeekday|CasualDate|ForwardDate/
+
 /**
  * chrono-node is shown the date alone, and today as a plain date: given a whole line it reads titles as times, and it
  * knows zones only as fixed offsets. It is loaded here because a line such as "in 5 min" does not need it.
  */
 async function readWithChrono(words: string, today: number, isDayFirst: boolean): Promise<number | undefined> {
-  const { casual, GB } = await import('chrono-node/en')
+  const { casual, Chrono, GB } = await import('chrono-node/en')
+  const { parsers, refiners } = isDayFirst ? GB : casual
+  const isNeeded = (part: object): boolean => DATE_READERS.test(part.constructor.name)
+  const chrono = new Chrono({ parsers: parsers.filter(isNeeded), refiners: refiners.filter(isNeeded) })
   const date = new Date(today)
   const reference = new Date(date.getUTCFullYear(), date.getUTCMonth(), date.getUTCDate(), 12)
-  const [result] = (isDayFirst ? GB : casual).parse(words, reference, { forwardDate: true })
+  const [result] = chrono.parse(words, reference, { forwardDate: true })
   if (result?.text !== words) return undefined
   // It would read "january 32" as a month of 2032, and turn 2027-13-01 round.
   if (/\d/.test(words) && !result.start.isCertain('day')) return undefined

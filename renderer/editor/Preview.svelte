@@ -1,6 +1,7 @@
 <script lang="ts">
   import CircleAlert from '@lucide/svelte/icons/circle-alert'
   import NextTimes from '../entry/NextTimes.svelte'
+  import { withLocalTimes } from '../lib/format'
   import { live } from '../lib/live.svelte'
   import { getForm } from './form.svelte'
   import { isRepeating, type When } from './when.svelte'
@@ -30,7 +31,7 @@
   {:else if problem}
     <p class="muted">The next times appear here once the schedule can be read.</p>
   {:else if preview.value}
-    <p class="meaning">{preview.value.description}</p>
+    <p class="meaning">{withLocalTimes(preview.value.description)}</p>
     {#if preview.value.slots.length > 0}
       <NextTimes slots={preview.value.slots} stacked />
     {:else if schedule.kind === 'once' || isRepeating(schedule)}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import { MINUTE_MS } from '../../shared/duration'
   import type { Slot } from '../../shared/schedule'
-  import { formatDay, formatRelative, formatTime, formatWhen } from '../lib/format'
+  import { formatDay, formatRelative, formatTime, formatWhen, withLocalTimes } from '../lib/format'
 
   /** `stacked` lists them one below the other. */
   let { slots, stacked }: { slots: Slot[]; stacked?: boolean } = $props()
@@ -24,7 +24,7 @@
   {#if first && slots.length === 1}<li class="relative muted">{formatRelative(first.due)}</li>{/if}
 </ol>
 {#each remarked as slot (slot.due)}
-  <p class="muted small">{formatWhen(slot.due, seconds)}: {slot.excluded ?? slot.note}</p>
+  <p class="muted small">{formatWhen(slot.due, seconds)}: {withLocalTimes(slot.excluded ?? slot.note ?? '')}</p>
 {/each}
 
 <style>

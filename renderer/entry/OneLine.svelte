@@ -7,6 +7,7 @@
   import { messageOf } from '../../shared/problem'
   import type { JobView } from '../../shared/views'
   import { call } from '../lib/api'
+  import { withLocalTimes } from '../lib/format'
   import { live } from '../lib/live.svelte'
   import { now } from '../lib/now'
   import { announce } from '../lib/toasts.svelte'
@@ -111,7 +112,7 @@
             {/if}
             <p class="muted small">
               {#if target}One extra run; its schedule stays as it is{:else}
-                {job.action.kind === 'script' ? 'Command' : 'Reminder'} · {shown.description}
+                {job.action.kind === 'script' ? 'Command' : 'Reminder'} · {withLocalTimes(shown.description)}
               {/if}
             </p>
           </div>

@@ -134,7 +134,7 @@ export function calendarDate(cursor: Cursor): DateWords | undefined {
 
 const TOMORROW = 'tomm?orr?ow|tmrw?|tmw|tomoz|2morrow'
 const NEAR_DAYS: Record<string, DateWords> = {
-  [`(?:the )?day after (?:${TOMORROW})|overmorrow`]: { kind: 'relative', words: 'in 2 days' },
+  [`(?:the )?day after (?:${TOMORROW})|overmorrow`]: { kind: 'relative', words: 'overmorrow' },
   [TOMORROW]: { kind: 'relative', words: 'tomorrow' },
   '(?:later )?today': { kind: 'relative', words: 'today' },
   '(?:the day before )?yesterday|last (?:night|week|weekend|month|year)': { kind: 'relative', words: 'yesterday' },
