@@ -4,8 +4,8 @@ import type { Entry } from '../store/entries'
 /** Long enough that a burst of runs is one event, short enough to feel immediate. */
 const MERGE_MS = 40
 
-export function topicsOf({ inbox, answered }: Entry): Topic[] {
-  return inbox || answered ? ['inbox', 'runs', 'jobs'] : ['runs', 'jobs']
+export function topicsOf({ inbox, remind, answered }: Entry): Topic[] {
+  return inbox || remind || answered ? ['inbox', 'runs', 'jobs'] : ['runs', 'jobs']
 }
 
 /** Hands events to subscribers, with each burst merged into one event of its kind. */

@@ -1,10 +1,11 @@
 import { durationMs, durationWords, HOUR_MS, MINUTE_MS } from '../../shared/duration'
 import { JOB_DEFAULTS, type Job } from '../../shared/job'
 import type { InboxItem, Run } from '../../shared/run'
+import { itemId } from '../store/run-state'
 import type { StoredJob } from '../store/stored-job'
 import type { Core } from './core'
 import type { Alarm } from './driver'
-import { itemId, type Inbox } from './inbox'
+import type { Inbox } from './inbox'
 import type { Tasks } from './tasks'
 import type { Timetables } from './timetables'
 

@@ -77,7 +77,8 @@ export class Edits implements CatalogWatcher {
     // After a step back of clock or zone the last handled slot lies ahead. It holds up only a schedule that still has it.
     const isOnce = job.schedule.kind === 'once'
     if (handled <= activeAt || !(isRescheduled(job, before) || (isOnce && activeAt !== before.activeAt))) return
-    if (this.parts.timetables.of(stored).next(handled - 1) !== handled)
+    const startsAfresh = job.schedule.kind === 'interval' && !job.schedule.startAt
+    if (startsAfresh || this.parts.timetables.of(stored).next(handled - 1) !== handled)
       ledger.mark(job.id, { handled: isOnce ? activeAt : Math.min(handled, clock.wallMs()) })
   }
 

@@ -4,6 +4,7 @@ import type { Run } from '../../shared/run'
 import type { RunView } from '../../shared/views'
 import type { Timetable } from '../schedule/timetable'
 import type { JobMarks } from '../store/entries'
+import { itemId } from '../store/run-state'
 import type { StoredJob } from '../store/stored-job'
 import { Admission } from './admission'
 import { Aftermath } from './aftermath'
@@ -16,7 +17,7 @@ import { STOPPED } from './execute'
 import { Gate } from './gate'
 import { CUT_OFF, Guests, isLivingGuest } from './guests'
 import { Housekeeping } from './housekeeping'
-import { Inbox, itemId } from './inbox'
+import { Inbox } from './inbox'
 import { Launcher } from './launcher'
 import { Planner } from './planner'
 import { Survivors } from './survivors'
@@ -121,14 +122,16 @@ export class Engine {
     }
     this.armAll()
     this.triggerAll('startup')
+    const onError = (error: unknown): void =>
+      this.inbox.notice('error', 'Tickwheel met an internal error', messageOf(error))
     driver.start({
       beforeDue: (passage) => this.follow(passage),
       afterDue: () => {
         this.gate.pool.dispatch()
-        this.planner.armRung()
+        this.planner.armRung(onError)
         this.housekeeping.look()
       },
-      onError: (error) => this.inbox.notice('error', 'Tickwheel met an internal error', messageOf(error)),
+      onError,
     })
   }
 

@@ -1,6 +1,6 @@
-import type { ActionOf } from '../../shared/action'
 import { durationMs, MINUTE_MS } from '../../shared/duration'
-import type { InboxItem, Run } from '../../shared/run'
+import type { InboxItem } from '../../shared/run'
+import { itemId } from '../store/run-state'
 import type { NoticeAnswer } from '../system/platform'
 import type { Core } from './core'
 import type { Alarm } from './driver'
@@ -10,11 +10,6 @@ import type { Timetables } from './timetables'
 
 /** What a notification's one Snooze button gives. */
 const BUTTON_SNOOZE_MS = 10 * MINUTE_MS
-
-/** A job has at most one item of each kind, so the inbox cannot outgrow the job list. */
-export function itemId(kind: InboxItem['kind'], jobId: string): string {
-  return `${kind}:${jobId}`
-}
 
 function routeTo({ jobId, runId, kind }: InboxItem): string {
   return kind === 'failure' && jobId && runId ? `#/history?job=${encodeURIComponent(jobId)}&run=${runId}` : '#/today'
@@ -34,13 +29,6 @@ export class Inbox {
 
   armAll(): void {
     for (const item of this.items.values()) this.arm(item)
-  }
-
-  reminderItem(run: Run, title: string, { message = '', link, sound }: ActionOf<'reminder'>): InboxItem {
-    const { jobId, id: runId, due } = run
-    const id = itemId('reminder', jobId)
-    const count = (this.items.get(id)?.count ?? 0) + 1
-    return { id, kind: 'reminder', title, message, due, count, jobId, runId, link, sound }
   }
 
   /** Stores the item. Unless it is `quiet`, the user is also notified. */

@@ -1,5 +1,6 @@
 import { durationMs } from '../../shared/duration'
 import { messageOf } from '../../shared/problem'
+import { itemId } from '../store/run-state'
 import type { StoredJob } from '../store/stored-job'
 import type { Core } from './core'
 import { execute, timedOut } from './execute'
@@ -26,9 +27,22 @@ export class Launcher {
     const { name: jobName, action } = job
     this.tasks.narrow(task, job)
     const startedAt = this.core.clock.wallMs()
-    const claim = { outcome: 'running', reason: '', jobName, kind: action.kind, startedAt } as const
-    const item = action.kind === 'reminder' ? this.inbox.reminderItem(task.run, jobName, action) : undefined
-    this.tasks.update(task, { ...claim, retryAt: undefined, waitingFor: undefined }, { inbox: item })
+    const remind =
+      action.kind === 'reminder' ? { message: action.message, link: action.link, sound: action.sound } : undefined
+    this.tasks.update(
+      task,
+      {
+        outcome: 'running',
+        reason: '',
+        jobName,
+        kind: action.kind,
+        startedAt,
+        retryAt: undefined,
+        waitingFor: undefined,
+      },
+      { remind },
+    )
+    const item = remind && this.core.ledger.state.inbox.get(itemId('reminder', job.id))
     if (!item) {
       task.abort = new AbortController()
       task.done = this.perform(task, stored, task.abort.signal)

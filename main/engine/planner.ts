@@ -41,9 +41,14 @@ export class Planner {
     for (const jobId of this.core.catalog.jobs.keys()) this.arm(jobId)
   }
 
-  /** Called once the due work is dispatched, so that looking for next slots never delays it. */
-  armRung(): void {
-    for (const jobId of this.rung.splice(0)) this.arm(jobId)
+  /** Waits until the due work is claimed and dispatched, so that looking for next slots never delays it. */
+  armRung(onError: (error: unknown) => void): void {
+    const rung = this.rung.splice(0)
+    if (rung.length > 0)
+      this.core.ledger
+        .synced()
+        .then(() => rung.forEach((jobId) => this.arm(jobId)))
+        .catch(onError)
   }
 
   /** Gives every slot of the job that has come due its record, or its place among the waiting. */

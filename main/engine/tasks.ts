@@ -110,9 +110,10 @@ export class Tasks {
     return task
   }
 
-  update(task: Task, change: Partial<Run>, also?: Pick<Entry, 'inbox' | 'cutOff'>): void {
-    task.run = { ...task.run, ...change }
-    this.core.ledger.record({ run: task.run, ...also })
+  update(task: Task, change: Partial<Run>, also?: Pick<Entry, 'remind' | 'cutOff'>): void {
+    // V8 gives a spread copy that then gains a key a shape of its own, which slows all that reads it.
+    task.run = Object.assign({}, task.run, change)
+    this.core.ledger.record({ run: task.run, remind: also?.remind, cutOff: also?.cutOff })
   }
 
   /** Says why it waits. A reason that is already on record is not written again. */

@@ -13,6 +13,8 @@ export interface Entry {
   /** Puts an item in the inbox, or takes the one with that id out. */
   inbox?: InboxItem
   answered?: string
+  /** On a reminder's claim, which is also its inbox entry: what the item holds besides the run. */
+  remind?: Pick<Partial<InboxItem>, 'message' | 'link' | 'sound'>
   /** Changes what is remembered of the job with `jobId`, or else of the run's job. */
   marks?: JobMarks
   jobId?: string

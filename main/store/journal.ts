@@ -42,8 +42,9 @@ export class Journal {
     const earlier = run && this.queuedOpenRuns.get(run.id)
     // Two savings keep a firing to two lines: a wait that ends within its batch is overwritten by the claim, and
     // a job's marks ride on its run's line.
-    if (earlier && run.outcome === 'running' && !entry.inbox) earlier.run = run
-    else if (jobId !== undefined && last?.run?.jobId === jobId) last.marks = { ...last.marks, ...marks }
+    if (earlier && run.outcome === 'running' && !entry.remind) earlier.run = run
+    else if (jobId !== undefined && last?.run?.jobId === jobId)
+      last.marks = last.marks ? Object.assign({}, last.marks, marks) : marks
     else {
       this.queue.push(entry)
       if (run?.outcome === 'waiting') this.queuedOpenRuns.set(run.id, entry)

@@ -24,6 +24,7 @@ export class Ledger {
   checkpointSegment: number
   private readonly journal: Journal
   private readonly db: Low<Checkpoint | null>
+  private awaited?: { sync: Promise<void>; answer: Promise<boolean> }
   private checkpointing: Promise<void> = Promise.resolve()
 
   constructor(
@@ -68,10 +69,17 @@ export class Ledger {
 
   /** Whether all that has been recorded is now on disk. */
   synced(): Promise<boolean> {
-    return this.journal.synced().then(
-      () => true,
-      () => false,
-    )
+    const sync = this.journal.synced()
+    // A burst of runs shares one sync, and so one answer.
+    if (this.awaited?.sync !== sync)
+      this.awaited = {
+        sync,
+        answer: sync.then(
+          () => true,
+          () => false,
+        ),
+      }
+    return this.awaited.answer
   }
 
   /** A checkpoint only shortens the next start, so one that cannot be written is left for later. */

@@ -33,6 +33,7 @@ const entrySchema = object({
   run: optional(runSchema),
   gap: optional(gapSchema),
   inbox: optional(itemSchema),
+  remind: optional(object({})),
   marks: optional(marksSchema),
   zone: optional(string()),
   closed: optional(number()),
@@ -73,6 +74,11 @@ export function isCheckpoint(value: unknown): value is Checkpoint {
   return v.is(checkpointSchema, value)
 }
 
+/** A job has at most one item of each kind, so the inbox cannot outgrow the job list. */
+export function itemId(kind: InboxItem['kind'], jobId: string): string {
+  return `${kind}:${jobId}`
+}
+
 function byId<Item extends { id: string }>(items: Item[] = []): Map<string, Item> {
   return new Map(items.map((item) => [item.id, item]))
 }
@@ -103,7 +109,8 @@ export class RunState {
   }
 
   apply(entry: Entry): void {
-    const { run, gap, inbox } = entry
+    const { run, gap, remind } = entry
+    const inbox = run && remind ? this.reminderItem(run, remind) : entry.inbox
     let { marks } = entry
     this.seenAt = entry.reached ?? Math.max(this.seenAt, entry.at)
     if (run && isOpen(run.outcome)) this.open.set(run.id, run)
@@ -111,10 +118,10 @@ export class RunState {
       this.open.delete(run.id)
       if (entry.cutOff) this.cutOff.set(run.id, run)
       const recent = (this.marks.get(run.jobId)?.recent ?? '') + FINAL_OUTCOMES.indexOf(run.outcome)
-      marks = { ...marks, recent: recent.slice(-RECENT_OUTCOMES) }
+      marks = Object.assign({}, marks, { recent: recent.slice(-RECENT_OUTCOMES) })
     }
     const jobId = entry.jobId ?? run?.jobId
-    if (marks && jobId !== undefined) this.marks.set(jobId, { ...this.marks.get(jobId), ...marks })
+    if (marks && jobId !== undefined) this.marks.set(jobId, Object.assign({}, this.marks.get(jobId), marks))
     if (inbox) {
       this.inbox.delete(inbox.id)
       this.inbox.set(inbox.id, inbox)
@@ -141,5 +148,12 @@ export class RunState {
       cutOff: [...this.cutOff.values()],
       inbox: [...this.inbox.values()],
     }
+  }
+
+  private reminderItem(run: Run, { message = '', link, sound }: NonNullable<Entry['remind']>): InboxItem {
+    const { jobId, jobName: title, id: runId, due } = run
+    const id = itemId('reminder', jobId)
+    const count = (this.inbox.get(id)?.count ?? 0) + 1
+    return { id, kind: 'reminder', title, message, due, count, jobId, runId, link, sound }
   }
 }

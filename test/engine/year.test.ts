@@ -157,7 +157,8 @@ test(
         account.job = job
         account.save({ anchorMs: world.now, activeMs: world.now })
         const { handled } = account
-        if (account.timetable(world.zone).next(handled - 1) !== handled) account.handled = Math.min(handled, world.now)
+        if (job.schedule.every || account.timetable(world.zone).next(handled - 1) !== handled)
+          account.handled = Math.min(handled, world.now)
         edits.push({ id: job.id, index: world.started.length })
       },
       async toggle() {
