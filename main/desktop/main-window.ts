@@ -16,6 +16,8 @@ interface Question {
 /** Exists only while it is open: closing it ends its renderer process. */
 export class MainWindow {
   private window?: BrowserWindow
+  /** Set while a quit waits to hear whether the window has closed. */
+  private onClosing?: (hasClosed: boolean) => void
 
   constructor(private readonly platform: Platform) {}
 
@@ -47,6 +49,19 @@ export class MainWindow {
     return response === 1
   }
 
+  /** False if the user would rather keep unsaved changes. */
+  async closeToQuit(): Promise<boolean> {
+    const window = this.window
+    if (!window) return true
+    const hasClosed = await new Promise<boolean>((resolve) => {
+      this.onClosing = resolve
+      window.once('unresponsive', () => resolve(true))
+      window.close()
+    })
+    this.onClosing = undefined
+    return hasClosed
+  }
+
   private open(route: string): BrowserWindow {
     const window = openPage(route, {
       title: 'Tickwheel',
@@ -61,7 +76,8 @@ export class MainWindow {
     window.once('ready-to-show', () => window.show())
     window.on('closed', () => {
       this.window = undefined
-      void this.explainOnce()
+      if (this.onClosing) this.onClosing(true)
+      else void this.explainOnce()
     })
     window.webContents.on('will-prevent-unload', () => void this.closeDespiteChanges(window))
     window.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
@@ -74,6 +90,7 @@ export class MainWindow {
   private async closeDespiteChanges(window: BrowserWindow): Promise<void> {
     const question = { message: 'Discard your changes?', detail: 'They have not been saved.', yes: 'Discard' }
     if (await this.confirm(question)) window.destroy()
+    else this.onClosing?.(false)
   }
 
   /** With no tray, nothing else would show that the app is still there. */

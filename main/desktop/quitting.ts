@@ -9,7 +9,7 @@ import { oneLine } from './menu-text'
 const GRACE_MS = 30 * SECOND_MS
 const MOST_NAMED = 10
 
-/** Ends the engine cleanly, however the app is told to go. Returns the user's Quit, which asks if a job is running. */
+/** Ends the engine cleanly, however the app is told to go. Returns the user's Quit, which asks before anything is lost. */
 export function setUpQuitting(engine: EngineLink, main: MainWindow): () => void {
   let leaving = false
   let asking = false
@@ -28,7 +28,7 @@ export function setUpQuitting(engine: EngineLink, main: MainWindow): () => void 
     )
   }
 
-  async function mayQuit(): Promise<boolean> {
+  async function mayStopRuns(): Promise<boolean> {
     const status = engine.isOwn ? await engine.call('status', {}) : undefined
     if (!status?.ok || status.value.runningCount === 0) return true
     const { open, runningCount } = status.value
@@ -45,7 +45,11 @@ export function setUpQuitting(engine: EngineLink, main: MainWindow): () => void 
   async function quit(): Promise<void> {
     if (asking || leaving) return
     asking = true
-    if (await mayQuit().finally(() => (asking = false))) leave()
+    try {
+      if ((await mayStopRuns()) && (await main.closeToQuit())) leave()
+    } finally {
+      asking = false
+    }
   }
 
   app.on('before-quit', (event) => {

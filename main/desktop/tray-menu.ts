@@ -12,12 +12,6 @@ export const SLOTS_SHOWN = 5
 const MOST_PER_GROUP = 5
 const REMINDER_PRESETS_MS = [5, 15, 30, 60].map((minutes) => minutes * MINUTE_MS)
 const PAUSES_MS = [30 * MINUTE_MS, HOUR_MS, 2 * HOUR_MS, 8 * HOUR_MS, DAY_MS]
-const TROUBLES: Partial<Record<InboxItem['kind'], string>> = {
-  failure: 'Failed',
-  overdue: 'Overdue',
-  overrun: 'Running too long',
-  notice: 'Notice',
-}
 
 export interface TrayState {
   status: Status
@@ -86,11 +80,11 @@ function attention(state: TrayState, actions: TrayActions): Item[] {
   const { storageProblem } = state.status
   const today = (label: string): Item => ({ label, click: () => actions.show('#/today') })
   const items = troubles(state).map((item) => ({
-    label: `${TROUBLES[item.kind]}: ${menuText(item.title)}`,
+    label: `⚠ ${menuText(item.title, 64)}`,
     click: () => actions.show(logRoute(item.jobId, item.runId)),
   }))
   return [
-    ...(storageProblem ? [today(menuText(storageProblem))] : []),
+    ...(storageProblem ? [today(`⚠ ${menuText(storageProblem, 64)}`)] : []),
     ...capped(items, items.length, actions),
     ...(reminderCount(state) > 0 ? [today(`${counted(reminderCount(state), 'reminder')} to answer`)] : []),
   ]

@@ -44,8 +44,8 @@ async function readState({ engine, shortcut }: Parts): Promise<TrayState> {
     shortcut: shortcut.active,
     shortcutProblem: shortcut.problem,
     nowMs: Date.now(),
-    // The system's may be "C" or "en-US@posix", which Intl refuses.
-    locale: /^[a-z]{2,3}(-[A-Z]{2})?\b/.exec(app.getSystemLocale())?.[0] ?? app.getLocale(),
+    // The one that the window uses.
+    locale: app.getLocale(),
   }
 }
 

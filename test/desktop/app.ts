@@ -1,11 +1,13 @@
 // The desktop app on a scratch data folder, as the specs start and question it.
+import type { ChildProcess } from 'node:child_process'
 import { once } from 'node:events'
 import { join } from 'node:path'
 import { fileURLToPath } from 'node:url'
 import { _electron, type ElectronApplication, type Page } from '@playwright/test'
 import { connectToSocket } from '../../main/headless/socket'
 import type { CallName, Input, Result } from '../../shared/api'
-import { unwrap } from '../../shared/problem'
+import type { JobInput } from '../../shared/job'
+import { InvalidInput, unwrap } from '../../shared/problem'
 import { Product, until } from '../support/product'
 
 export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
@@ -13,12 +15,18 @@ export const ROOT = fileURLToPath(new URL('../..', import.meta.url))
 export const PATIENCE_MS = 180_000
 
 export const eventually = <T>(ask: () => T | Promise<T>) => until(ask, PATIENCE_MS)
-export const inSeconds = (seconds: number) => ({
-  kind: 'once' as const,
-  at: new Date(Date.now() + seconds * 1000).toISOString(),
-})
 /** A command that any system's shell can run. */
 export const nodeCommand = (code: string) => `node -e "${code}"`
+
+/** On a slow machine the moment may have passed by the time the app hears of it, so a later one is tried. */
+export async function soon<T>(request: (atMs: number) => Promise<T>, delayMs = 3000): Promise<T> {
+  try {
+    return await request(Date.now() + delayMs)
+  } catch (error) {
+    if (!(error instanceof InvalidInput) || delayMs > 30_000) throw error
+    return soon(request, 3 * delayMs)
+  }
+}
 
 export class Desktop {
   readonly product = new Product()
@@ -33,13 +41,15 @@ export class Desktop {
   app!: ElectronApplication
   /** Settles with the exit status of the app that was launched last. */
   ended?: Promise<number | null>
+  private child?: ChildProcess
   private errors = ''
 
   async launch(...args: string[]): Promise<void> {
     this.app = await _electron.launch({ args: [ROOT, ...args], env: this.env, timeout: PATIENCE_MS })
     this.app.context().setDefaultTimeout(PATIENCE_MS / 2)
-    this.app.process().stderr!.on('data', (text) => (this.errors += text))
-    this.ended = once(this.app.process(), 'exit').then(([status]) => status)
+    this.child = this.app.process()
+    this.child.stderr!.on('data', (text) => (this.errors += text))
+    this.ended = once(this.child, 'exit').then(([status]) => status)
     await this.engineRuns()
   }
 
@@ -57,6 +67,14 @@ export class Desktop {
     const connection = await connectToSocket(this.product.home)
     if (!connection) throw new Error('No engine listens.')
     return unwrap(await connection.call(name, input).finally(() => connection.close()))
+  }
+
+  /** Saves a job for a moment from now. */
+  addSoon(name: string, action: JobInput['action']) {
+    return soon((atMs) => {
+      const schedule = { kind: 'once', at: new Date(atMs).toISOString() } as const
+      return this.call('jobs.save', { job: { name, schedule, action } })
+    })
   }
 
   async outcomes(): Promise<string[]> {
@@ -87,13 +105,13 @@ export class Desktop {
   /** As the system asks it to go. Windows has no signal for that. */
   async terminate(): Promise<number | null | undefined> {
     if (process.platform === 'win32') await this.app.close()
-    else this.app.process().kill('SIGTERM')
+    else this.child!.kill('SIGTERM')
     return this.ended
   }
 
   async dispose(): Promise<void> {
-    if (this.app) {
-      const child = this.app.process()
+    const child = this.child
+    if (child) {
       const force = setTimeout(() => child.kill('SIGKILL'), 60_000)
       if (child.exitCode === null && child.signalCode === null) await this.terminate()
       clearTimeout(force)

@@ -16,7 +16,7 @@ import { createPackage } from '@electron/asar'
 import { FuseV1Options, getCurrentFuseWire } from '@electron/fuses'
 import { expect, test } from '@playwright/test'
 import type { Started } from '../support/product'
-import { Desktop, eventually, inSeconds, ROOT } from './app'
+import { Desktop, eventually, ROOT } from './app'
 import { hasDunst, hasTestDesktop, screenshot, watchNotifications, windowNamed } from './screen'
 
 test.skip(process.platform !== 'linux', 'This builds the Linux folder target.')
@@ -74,8 +74,7 @@ test('it runs a script, a reminder and a backup', async () => {
     Reminder: { kind: 'reminder', message: 'From the package' },
     Backup: { kind: 'backup', sources: [scratch('documents')], destination: scratch('drive') },
   }
-  for (const [name, action] of Object.entries(actions))
-    await desktop.call('jobs.save', { job: { name, schedule: inSeconds(10), action } })
+  for (const [name, action] of Object.entries(actions)) await desktop.addSoon(name, action)
 
   try {
     await expect

@@ -1,5 +1,5 @@
 import { expect, test } from '@playwright/test'
-import { Desktop, inSeconds, nodeCommand } from './app'
+import { Desktop, nodeCommand } from './app'
 
 let desktop: Desktop
 test.beforeEach(() => void (desktop = new Desktop()))
@@ -9,14 +9,13 @@ test('the app attaches to a running serve, and takes over when that ends', async
   const serve = await desktop.product.serve()
   await desktop.launch('--hidden')
 
-  await serve.call('jobs.save', { job: { name: 'From serve', schedule: inSeconds(3), action: { kind: 'reminder' } } })
+  await desktop.addSoon('From serve', { kind: 'reminder' })
   const page = await desktop.page(/#\/reminders/)
   await expect(page.getByRole('heading', { name: 'From serve' })).toBeVisible()
 
   await serve.stop('SIGKILL')
   await desktop.engineRuns()
-  const action = { kind: 'script', command: nodeCommand('0') } as const
-  await desktop.call('jobs.save', { job: { name: 'From the app', schedule: inSeconds(3), action } })
+  await desktop.addSoon('From the app', { kind: 'script', command: nodeCommand('0') })
   await expect.poll(() => desktop.outcomes()).toContain('From the app: succeeded')
 
   // The window that was open all along now speaks to the app's own engine.

@@ -44,7 +44,7 @@ test('cutting a long name leaves no lone mnemonic', () => {
   const [label] = labels(state({ inbox: [{ kind: 'failure', title: '&'.repeat(500) }] })).filter((each) =>
     /&/.test(each),
   )
-  expect(label).toMatch(/^Failed: (&&){47}…$/)
+  expect(label).toMatch(/^⚠ (&&){63}…$/)
 })
 
 test('a long list is cut, and says how much is left', () => {
@@ -56,9 +56,9 @@ test('a long list is cut, and says how much is left', () => {
 
 test('a failure opens its log, whatever its job’s id holds', () => {
   const act = actions()
-  const inbox = [{ kind: 'failure', title: 'Sync', jobId: 'a&b #c', runId: 'r1' }]
+  const inbox = [{ kind: 'failure', title: 'Sync failed', jobId: 'a&b #c', runId: 'r1' }]
   trayMenu(state({ inbox }), act)
-    .find((item) => item.label === 'Failed: Sync')!
+    .find((item) => item.label === '⚠ Sync failed')!
     .click()
   expect(act.show).toHaveBeenCalledWith('#/history?job=a%26b+%23c&run=r1')
 })

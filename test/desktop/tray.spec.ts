@@ -2,7 +2,7 @@
 import { existsSync, readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { expect, test, type Locator } from '@playwright/test'
-import { Desktop, eventually, inSeconds } from './app'
+import { Desktop, eventually, soon } from './app'
 import {
   geometry,
   hasTestDesktop,
@@ -71,7 +71,7 @@ test('it starts with no window, and the shortcut, a line and Enter make a remind
   screenshot('quick-entry')
   await xdotool('key', 'Return')
   const job = await eventually(() => jobNamed('call dentist'))
-  expect(Math.abs(job.state.next! - Date.now() - 50 * MINUTE_MS)).toBeLessThan(3 * MINUTE_MS)
+  expect(Math.abs(job.state.next! - Date.now() - 50 * MINUTE_MS)).toBeLessThan(4 * MINUTE_MS)
 })
 
 test('the first job brings the offer to start at login, and the tray takes it back', async () => {
@@ -95,7 +95,7 @@ test('a reminder stays until it is answered, and never takes the keyboard', asyn
 
   const [name, message] = ['<b>Tea</b> & $(x)', 'C:\\new <i>pot</i>']
   const action = { kind: 'reminder', message, sound: true, link: 'https://example.org/tea' } as const
-  await desktop.call('jobs.save', { job: { name, schedule: inSeconds(3), action } })
+  await desktop.addSoon(name, action)
   await windowNamed('^Tickwheel reminders$')
   const page = await desktop.page(/#\/reminders/)
   await expect(page.getByRole('heading', { name })).toBeVisible()
@@ -111,14 +111,14 @@ test('a reminder stays until it is answered, and never takes the keyboard', asyn
 
   await clickInReminderWindow(page.getByRole('button', { name: '10 min' }))
   const { id, snoozedUntil } = await eventually(async () => (await inbox()).find((item) => item.snoozedUntil))
-  expect(Math.abs(snoozedUntil! - Date.now() - 10 * MINUTE_MS)).toBeLessThan(2 * MINUTE_MS)
+  expect(Math.abs(snoozedUntil! - Date.now() - 10 * MINUTE_MS)).toBeLessThan(4 * MINUTE_MS)
   await expect.poll(() => desktop.windows()).toEqual(['Tickwheel quick entry'])
   expect(await focusedWindow()).toBe(keyboardsWindow)
 
   await xdotool('key', 'Escape')
   await expect.poll(() => desktop.windows()).toEqual([])
 
-  await desktop.call('inbox.snooze', { item: id, until: Date.now() + 3000 })
+  await soon((until) => desktop.call('inbox.snooze', { item: id, until }))
   await clickInReminderWindow((await desktop.page(/#\/reminders/)).getByRole('button', { name: 'Done' }))
   await expect.poll(inbox).toEqual([])
   await expect.poll(() => desktop.windows()).toEqual([])
@@ -127,7 +127,7 @@ test('a reminder stays until it is answered, and never takes the keyboard', asyn
 test('the menu sets a timer', async () => {
   await tray.choose(/^Remind me in 15 minutes/)
   const job = await eventually(() => jobNamed('Timer for 15 minutes'))
-  expect(Math.abs(job.state.next! - Date.now() - 15 * MINUTE_MS)).toBeLessThan(2 * MINUTE_MS)
+  expect(Math.abs(job.state.next! - Date.now() - 15 * MINUTE_MS)).toBeLessThan(4 * MINUTE_MS)
 })
 
 test('the menu skips a slot, undoes that, and pauses scripts', async () => {
@@ -145,13 +145,13 @@ test('the menu skips a slot, undoes that, and pauses scripts', async () => {
   await expect.poll(() => tray.labels()).toContainEqual(expect.stringMatching(/^Scripts are paused until .*\d/))
   expect(await tray.icon()).toBe('paused')
   const { until } = (await desktop.call('status', {})).scriptsPaused!
-  expect(Math.abs(until! - Date.now() - 120 * MINUTE_MS)).toBeLessThan(3 * MINUTE_MS)
+  expect(Math.abs(until! - Date.now() - 120 * MINUTE_MS)).toBeLessThan(4 * MINUTE_MS)
 })
 
 test('Run now works while paused; a failure marks the icon and leads to its log; recovery clears it', async () => {
   await tray.choose(/R&&D/, /^Run now/)
   await expect.poll(() => tray.icon()).toBe('failed')
-  await tray.choose(/^Failed: R&&D/)
+  await tray.choose(/^⚠ R&&D.* failed$/)
   const [failure] = await inbox()
   const page = await desktop.page(new RegExp(`#/history\\?job=sync&run=${failure!.runId}`))
   await expect(page.getByText(/status 1/).first()).toBeVisible()

@@ -100,7 +100,7 @@ export class TrayUser {
 
   /** A menu is a window with no title of its own, taller than a tooltip. */
   private async openMenus(): Promise<number> {
-    const untitled = await visibleWindows('^electron$')
+    const untitled = await visibleWindows('^(electron|app.tickwheel.Tickwheel)$')
     const sizes = await Promise.all(untitled.map((window) => geometry(window).catch(() => ({ height: 0 }))))
     return sizes.filter(({ height }) => height > 50).length
   }
