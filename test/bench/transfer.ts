@@ -3,10 +3,8 @@ import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DAY_MS, HOUR_MS } from '../../shared/duration'
 import { growthRow, type Row } from './row'
-import { median, quietExpressions, timeMs, withProduct } from './tools'
+import { quietExpressions, timeMs, withProduct } from './tools'
 
-const SIZES = [1000, 10_000]
-const ROUNDS = 3
 const RULES = ['', 'FREQ=WEEKLY;BYDAY=MO,TH', '', 'FREQ=MONTHLY;BYDAY=2TU', '', 'FREQ=YEARLY']
 
 function calendarEvent(index: number): string[] {
@@ -73,16 +71,9 @@ function timesOf(format: string, size: number): Promise<number[]> {
 export async function measure(): Promise<Row[]> {
   const rows: Row[] = []
   for (const [format, { label }] of Object.entries(FILES)) {
-    const samples: number[][][] = SIZES.map(() => [])
-    for (let round = 0; round < ROUNDS; round++)
-      for (const [index, size] of SIZES.entries()) samples[index]!.push(await timesOf(format, size))
+    const [small, large] = [await timesOf(format, 1000), await timesOf(format, 10_000)]
     for (const [step, work] of [`Import ${label}`, `Import ${label} again`, `Export ${label}`].entries())
-      rows.push(
-        growthRow(
-          `${work}, 1,000 and 10,000 jobs`,
-          samples.map((rounds) => median(rounds.map((times) => times[step]!))),
-        ),
-      )
+      rows.push(growthRow(`${work}, 1,000 and 10,000 jobs`, [small[step]!, large[step]!]))
   }
   return rows
 }

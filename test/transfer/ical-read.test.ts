@@ -83,6 +83,11 @@ test.each([
     [event('a', 'DTSTART:20270201T100000', alarm(':-PT5M'), alarm(';VALUE=DATE-TIME:20270120T080000Z'))],
     '01-20T08:00 02-01T08:55',
   ],
+  [
+    'properties that nothing here knows',
+    [event('a', 'DTSTART:20270201T100000Z', 'GUID:1', 'DATE:x', 'X-ODD;"')],
+    '02-01T10:00',
+  ],
   ['a to-do, when due', [todo('a', berlin('DUE', '20270201T170000'))], '02-01T16:00'],
   ['an undated to-do with an alarm', [todo('a', alarm(';VALUE=DATE-TIME:20270120T080000Z'))], '01-20T08:00'],
   [

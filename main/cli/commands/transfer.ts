@@ -58,9 +58,9 @@ function itemText(item: transfer.ImportItem): string {
   return block(item.status, `${item.name} (line ${item.line})`, rows)
 }
 
-function reportText(report: transfer.ImportReport, { dryRun }: ImportOptions): string {
+function reportText(report: transfer.ImportReport, { dryRun, enable }: ImportOptions): string {
   const waiting = report.items.filter((item) => item.approval === 'needed').length
-  const approval = `${counted(waiting, 'job')} ${dryRun ? 'would wait' : 'waiting'} for approval, disabled. To approve: "tickwheel enable JOB", or import with --enable.`
+  const approval = `${counted(waiting, 'job')} ${dryRun ? 'would wait' : 'waiting'} for approval, disabled. To approve: "tickwheel enable JOB"${enable ? '' : ', or import with --enable'}.`
   return [
     ...report.items.map(itemText),
     ...report.skipped.map(({ line, name, reason }) => block('skipped', `${name} (line ${line}): ${reason}`, [])),

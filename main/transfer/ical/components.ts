@@ -38,7 +38,9 @@ function misspelling(name: string): string | undefined {
   const lower = name.toLowerCase()
   if (DECISIVE.includes(name) || lower in DESIGN.property || lower in DESIGN.param || name.startsWith('X-'))
     return undefined
-  const meant = DECISIVE.find((known) => distance(known, name.slice(0, 20)) <= (known.length > 3 ? 2 : 1))
+  const meant = DECISIVE.find(
+    (known) => known[0] === name[0] && distance(known, name.slice(0, 20)) <= (known.length > 3 ? 2 : 1),
+  )
   return meant && `${name} is unknown. Is it a misspelling of ${meant}?`
 }
 

@@ -26,7 +26,7 @@ export interface Source {
 }
 
 /** What one component comes to: a schedule for the job with that id, or the reason that it gives none. */
-export type Part = { component: Component; id: string } & ({ schedule: Schedule } | { reason: string })
+type Part = { component: Component; id: string } & ({ schedule: Schedule } | { reason: string })
 
 export interface Event {
   parts: Part[]
