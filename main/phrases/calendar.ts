@@ -65,10 +65,11 @@ async function readWithChrono(words: string, today: number, isDayFirst: boolean)
   const reference = new Date(date.getUTCFullYear(), date.getUTCMonth(), date.getUTCDate(), 12)
   const [result] = chrono.parse(words, reference, { forwardDate: true })
   if (result?.text !== words) return undefined
-  // It would read "january 32" as a month of 2032, and turn 2027-13-01 round.
+  // Left alone, it would run "february 30" on into March, read "january 32" as in 2032, and turn 2027-13-01 round.
   if (/\d/.test(words) && !result.start.isCertain('day')) return undefined
   if (/^\d{4}-/.test(words) && Number(words.split('-')[1]) !== result.start.get('month')) return undefined
   const found = result.date()
+  if (found.getDate() !== result.start.get('day')) return undefined
   return Date.UTC(found.getFullYear(), found.getMonth(), found.getDate())
 }
 
