@@ -6,28 +6,22 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { isDeepStrictEqual } from 'node:util'
 import { writeLargeFiles, writeMixedFiles } from '../backup/corpus'
 import { treeOf } from '../backup/support'
-import { Product, type Served } from '../support/product'
+import type { Product, Served } from '../support/product'
 import type { Row } from './row'
+import { figure, median, timeMs, withProduct } from './tools'
 
-const ROUNDS = 5
+const ROUNDS = 3
 
 const CORPORA: Record<string, (folder: string) => string[]> = {
   '50,000 mixed files': (folder) => writeMixedFiles(folder, 50_000),
   '4 files of 250 MB': (folder) => writeLargeFiles(folder, 4, 250),
 }
 
-const median = (times: number[]): number => times.toSorted((a, b) => a - b)[times.length >> 1]
-const text = (ms: number): string => (ms < 1000 ? `${Math.round(ms)} ms` : `${(ms / 1000).toFixed(2)} s`)
+const text = (ms: number): string => figure(ms, 'ms')
 
 /** Neither side may pay for what the other left unwritten. */
 function settle(folder: string): void {
   execFileSync('sync', ['-f', folder])
-}
-
-async function timed(work: () => unknown): Promise<number> {
-  const start = performance.now()
-  await work()
-  return performance.now() - start
 }
 
 /** From asking for the run to its recorded end. */
@@ -65,7 +59,7 @@ async function measureCorpus(corpus: string, product: Product): Promise<Row[]> {
       execFileSync('rsync', ['-a', ...link(), source, `${mirror}/${++copies}`])
       settle(mirror)
     }
-    const sides = [() => backUp(engine, job, expected), () => timed(rsync)]
+    const sides = [() => backUp(engine, job, expected), () => timeMs(rsync)]
     for (let round = 0; round < ROUNDS; round++) {
       await prepare(round)
       for (const side of round % 2 ? [1, 0] : [0, 1]) {
@@ -98,11 +92,11 @@ async function measureCorpus(corpus: string, product: Product): Promise<Row[]> {
       paths.forEach((path, index) => index % 100 === round % paths.length && appendFileSync(path, 'edit')),
     ),
   ]
-  const verifyMs = await timed(async () => {
+  const verifyMs = await timeMs(async () => {
     if ((await engine.call('backups.verify', { target: job })).damagedCount > 0)
       throw new Error('The snapshot is damaged.')
   })
-  const restoreMs = await timed(async () => {
+  const restoreMs = await timeMs(async () => {
     await engine.call('backups.restore', { target: job, to: restored })
     settle(restored)
   })
@@ -121,9 +115,7 @@ export async function measure(): Promise<Row[]> {
   if (process.platform !== 'linux' || spawnSync('rsync', ['--version']).status !== 0)
     return [{ work: 'Backup', ours: 'not measured: needs Linux and rsync' }]
   const rows: Row[] = []
-  for (const corpus of Object.keys(CORPORA)) {
-    const product = new Product()
-    rows.push(...(await measureCorpus(corpus, product).finally(() => product.dispose())))
-  }
+  for (const corpus of Object.keys(CORPORA))
+    rows.push(...(await withProduct([], (product) => measureCorpus(corpus, product))))
   return rows
 }

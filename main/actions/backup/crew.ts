@@ -23,8 +23,10 @@ type OutputOf<Name extends keyof Steps> = ReturnType<Steps[Name]>
 
 export interface Batch<Input> {
   input: Input
-  /** It takes long enough to be worth waiting for a helper to start, and should not queue behind another. */
-  heavy?: boolean
+  /** It takes long, and should not queue behind another. */
+  heavy: boolean
+  /** So much is still to come that a helper is worth waiting for. */
+  followed: boolean
 }
 
 /**
@@ -51,10 +53,10 @@ export class Crew {
     const open: { result: Promise<unknown>; settled: boolean }[] = []
     let count = 0
     try {
-      for (const { input, heavy } of batches) {
-        if (++count > 1 || heavy) this.helpers ??= this.hire()
+      for (const { input, heavy, followed } of batches) {
+        if (++count > 2 || (heavy && followed)) this.helpers ??= this.hire()
         const helper = this.helpers?.find(({ ready, waiting }) =>
-          heavy ? waiting.length === 0 : ready && waiting.length < QUEUED_PER_HELPER,
+          heavy ? (ready || followed) && waiting.length === 0 : ready && waiting.length < QUEUED_PER_HELPER,
         )
         const result = helper ? ask(helper, { name, input }) : Promise.resolve(step(input, this.meter))
         const slot = { result, settled: false }
@@ -102,6 +104,9 @@ export class Batcher {
   private lines: string[] = []
   private bytes = 0
 
+  /** `bytesToCome` is the content of all the lines, where that is known. */
+  constructor(private bytesToCome: number = Infinity) {}
+
   /** Whether the batch is now full. `bytes` is how much content the line will have read. */
   add(line: string, bytes: number = 0): boolean {
     this.bytes += bytes
@@ -111,7 +116,9 @@ export class Batcher {
   /** The batch so far, unless it is empty. */
   *flush<Rest>(rest: Rest): Generator<Batch<Rest & { lines: string }>> {
     if (this.lines.length === 0) return
-    const batch = { input: { ...rest, lines: this.lines.join('\n') }, heavy: this.bytes >= BATCH_BYTES }
+    this.bytesToCome -= this.bytes
+    const input = { ...rest, lines: this.lines.join('\n') }
+    const batch = { input, heavy: this.bytes >= BATCH_BYTES, followed: this.bytesToCome >= BATCH_BYTES }
     this.lines = []
     this.bytes = 0
     yield batch

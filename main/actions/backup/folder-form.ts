@@ -89,7 +89,7 @@ export async function writeFolders(plan: Plan, draft: Draft, copies: string | un
   const shared = { roots: plan.roots, draft: draft.path, copies }
 
   function* batches(): Generator<Batch<StoreInput>> {
-    const batcher = new Batcher()
+    const batcher = new Batcher(copies ? plan.tally.bytesToCopy : plan.tally.bytes)
     for (const line of plan.lines()) {
       // Only folders and files that are still to be copied end in an empty text, and only they matter here.
       const entry = line.endsWith(',""]') || !copies ? entryOf(line) : undefined
