@@ -1,7 +1,7 @@
 import type { CallName, Input, Result } from '../../shared/api'
 import type { Change } from '../../shared/views'
 import type { Client } from './client'
-import { plain, toJson } from './text'
+import { oneLine, plain, toJson } from './text'
 
 export const NO_ENGINE = 'Tickwheel is not running: nothing will fire until the app or "tickwheel serve" starts.'
 
@@ -25,7 +25,7 @@ export class Cli {
   }
 
   printChange(change: Change): Promise<void> {
-    return this.print(change, () => [change.summary, ...change.notes].join('\n'))
+    return this.print(change, () => [change.summary, ...change.notes].map(oneLine).join('\n'))
   }
 
   /** A remark on standard error, where it does not disturb a pipe. */

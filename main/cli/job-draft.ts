@@ -3,8 +3,9 @@ import { Option, type Command } from 'commander'
 import { actionSchema } from '../../shared/action'
 import type { JobInput } from '../../shared/job'
 import { InvalidInput } from '../../shared/problem'
-import { scheduleSchema } from '../../shared/schedule'
+import { scheduleSchema, type Schedule } from '../../shared/schedule'
 import { listed } from '../../shared/words'
+import { scheduleFromExpression } from '../schedule/expression'
 import { flagOf, JOB_OPTION_GROUPS, JOB_OPTIONS, type JobOption } from './job-options'
 
 type Fields = Record<string, unknown>
@@ -62,13 +63,30 @@ function readValue(option: JobOption, texts: string[], current: unknown): unknow
 }
 
 /** A change of kind keeps what both kinds have, such as the zone and the allowed days. */
-export function changeKind(draft: Draft, part: Part, fresh: { kind: string }): void {
-  const isShared = (key: string): boolean => kindHas(part, fresh.kind, key)
-  const kept = Object.entries(draft[part] ?? {}).filter(([key]) => isShared(key))
+function changeKind(draft: Draft, part: Part, fresh: { kind: string }): void {
+  const kept = Object.entries(draft[part] ?? {}).filter(([key]) => kindHas(part, fresh.kind, key))
   setAt(draft, [part], { ...Object.fromEntries(kept), ...fresh })
 }
 
+/** Words say the days and hours anew, but are rarely meant to drop the zone, the holidays or the random delay. */
+export function replaceSchedule(draft: Draft, fresh: Schedule): void {
+  const { timeZone, exclude, randomDelay } = { ...draft.schedule } as Fields
+  const kept = Object.entries({ timeZone, exclude, randomDelay }).filter(([, value]) => value !== undefined)
+  setAt(draft, ['schedule'], Object.fromEntries(kept))
+  changeKind(draft, 'schedule', fresh)
+}
+
+/** `--cron` takes all that `next` does. A dialect is kept only for an expression with as many fields as the last. */
+function settleExpression(draft: Draft, before: unknown, hasNewDialect: boolean): void {
+  if (draft.schedule?.kind !== 'cron' || draft.schedule.expression === before) return
+  const { expression } = draft.schedule
+  const fieldCount = (text: unknown): number => String(text).trim().split(/\s+/).length
+  if (!hasNewDialect && fieldCount(expression) !== fieldCount(before)) delete draft.schedule.dialect
+  changeKind(draft, 'schedule', scheduleFromExpression(expression))
+}
+
 export function applyOptions(draft: Draft, given: Given): void {
+  const expression = valueAt(draft, 'schedule.expression')
   for (const part of ['schedule', 'action'] as const) {
     const kind = chosenKind(given, part)
     if (kind) changeKind(draft, part, { kind })
@@ -84,6 +102,8 @@ export function applyOptions(draft: Draft, given: Given): void {
       throw error instanceof InvalidInput ? new InvalidInput(`${flagOf(option)}: ${error.message}`) : error
     }
   }
+  const hasNewDialect = [...given.keys()].some(({ path }) => path === 'schedule.dialect')
+  settleExpression(draft, expression, hasNewDialect)
 }
 
 /** Puts the options with these names back to their defaults. */

@@ -18,7 +18,10 @@ export async function reachEngine(home: string, access: Access, platform?: Platf
     const { openService } = await import('../api/service')
     platform ??= (await import('../system/node-platform')).nodePlatform()
     try {
-      return { local: await openService({ home, access, platform }) }
+      const local = await openService({ home, access, platform })
+      // After a crash it still points at a port that anyone may have taken.
+      if (access === 'live') await (await import('./redirect-file')).removeRedirect(home)
+      return { local }
     } catch (error) {
       const { EngineRunning } = await import('../store/lock')
       if (!(error instanceof EngineRunning) || waitedMs >= PATIENCE_MS) throw error

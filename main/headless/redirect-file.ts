@@ -23,6 +23,7 @@ export async function readRedirect(home: string): Promise<string | undefined> {
   return /href="(.*?)"/.exec(page)?.[1]
 }
 
+/** One that cannot be removed holds only a dead token. */
 export function removeRedirect(home: string): Promise<void> {
-  return rm(redirectFile(home), { force: true })
+  return rm(redirectFile(home), { force: true }).catch(() => {})
 }

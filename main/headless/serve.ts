@@ -1,13 +1,14 @@
 import { createRequire } from 'node:module'
 import { dirname } from 'node:path'
 import { messageOf } from '../../shared/problem'
+import type { Service } from '../api/service'
 import { keepTrying } from './keep-trying'
 import { reachEngine } from './reach'
 import { removeRedirect, writeRedirect } from './redirect-file'
 import { listenOnSocket } from './socket'
 import { startWebHost, type WebHost } from './web-host'
 
-export interface Serving extends Omit<WebHost, 'close'> {
+export interface Serving extends Pick<WebHost, 'windowUrl'> {
   /** What was found damaged or could not be set up. Jobs run regardless. */
   warnings: string[]
   /** For a process that was suspended and goes on. */
@@ -23,18 +24,22 @@ function rendererFolder(): string {
   }
 }
 
+async function startEngine(home: string): Promise<Service> {
+  const { local, remote } = await reachEngine(home, 'live')
+  if (local) return local
+  remote.close()
+  throw new Error(`Tickwheel is already running on ${home}. "tickwheel open" shows its window.`)
+}
+
 /** Hosts the engine in this process, for a browser and for the command line. */
 export async function startServing(home: string, port: number): Promise<Serving> {
-  const files = rendererFolder()
-  const { local: service, remote } = await reachEngine(home, 'live')
-  if (remote) {
-    remote.close()
-    throw new Error(`Tickwheel is already running on ${home}. "tickwheel open" shows its window.`)
-  }
-  const web = await startWebHost(service, files, port).catch(async (error: unknown) => {
-    await service.close()
+  // The port comes first: an engine that is about to give up should not have fired anything.
+  const web = await startWebHost(rendererFolder(), port)
+  const service = await startEngine(home).catch((error: unknown) => {
+    web.close()
     throw error
   })
+  web.answerWith(service)
 
   const warnings = [...service.notices]
   const warn = (what: string) => (error: unknown) => warnings.push(`${what}: ${messageOf(error)}`)
@@ -45,14 +50,13 @@ export async function startServing(home: string, port: number): Promise<Serving>
   )
 
   return {
-    ...web,
+    windowUrl: web.windowUrl,
     warnings,
     reconcile: () => service.reconcile(),
     async close() {
       web.close()
       await takeRedirect()
-      // One that cannot be removed holds only a dead token.
-      await removeRedirect(home).catch(() => {})
+      await removeRedirect(home)
       await (await takeSocket())?.close(() => service.close())
       await service.close()
     },

@@ -13,10 +13,9 @@ import { CONTENT_POLICY } from './content-policy'
 import { forwardEvents } from './events'
 
 export interface WebHost {
-  /** Safe to log. */
-  origin: string
   /** Holds the token: whoever has it can run commands. */
   windowUrl: string
+  answerWith(service: Connection): void
   close(): void
 }
 
@@ -64,12 +63,12 @@ function streamEvents(service: Connection, response: ServerResponse): void {
 }
 
 /** Port 0 takes any free one. */
-export async function startWebHost(service: Connection, rendererFolder: string, port: number): Promise<WebHost> {
+export async function startWebHost(rendererFolder: string, port: number): Promise<WebHost> {
   const token = randomBytes(24).toString('base64url')
   // `dev` looks each file up when it is asked for. Otherwise one that an upgrade has removed would end the process.
   const sendFile = sirv(rendererFolder, { dev: true })
 
-  const server = createServer({ connectionsCheckingInterval: DAY_MS }, (request, response) => {
+  function answer(service: Connection, request: IncomingMessage, response: ServerResponse): void {
     response.setHeaders(HEADERS)
     if (isForeign(request)) return refuse(response, 403, 'Tickwheel answers only its own window.')
     const [, given = '', path] = /^\/([^/]*)(\/.*)$/.exec(request.url ?? '') ?? []
@@ -84,20 +83,20 @@ export async function startWebHost(service: Connection, rendererFolder: string, 
     // No file here is large, and sirv throws on a range that runs backwards.
     delete request.headers.range
     sendFile(request, response, () => refuse(response, 404, 'There is no such file.'))
-  })
-  server.maxConnections = MAX_CONNECTIONS
+  }
+
   // A timer for each connection, in place of Node's sweep, which would wake an idle process twice a minute.
-  server.timeout = MINUTE_MS
+  const server = createServer({ connectionsCheckingInterval: DAY_MS }).setTimeout(MINUTE_MS)
+  server.maxConnections = MAX_CONNECTIONS
   await once(server.listen(port, '127.0.0.1'), 'listening').catch((error: NodeJS.ErrnoException) => {
     throw error.code === 'EADDRINUSE'
       ? new Error(`Port ${port} is in use. Choose another, or leave --port out.`)
       : error
   })
 
-  const origin = `http://127.0.0.1:${(server.address() as AddressInfo).port}`
   return {
-    origin,
-    windowUrl: `${origin}/${token}/`,
+    windowUrl: `http://127.0.0.1:${(server.address() as AddressInfo).port}/${token}/`,
+    answerWith: (service) => server.on('request', (request, response) => answer(service, request, response)),
     close() {
       server.close()
       server.closeAllConnections()

@@ -87,6 +87,15 @@ describe('the options of add and edit', () => {
     })
     applyOptions(draft, given(['--on-wake', '']))
     expect(draft).toEqual({ schedule: { kind: 'wake' } })
+    for (const [flags, schedule] of [
+      [given(['--cron', '0 0 9 * * 1'], ['--dialect', 'quartz']), { expression: '0 0 9 * * 1', dialect: 'quartz' }],
+      [given(['--cron', '0 0 8 * * 1']), { expression: '0 0 8 * * 1', dialect: 'quartz' }],
+      [given(['--cron', '0 8 * * 1']), { expression: '0 8 * * 1' }],
+      [given(['--cron', '@reboot']), { kind: 'startup' }],
+    ] as const) {
+      applyOptions(draft, flags)
+      expect(draft).toEqual({ schedule: { kind: 'cron', ...schedule } })
+    }
     expect(() => clearOptions(draft, ['on-wake'])).toThrow('in place of --on-wake')
   })
 
@@ -130,8 +139,10 @@ describe('a phrase', () => {
     writeFileSync(join(product.folder, 'sync.sh'), '')
     const { job } = await product.json(['add', 'every day at 2:30 $ ./sync.sh', '--timeout', '1h', '--name', 'Sync'])
     expect(job).toMatchObject({ name: 'Sync', timeout: '1h', action: { command: './sync.sh', cwd: product.folder } })
+    await product.json(['edit', 'Sync', '--random-delay', '1m', '--days', 'mon'])
     const edited = await product.json(['edit', 'Sync', '--when', 'every 15 minutes'])
     expect(edited.job).toMatchObject({ id: job.id, timeout: '1h', schedule: { kind: 'interval', every: '15m' } })
+    expect(edited.job.schedule).toEqual({ kind: 'interval', every: '15m', randomDelay: '1m' })
     expect(await product.run(['edit', 'Sync', '--when', 'every day but not really'])).toMatchObject({ status: 2 })
   })
 })

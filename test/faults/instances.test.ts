@@ -44,11 +44,18 @@ describe.skipIf(process.platform === 'win32')('one engine for a data folder', ()
     expect((await product.json(['list'])).map((job) => job.name).sort()).toEqual(names)
   })
 
+  test('with no terminal, as under nohup, SIGHUP does not end it', async () => {
+    const product = scratchProduct()
+    const served = await product.serve()
+    served.child.kill('SIGHUP')
+    expect(await product.json(['status'])).toMatchObject({ engineRunning: true })
+  })
+
   test.each(['SIGTERM', 'SIGINT', 'SIGHUP'] as const)(
     '%s ends the runs in flight and keeps queued work',
     async (signal) => {
       const product = scratchProduct()
-      const served = await product.serve()
+      const served = await product.serve([], { terminal: true })
       const schedule = { kind: 'manual' } as const
       await served.call('settings.update', { poolSize: 1 })
       await served.call('jobs.save', { job: script(product, 'long', 'sleep 60 & echo $! >> pids; wait', { schedule }) })
@@ -59,7 +66,10 @@ describe.skipIf(process.platform === 'win32')('one engine for a data folder', ()
 
       expect(await served.stop(signal)).toMatchObject({ status: 0, stderr: '' })
       expect(isRunning(pid)).toBe(false)
-      expect(await watcher.ended).toMatchObject({ status: 1, stderr: expect.stringContaining('interrupted') })
+      expect(await watcher.ended).toMatchObject({
+        status: 1,
+        stderr: expect.stringMatching(/interrupted.*(quit|closed)/),
+      })
       expect(await product.json(['history', 'long'])).toMatchObject([{ outcome: 'interrupted' }])
       expect(['engine.sock', 'open.html'].filter((name) => existsSync(join(product.home, name)))).toEqual([])
       expect(linesOf(product, 'queued')).toEqual([])

@@ -41,7 +41,9 @@ function printAnswer(cli: Cli, answer: Answer, description: string, zone?: strin
   return cli.print(answer, async () => {
     const next = answer.next.map((ms, index) => [index === 0 ? 'Next' : '', timeIn(zone, ms)])
     const rows = [['Name', answer.job.name], ['When', description], actionRow(answer.job.action), ...next]
-    return [oneLine(answer.summary), await table(rows.map((row) => ['', ...row])), ...answer.notes].join('\n')
+    return [oneLine(answer.summary), await table(rows.map((row) => ['', ...row])), ...answer.notes.map(oneLine)].join(
+      '\n',
+    )
   })
 }
 
@@ -66,7 +68,7 @@ async function save(cli: Cli, draft: Draft, given: Given, options: Options, note
     if (options.when !== undefined) {
       if (drafts.chosenKind(given, 'schedule')) throw new InvalidInput('A job has one schedule: leave --when out.')
       const zone = options.tz ?? (drafts.valueAt(draft, 'schedule.timeZone') as string | undefined)
-      draft.schedule = await scheduleOfWords(cli, options.when, { ...preview, zone })
+      drafts.replaceSchedule(draft, await scheduleOfWords(cli, options.when, { ...preview, zone }))
     }
     const oldCommand = drafts.valueAt(draft, 'action.command')
     drafts.applyOptions(draft, given)
