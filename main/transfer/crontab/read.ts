@@ -1,4 +1,3 @@
-import { userInfo } from 'node:os'
 import type { ActionOf } from '../../../shared/action'
 import { jobSchema, type Job, type JobInput } from '../../../shared/job'
 import { LIMITS } from '../../../shared/limits'
@@ -56,7 +55,7 @@ function readJob(text: string, title: string | undefined, settings: Map<string, 
   })
 
   const notes = notesOnLine(expression, parts)
-  if (user && user !== userInfo().username) notes.push(`Cron ran this as ${user}. Here it runs as you.`)
+  if (user && user !== process.env.USER) notes.push(`Cron ran this as ${user}. Here it runs as you.`)
   const onto = (existing: Job): JobInput => updated(existing, job, title !== undefined, options.catchUp)
   return { name: job.name, job, notes, onto } satisfies Omit<Entry, 'line'>
 }

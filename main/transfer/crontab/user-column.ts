@@ -1,5 +1,4 @@
 // A system crontab has a user before each command. Read as a user's crontab, it would run a program called "root".
-import { userInfo } from 'node:os'
 import which from 'which'
 import { InvalidInput } from '../../../shared/problem'
 import { programName } from '../../actions/script/program'
@@ -18,7 +17,7 @@ export function checkForUserColumn({ entries, notes }: Reading, formatIsNamed: b
   const words = [...new Set(firstWords)]
   if (words.length === 0) return
   const isProgram = (word: string): boolean => !programName(word) || which.sync(word, { nothrow: true }) !== null
-  const accounts = [...ACCOUNTS, userInfo().username]
+  const accounts = [...ACCOUNTS, process.env.USER]
   const hasAccount = words.some((word) => accounts.includes(word) && !isProgram(word))
   const allCouldBe = !words.includes('')
   if (hasAccount && allCouldBe && !formatIsNamed) throw new InvalidInput(`This looks like ${ADVICE}`, 'format')
