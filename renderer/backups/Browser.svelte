@@ -93,7 +93,7 @@
     {:else if task.failure}
       <Notice tone="danger">{task.failure}</Notice>
     {:else if report}
-      {@const { tone, text, problems, folder, blocked } = report}
+      {const { tone, text, problems, folder, blocked } = $derived(report)}
       <Notice {tone}>
         {text}
         {#if problems.length > 0}
@@ -130,7 +130,7 @@
 </Dialog>
 
 {#if asking === 'replace' && report?.blocked}
-  {@const { input, conflicts } = report.blocked}
+  {const { input, conflicts } = $derived(report.blocked)}
   <Confirm
     title="Replace {counted(conflicts, 'file')}?"
     message="What is now in {report.folder} gives way to the snapshot's version. This cannot be undone."

@@ -74,9 +74,9 @@
     {:else if entries.value}
       <ul aria-label="Files">
         {#each entries.value.slice(0, shown) as { path, name, type, bytes, modifiedAt } (path)}
-          {@const Icon = ICONS[type]}
-          {@const implied = hasPickedFolder(path)}
-          {@const parent = path.slice(0, -name.length - 1)}
+          {const Icon = $derived(ICONS[type])}
+          {const implied = $derived(hasPickedFolder(path))}
+          {const parent = $derived(path.slice(0, -name.length - 1))}
           <li>
             <label class="row">
               <input

@@ -20,7 +20,7 @@
 
 <div class="snapshots" role="radiogroup" aria-label="Snapshot">
   {#each snapshots as snapshot, row (snapshot.path)}
-    {@const sharesMinute = minutes[row] === minutes[row - 1] || minutes[row] === minutes[row + 1]}
+    {const sharesMinute = $derived(minutes[row] === minutes[row - 1] || minutes[row] === minutes[row + 1])}
     <label>
       <input class="cover" type="radio" name={group} checked={row === index} onchange={() => onchoose(row)} />
       <span class="when">{capitalised(formatWhen(snapshot.createdAt, sharesMinute))}</span>

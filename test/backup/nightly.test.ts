@@ -1,5 +1,6 @@
 // A nightly backup to a USB drive, from the first run to a restore, through the built command and `serve`.
-// The drives are real mounts. The charger is a file in the test's own /sys, and the clock is libfaketime's.
+// The drives are real mounts. The charger is a file in the test's own /sys, the clock is libfaketime's, and the
+// desktop's programs are scripts that note what they were asked.
 import { spawnSync } from 'node:child_process'
 import * as fs from 'node:fs'
 import { join } from 'node:path'
@@ -37,8 +38,16 @@ describe.skipIf(!canMount || !FAKETIME || !fs.existsSync(POWER))('a nightly back
     for (const name of ['disk', 'other disk']) mounts.tmpfs(at(name))
     mounts.tmpfs(POWER)
     writeFiles(mounts.seen(POWER), { 'AC/type': 'Mains', 'BAT0/type': 'Battery' })
-    writeFiles(product.folder, { notices: '', 'bin/notify-send': `#!/bin/sh\necho "$*" >> '${at('notices')}'` })
-    fs.chmodSync(at('bin/notify-send'), 0o755)
+    const programs = {
+      'notify-send': `echo "$*" >> '${at('notices')}'`,
+      gdbus: `echo "(['body'],)"`,
+      'systemd-inhibit': `echo "$*" >> '${at('awake')}'; exec cat`,
+    }
+    writeFiles(product.folder, { notices: '', awake: '' })
+    for (const [name, script] of Object.entries(programs)) {
+      writeFiles(at('bin'), { [name]: `#!/bin/sh\n${script}` })
+      fs.chmodSync(at(`bin/${name}`), 0o755)
+    }
     const clock = [`LD_PRELOAD=${FAKETIME}`, `FAKETIME_TIMESTAMP_FILE=${at('clock')}`, 'FAKETIME_NO_CACHE=1']
     const rest = ['DONT_FAKE_MONOTONIC=1', 'NO_FAKE_STAT=1', `PATH=${at('bin')}:${process.env.PATH}`]
     launch = mounts.launch('env', ...clock, ...rest)
@@ -61,6 +70,7 @@ describe.skipIf(!canMount || !FAKETIME || !fs.existsSync(POWER))('a nightly back
     expect(added.stdout).toContain(`is on the volume mounted at ${at('Backup')}`)
     setClock('2027-01-15T18:00+01:00')
     await until(async () => (await state()).lastSuccessAt)
+    expect(await until(() => fs.readFileSync(at('awake'), 'utf8'))).toContain('Nightly')
     const [snapshot] = await json('snapshots', 'Nightly')
     for (const name of ['Documents', 'Pictures'])
       expect(treeOf(mounts.seen(join(snapshot.path, name)))).toEqual(treeOf(at(name)))
