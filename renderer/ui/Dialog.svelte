@@ -59,7 +59,7 @@
 
   /* Hung from the top, so that it does not jump as its content grows. */
   :global(.dialog) {
-    --top: clamp(0.5rem, 20vh - 6rem, 5rem);
+    --top: clamp(0.5rem, 20vh - 7.5rem, 5rem);
     position: fixed;
     inset: var(--top) 0 auto;
     z-index: 10;

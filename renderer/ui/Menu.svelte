@@ -29,6 +29,11 @@
     anchor = event.currentTarget
   }
 
+  // bits-ui does this itself only if it was there to see the key that opened the menu.
+  function focusFirstItem({ currentTarget: menu }: { currentTarget: HTMLElement }): void {
+    if (menu.matches(':focus-visible:not(:hover)')) menu.querySelector<HTMLElement>('[role=menuitem]')?.focus()
+  }
+
   // Focus is back on the button before the item runs, so a dialog that it opens returns focus there.
   function close(chosen?: MenuItem): void {
     const opener = anchor
@@ -63,6 +68,7 @@
         collisionPadding={8}
         preventScroll={false}
         onkeydown={(event) => event.key === 'Tab' && (event.preventDefault(), close())}
+        onfocus={focusFirstItem}
         onInteractOutside={(event) => anchor?.contains(event.target as Node) && event.preventDefault()}
       >
         {#each items.filter((item) => !!item) as item (item.label)}

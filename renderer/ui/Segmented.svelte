@@ -41,7 +41,7 @@
       align-items: center;
       gap: 0.375rem;
       height: calc(var(--control-height) - 4px);
-      padding: 0 clamp(0.375rem, 1.5vw, 0.6875rem);
+      padding: 0 clamp(0.4375rem, 2vw, 0.6875rem);
       border-radius: calc(var(--radius) - 1px);
       color: var(--text-muted);
       font-weight: 500;
