@@ -54,6 +54,7 @@ describe('days and times', () =>
     tomorrow afternoon call Sam | call Sam | 01-14 15:00
     bins tomorrow evening at 7 | bins | 01-14 19:00
     flight tomorrow at 5 in the morning | flight | 01-14 05:00
+    flight at 6 tomorrow morning | flight | 01-14 06:00
     call today at 5 | call | 01-13 17:00
     call at 9 | call | 01-13 21:00
     call at 1 | call | 01-14 13:00
@@ -228,6 +229,11 @@ describe('words that only look like time', () =>
     fetch the kids at 3pm after school | fetch the kids after school | 01-13 15:00
     in 5 min time to leave | time to leave | 01-13 14:05
     read https://example.org/every-day/5pm tomorrow | read https://example.org/every-day/5pm | 01-14 09:00
+    check seat 12a tomorrow | check seat 12a | 01-14 09:00
+    export 1080p tomorrow | export 1080p | 01-14 09:00
+    in 2 days 3 hour exam | 3 hour exam | 01-15 14:00
+    stop by tomorrow | stop by | 01-14 09:00
+    rent due friday | rent due | 01-15 09:00
     buy a sundae at 4pm | buy a sundae | 01-13 16:00
   `))
 

@@ -349,3 +349,60 @@ test('leaving asks first only where something has changed', async ({ page, engin
   await page.keyboard.press('Escape')
   await expect(page.getByRole('dialog')).toHaveCount(0)
 })
+
+test('a stored secret is never shown, and is lent to a test and a duplicate', async ({ page, engine, open }) => {
+  const action = { kind: 'script', command: 'test "$API_TOKEN" = hunter2', env: { API_TOKEN: 'hunter2' } } as const
+  await engine.call('jobs.save', { job: { name: 'Upload', schedule: { kind: 'manual' }, action } })
+  await open('#/jobs')
+  await page.getByRole('button', { name: /(More|Actions).* Upload/i }).click()
+  await page.getByRole('menuitem', { name: /Duplicate/ }).click()
+  await unfold(page, 'Folder and variables')
+  await expect(field(page, 'Value of API_TOKEN')).toHaveValue('')
+  await button(page, 'Test').click()
+  await expect(page.getByRole('region', { name: 'Test run' }).getByRole('img', { name: 'Succeeded' })).toBeVisible()
+
+  await button(page, 'Add a variable').click()
+  await fill(page, { 'Name of variable 2': 'API_TOKEN' })
+  await button(page, 'Save').click()
+  await expect(editor(page).getByRole('alert')).toHaveText('API_TOKEN is listed twice.')
+  await fill(page, { 'Name of variable 2': 'LEVEL', 'Value of LEVEL': '2' })
+  await choose(page, 'When', 'After another job')
+  await fill(page, { 'After the job': 'Upload' })
+  await save(page)
+  await engine.call('jobs.run', { job: 'Upload' })
+  await expect
+    .poll(async () => (await engine.call('jobs.get', { job: 'Upload copy' })).state.recent)
+    .toEqual(['succeeded'])
+})
+
+test('a reminder takes a recurrence and its own options, in a narrow window', async ({ page, engine, open }) => {
+  await page.setViewportSize({ width: 360, height: 640 })
+  await open('#/new')
+  await chooseKind(page, 'Script')
+  await unfold(page, 'Conditions')
+  await page.getByRole('switch', { name: /mains power/ }).click()
+  await chooseKind(page, 'Reminder')
+  await choose(page, 'When', 'Recurrence rule')
+  for (const title of ['Sound, link and nagging', 'More options']) await unfold(page, title)
+  await page.getByRole('switch', { name: 'Play a sound' }).click()
+  await fill(page, {
+    ...{ Name: 'Class', Message: 'Room 4', 'Link to open': 'https://example.org', 'Until answered, alert every': '5' },
+    ...{ 'First time': '2098-01-03', 'Rule (RRULE)': 'FREQ=MONTHLY;BYDAY=-1FR', 'Times of day': '10:00, 14:30' },
+    ...{ Offsets: '-15m', 'Also at (RDATE)': '2098-02-01T09:00', 'Not on (EXDATE)': '2098-02-28' },
+  })
+  const overflowPx = await editor(page)
+    .locator('.body')
+    .evaluate((body) => body.scrollWidth - body.clientWidth)
+  expect(overflowPx).toBe(0)
+  await field(page, 'Message').press('Control+Enter')
+  await expect(editor(page)).toBeHidden()
+  expect(await stored(engine, 'Class')).toEqual({
+    name: 'Class',
+    enabled: true,
+    schedule: {
+      ...{ kind: 'recurrence', start: '2098-01-03T09:00', rule: 'FREQ=MONTHLY;BYDAY=-1FR', times: ['10:00', '14:30'] },
+      ...{ offsets: ['-15m'], dates: ['2098-02-01T09:00'], exceptDates: ['2098-02-28'] },
+    },
+    action: { kind: 'reminder', message: 'Room 4', link: 'https://example.org', nagEvery: '5m', sound: true },
+  })
+})

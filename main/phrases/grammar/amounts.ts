@@ -102,6 +102,8 @@ export function duration(cursor: Cursor): Span | undefined {
       const times = amount(cursor)
       const size = times === undefined ? undefined : unit(cursor)
       if (times === undefined || !size || (last && roughMs(size) >= roughMs(last))) return undefined
+      // "In 2 days 3 hour exam".
+      if (last && times > 1 && cursor.follows('hour|minute|second') && cursor.peek('[a-z]+')) return undefined
       return { size, times: times + (cursor.take('and a half(?! h)') ? 0.5 : 0) }
     })
     if (!term) break

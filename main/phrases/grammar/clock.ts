@@ -58,13 +58,14 @@ function minutesAround(cursor: Cursor): number | undefined {
   const inFigures = cursor.peek('\\d+(?! ?min)')
   const minutes = cursor.choose({ half: 30, '(?:a )?quarter': 15 }) ?? wholeNumber(cursor)
   if (minutes === undefined || minutes > 30) return undefined
-  if (minutes === 30 && cursor.line.endsWith('half', cursor.at) && !cursor.peek('past|to|an?')) return minutes
+  if (minutes === 30 && cursor.follows('half') && !cursor.peek('past|to|an?')) return minutes
   cursor.take('min(?:ute)?s?')
   if (cursor.take('past')) return minutes
   return !inFigures && minutes % 5 === 0 && cursor.take('to') ? -minutes : undefined
 }
 
-const MERIDIEM = '[ap]\\.m\\.?|[ap]\\.?m|(?<=\\d)[ap]'
+/** A lone letter needs more to show that it is a time: "at 5p" and "9a-5p" are, "seat 12a" and "50p" are not. */
+const MERIDIEM = '[ap]\\.m\\.?|[ap]\\.?m|(?<=(?:\\bat |[@:-])\\d\\d?)[ap]|(?<=\\d)[ap](?=-\\d)'
 const AMOUNT_OF_SOMETHING = `(?<! )[a-z%]|[/.:]\\d|(?:${UNIT_WORDS}|times)`
 
 export function clockTime(cursor: Cursor): ClockTime | undefined {
@@ -87,14 +88,16 @@ function isFollowedByDate(cursor: Cursor): boolean {
   return Boolean(cursor.peek(`(?:of )?(?:${MONTH_WORDS})(?! \\d)`))
 }
 
-/** "8am, 1pm and 8pm". A bare number is one of them only where nothing but time follows it. */
+/** "8am, 1pm and 8pm". After a comma, a bare number is one of them only where more about time follows it. */
 export function clockTimes(cursor: Cursor): ClockTime[] | undefined {
   return cursor.list(clockTime, (_, separator) => {
     const hasAt = separator && cursor.take('(?:again )?(?:at|@)')
     const time = cursor.read(ordinal) === undefined ? clockTime(cursor) : undefined
     if (!time || time.form === 'exact' || hasAt) return time
     if (!separator || isFollowedByDate(cursor)) return undefined
-    return time.form !== 'bare' || cursor.peek('$|[,&/]|and|on|every|each|daily|tomorrow|today|[a-z]+days?')
+    return time.form !== 'bare' ||
+      separator.endsWith('and') ||
+      cursor.peek('$|[,&/]|and|on|every|each|daily|tomorrow|today|[a-z]+days?')
       ? time
       : undefined
   })

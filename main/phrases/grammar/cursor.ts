@@ -46,6 +46,13 @@ export class Cursor {
     return regex.exec(this.line) ?? undefined
   }
 
+  /** Whether the text before the cursor ends like this. */
+  follows(pattern: string): boolean {
+    const regex = compile(`(?<=(?:${pattern}) ?)`)
+    regex.lastIndex = this.at
+    return regex.test(this.line)
+  }
+
   /** The text that was read. */
   take(pattern: string): string | undefined {
     return this.takeGroups(pattern)?.[0]

@@ -101,7 +101,7 @@ const HOLIDAYS: Record<string, [number, number]> = {
 }
 
 function namedDate(cursor: Cursor): DateWords | undefined {
-  const afterPreposition = /(?:on|every|each|until|till|starting) *$/.test(cursor.line.slice(0, cursor.at).slice(-12))
+  const afterPreposition = cursor.follows('\\b(?:on|every|each|until|till|starting)')
   cursor.take('the|this|next')
   const found = cursor.read(monthThenDay, dayThenMonth) ?? (afterPreposition ? cursor.choose(HOLIDAYS) : undefined)
   if (!found) return undefined

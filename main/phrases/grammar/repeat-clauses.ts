@@ -70,7 +70,7 @@ function everyDayOfMonth(cursor: Cursor): Facts | undefined {
   // "Every 3rd day" is an interval, and "every second" a short one.
   if (days.monthDays && /(?<!last) day$|^second(?: |$)/.test(cursor.since(start))) return undefined
   if (days.monthDays && cursor.peek('min(?:ute)?|hour|week|month|year')) return undefined
-  const isClear = inFigures || !days.monthDays || cursor.line.endsWith('day', cursor.at) || cursor.peek('$|at')
+  const isClear = inFigures || !days.monthDays || cursor.follows('day') || cursor.peek('$|at')
   return isClear ? { ...days, repeats: true } : undefined
 }
 

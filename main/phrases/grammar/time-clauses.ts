@@ -12,6 +12,8 @@ export function firm(facts: Facts): Reading {
   return { facts, certainty: 'firm' }
 }
 
+const BY = '(?<!(?:stop|drop|come|swing|pass) )by'
+
 function namesDay(facts: Facts): boolean {
   return has(facts, ['dates', 'ahead', 'repeats', ...DAY_RULES])
 }
@@ -111,9 +113,7 @@ export const day: ClauseRule = (cursor, before) => {
   const later = cursor.read(ahead)
   if (later) return { facts: later, certainty: 'plain' }
   // "Turn the heating on tomorrow" keeps its "on".
-  const hasOn = Boolean(
-    cursor.take('on(?! (?:to|tm|the weekend))|by|due(?: on| by)?|at(?= (?:the )?(?:end|start|beginning))'),
-  )
+  const hasOn = Boolean(cursor.take(`on(?! (?:to|tm|the weekend))|${BY}|at(?= (?:the )?(?:end|start|beginning))`))
   const listed = (): Reading | undefined => {
     if (cursor.peek('(?:the )?last [a-z]+ (?:of|in)') || (cursor.peek('last') && before.period?.months))
       return undefined
@@ -154,7 +154,7 @@ const window: ClauseRule = (cursor, before) => {
 }
 
 export const time: ClauseRule = (cursor, before) => {
-  const preposition = cursor.take('at(?: about| around)?|@|around|by')
+  const preposition = cursor.take(`at(?: about| around)?|@|around|${BY}`)
   const times = clockTimes(cursor)
   if (!times) return undefined
   // "Room 5, 3pm" is one time.
@@ -172,7 +172,9 @@ export const time: ClauseRule = (cursor, before) => {
 const partOfDay: ClauseRule = (cursor, before) => {
   const isIntroduced = cursor.take('(?:first thing )?in the|at(?= night)')
   const isPlural = cursor.peek('[a-z]+s')
-  if (!isIntroduced && (!namesDay(before) || before.times)) return undefined
+  // "At 6 tomorrow morning" names a part of the day, and "tomorrow at 6 morning run" does not.
+  const followsTime = before.times && !cursor.follows('day|days|row|weekends?|mon|tues?|wed|thu|thurs|fri|sat|sun')
+  if (!isIntroduced && (!namesDay(before) || followsTime)) return undefined
   const parts = cursor.list(dayPart)
   if (!parts) return undefined
   return { facts: { parts, ...(isPlural && { repeats: true }) }, certainty: 'plain' }
