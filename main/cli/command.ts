@@ -1,6 +1,6 @@
 // What command files share: how a command is declared, and how its arguments are read.
 import { resolve } from 'node:path'
-import type { Command } from 'commander'
+import { InvalidArgumentError, type Command } from 'commander'
 import { InvalidInput } from '../../shared/problem'
 
 /** Declares a command, with --json and at least one example. `usage` is commander's: `logs <job>`. */
@@ -26,6 +26,14 @@ export function absolutePath(path: string): string {
 export function numberOf(text: string): number {
   if (!/^[+-]?\d+(?:\.\d+)?$/.test(text.trim())) throw new InvalidInput(`"${text}" is not a number.`)
   return Number(text)
+}
+
+/** Commander puts the option's name before the message. */
+export function wholeNumberIn(min: number, max: number): (text: string) => number {
+  return (text) => {
+    if (/^\d+$/.test(text) && Number(text) >= min && Number(text) <= max) return Number(text)
+    throw new InvalidArgumentError(`Give a whole number from ${min} to ${max}.`)
+  }
 }
 
 /** For an option that may be given several times. */

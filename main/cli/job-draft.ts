@@ -132,5 +132,7 @@ export function namingOption(error: unknown): unknown {
   if (!(error instanceof InvalidInput) || !error.field) return error
   const field = `${error.field.replace(/^job\./, '')}.`
   const option = JOB_OPTIONS.find(({ path }) => field.startsWith(`${path}.`))
-  return option ? new InvalidInput(`${flagOf(option)}: ${error.message}`) : error
+  if (!option) return error
+  const named = error.message.replace(/^"\w+"(?= is missing| must be)/, flagOf(option))
+  return new InvalidInput(named === error.message ? `${flagOf(option)}: ${named}` : named)
 }

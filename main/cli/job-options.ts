@@ -32,10 +32,12 @@ function option(flags: string, path: string, help: string, rest: Rest = {}): Job
 
 const commaSeparated = (text: string): string[] => text.split(',').map((item) => item.trim())
 
+const DAY_NAME = /^(\w{3})(?:(?:s|nes|rs|ur)?day)?$/
+
 /** `mon,wed` or `mon-fri`. A range may pass Sunday. */
 function weekdays(text: string): string[] {
   return commaSeparated(text.toLowerCase()).flatMap((item) => {
-    const ends = item.split('-').map((day) => WEEKDAYS.findIndex((name) => name === day))
+    const ends = item.split('-').map((day) => WEEKDAYS.findIndex((name) => DAY_NAME.exec(day)?.[1] === name))
     const [first = -1, last = first] = ends
     if (ends.includes(-1) || ends.length > 2) throw new InvalidInput(`"${item}" is not a day or range such as mon-fri.`)
     return [...WEEKDAYS, ...WEEKDAYS].slice(first, (last < first ? last + WEEKDAYS.length : last) + 1)
@@ -85,7 +87,7 @@ export const JOB_OPTION_GROUPS: Record<string, JobOption[]> = {
     option('--disabled', 'enabled', 'keep it from firing until "tickwheel enable"', { value: false }),
   ],
   'Schedule:': [
-    option('--at <time>', 'schedule.at', 'once, at 2027-01-13T14:20', { kind: 'once' }),
+    option('--at <time>', 'schedule.at', 'once, at 2027-01-13T14:20, 14:20 or friday', { kind: 'once' }),
     option('--in <duration>', 'schedule.at', 'once, this long from now', { kind: 'once', read: fromNow, show: () => [] }),
     option('--every <duration>', 'schedule.every', 'at an interval, such as 90s, 20m, 1h30m or 3d', { kind: 'interval' }),
     option('--fixed-delay', 'schedule.mode', 'count the interval from the end of the last run', { value: 'delay' }),

@@ -1,5 +1,6 @@
 import type { Command } from 'commander'
-import { numberOf } from './command'
+import { LIMITS } from '../../shared/limits'
+import { wholeNumberIn } from './command'
 import { isoInstant } from './when'
 
 export interface PreviewOptions {
@@ -12,7 +13,7 @@ export function withPreviewOptions(command: Command): Command {
   return command
     .option('--tz <zone>', 'the time zone for whatever names none, such as Europe/Berlin')
     .option('--from <time>', 'the "now" of the preview, such as 2027-01-13T14:00')
-    .option('--count <n>', 'how many times to preview', numberOf)
+    .option('--count <n>', 'how many times to preview', wholeNumberIn(0, LIMITS.previewCount))
 }
 
 /** The options as the API takes them. */

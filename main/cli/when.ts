@@ -11,6 +11,8 @@ import { localTime } from './text'
 
 /** Which instant of its day a bare date stands for. */
 type Edge = 'start' | 'end'
+/** The zone and the "now" that words are read in. */
+type Viewpoint = { zone?: string; from?: number }
 
 /** With no offset it is a wall-clock time in the zone. */
 export function isoInstant(text: string, edge: Edge = 'start', zone: string = systemZone()): number {
@@ -20,28 +22,28 @@ export function isoInstant(text: string, edge: Edge = 'start', zone: string = sy
 }
 
 /** A lone `$` starts a command only where all before it is a schedule, so no word of the text can go unread. */
-async function readWords(cli: Cli, words: string, at: { zone?: string; from?: number }): Promise<PhrasePreview> {
+async function readWords(cli: Cli, words: string, at: Viewpoint): Promise<PhrasePreview> {
   const preview = await cli.call('phrase.preview', { text: `${words} $ true`, ...at, count: 1 })
   const { action } = preview.job
   if (action.kind === 'script' && action.command === 'true') return preview
   throw new InvalidInput(`"${words}" is not a time, such as "tomorrow 9am" or "every Friday at 17:00".`)
 }
 
-export async function scheduleOfWords(
-  cli: Cli,
-  words: string,
-  at: { zone?: string; from?: number },
-): Promise<Schedule> {
+export async function scheduleOfWords(cli: Cli, words: string, at: Viewpoint): Promise<Schedule> {
   return (await readWords(cli, words, at)).job.schedule
 }
 
-/** A duration from now, an ISO time, or words such as "tomorrow 9am". */
+/** Words for one time, such as "14:20" or "tomorrow 9am". */
+export async function instantOfWords(cli: Cli, words: string, at: Viewpoint = {}): Promise<number> {
+  const { job, slots } = await readWords(cli, words, at)
+  if (job.schedule.kind !== 'once' || !slots[0]) throw new InvalidInput(`"${words}" is not one single time.`)
+  return slots[0].due
+}
+
+/** A duration from now, an ISO time, or words. */
 export async function laterInstant(cli: Cli, text: string, edge?: Edge): Promise<number> {
   if (!Number.isNaN(durationMs(text))) return Date.now() + durationMs(text)
-  if (/^\d{4}-\S+$/.test(text)) return isoInstant(text, edge)
-  const { job, slots } = await readWords(cli, text, {})
-  if (job.schedule.kind !== 'once' || !slots[0]) throw new InvalidInput(`"${text}" is not one single time.`)
-  return slots[0].due
+  return /^\d{4}-\S+$/.test(text) ? isoInstant(text, edge) : instantOfWords(cli, text)
 }
 
 /** A duration ago, or an ISO time. */

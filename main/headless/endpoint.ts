@@ -1,5 +1,15 @@
-import { chmodSync, lstatSync, mkdtempSync, readFileSync, rmdirSync, rmSync, symlinkSync, unlinkSync } from 'node:fs'
-import { join } from 'node:path'
+import {
+  chmodSync,
+  lstatSync,
+  mkdtempSync,
+  readFileSync,
+  rmdirSync,
+  rmSync,
+  symlinkSync,
+  unlinkSync,
+  type Stats,
+} from 'node:fs'
+import { dirname, join } from 'node:path'
 
 /** Where the engine listens, and what each side says first to prove itself to the other. */
 export interface Endpoint {
@@ -21,6 +31,16 @@ export interface Channel {
 const SOCKET_NAME = 'engine.sock'
 /** The limit of macOS. Linux allows four more, and both cut a longer path short without a word. */
 const MAX_SOCKET_PATH_BYTES = 103
+
+function statsOf(file: string): Stats | undefined {
+  try {
+    return lstatSync(file, { throwIfNoEntry: false })
+  } catch (error) {
+    const { code, message } = error as NodeJS.ErrnoException
+    const cause = code === 'ENOTDIR' ? 'it is not a folder' : code === 'EACCES' ? 'permission is denied' : message
+    throw new Error(`The data folder ${dirname(file)} cannot be used: ${cause}.`, { cause: error })
+  }
+}
 
 /** A long path is reached through a link that lasts for one call, so the socket itself stays in the private folder. */
 async function withShortPath<T>(home: string, use: (endpoint: Endpoint) => Promise<T>): Promise<T> {
@@ -47,7 +67,7 @@ export const unixSocket: Channel = {
     chmodSync(this.file(home), 0o600)
   },
   async find(home, connect) {
-    const stats = lstatSync(this.file(home), { throwIfNoEntry: false })
+    const stats = statsOf(this.file(home))
     if (!stats) return undefined
     if (stats.uid !== process.getuid?.()) throw new Error(`The engine in ${home} belongs to another user.`)
     return withShortPath(home, connect)
@@ -73,7 +93,7 @@ export function namedPipe(prefix: string = '\\\\.\\pipe\\'): Channel {
       await writeFileAtomic(this.file(home), JSON.stringify({ version: 1, ...endpoint }), { mode: 0o600 })
     },
     async find(home, connect) {
-      if (!lstatSync(this.file(home), { throwIfNoEntry: false })) return undefined
+      if (!statsOf(this.file(home))) return undefined
       return connect(JSON.parse(readFileSync(this.file(home), 'utf8')) as Endpoint)
     },
   }

@@ -28,7 +28,7 @@ describe('the options of add and edit', () => {
     await product.json(['exclusions', 'add', 'Holidays', '12-25'])
     const optional = words(`
       --tag a --tag b --fixed-delay --initial-delay 5m --tz Asia/Tokyo --start-at 2090-01-01 --end-at 2091-01-01
-      --repeat 9 --days fri-mon,wed --hours 9-17:30 --exclusion-set Holidays --random-delay 1m --cwd work --shell sh
+      --repeat 9 --days fri-mon,Wednesday --hours 9-17:30 --exclusion-set Holidays --random-delay 1m --cwd work --shell sh
       --env A=1=2 --env FROM_HERE --secret A --not-secret FROM_HERE --stdin text --warning-exit 23,24 --shard x,y --shard z
       --missed all --max-catch-up 3 --late-limit 1h --overlap queue --priority -5 --timeout 2h --retry 2 --retry-delay 10s
       --retry-factor 1.5 --retry-max-delay 1m --keep-awake --overdue-after never --needs-folder work --needs-power
@@ -108,7 +108,7 @@ describe('the options of add and edit', () => {
       '--at 2020-01-01': /--at: .*(past|passed)/,
       '--cron @daily --tz Mars/Olympus': /not a known time zone/,
       '--manual --command date --cwd missing': /--cwd: .*missing/,
-      '--manual --source .': /--destination: .*missing/,
+      '--manual --source .': /--destination is missing/,
       '--manual --priority high': /--priority: "high" is not a number/,
       '--manual --name=': /--name: The name cannot be empty/,
       '--manual --timout 1h': /Did you mean --timeout/,
@@ -132,6 +132,11 @@ describe('a phrase', () => {
       next: ['2027-01-31T08:00:00.000Z', '2027-02-28T08:00:00.000Z'],
     })
     expect(await product.json(['list'])).toEqual([])
+  })
+
+  test('can give the time of --at', async () => {
+    const args = words('add Tea --at 14:20 --dry-run --tz Asia/Tokyo --from 2027-01-13T14:00')
+    expect((await scratchProduct().json(args)).next).toEqual(['2027-01-13T05:20:00.000Z'])
   })
 
   test('takes options beside it, and a program that lies in the current folder', async () => {

@@ -96,6 +96,7 @@ test('reading makes no data folder', async () => {
   const product = scratchProduct()
   for (const command of ['list', 'upcoming', 'history', 'inbox', 'copies'])
     expect(await product.json([command])).toEqual([])
+  expect(await product.run(['logs', 'Nothing'])).toMatchObject({ status: 2, stderr: expect.stringContaining('no job') })
   expect(existsSync(product.home)).toBe(false)
 })
 

@@ -8,8 +8,8 @@ import { scratchProduct } from '../support/scratch-product'
 import { historyOf, linesOf, onLinux, script } from './trial'
 
 const RUNS = 100_000
-const SCRIPT_JOBS = 120
-const REMINDER_JOBS = 80
+const SCRIPT_JOBS = 150
+const REMINDER_JOBS = 50
 const LIMIT_MB = 5
 const MB = 2 ** 20
 

@@ -9,13 +9,15 @@ import type { Cli } from '../cli'
 import { collect, defineCommand } from '../command'
 import * as drafts from '../job-draft'
 import type { Draft, Given } from '../job-draft'
+import { flagOf } from '../job-options'
 import { previewInput, withPreviewOptions, type PreviewOptions } from '../preview'
-import { oneLine, table } from '../text'
-import { scheduleOfWords, timeIn } from '../when'
+import { iso, oneLine, table } from '../text'
+import { instantOfWords, scheduleOfWords, timeIn } from '../when'
 
 interface Options extends PreviewOptions {
   dryRun?: boolean
   when?: string
+  at?: string
   reading?: 'reminder' | 'run'
   clear?: string[]
   unsetEnv?: string[]
@@ -26,6 +28,8 @@ interface Answer {
   next: number[]
   summary: string
   notes: string[]
+  /** In the preview of one more run of a job. */
+  target?: { name: string }
 }
 
 const NOT_SAVED = 'Dry run: nothing was saved.'
@@ -40,7 +44,9 @@ function actionRow(action: Action): string[] {
 function printAnswer(cli: Cli, answer: Answer, description: string, zone?: string): Promise<void> {
   return cli.print(answer, async () => {
     const next = answer.next.map((ms, index) => [index === 0 ? 'Next' : '', timeIn(zone, ms)])
-    const rows = [['Name', answer.job.name], ['When', description], actionRow(answer.job.action), ...next]
+    const rows = answer.target
+      ? [['Extra run of', answer.target.name], ...next]
+      : [['Name', answer.job.name], ['When', description], actionRow(answer.job.action), ...next]
     return [oneLine(answer.summary), await table(rows.map((row) => ['', ...row])), ...answer.notes.map(oneLine)].join(
       '\n',
     )
@@ -62,14 +68,23 @@ function anchorCommand({ action }: Draft, notes: string[]): void {
   notes.push(`It runs in ${action.cwd}, where ${program} is.`)
 }
 
+/** The two options that may hold words, which are read in the job's own zone. */
+async function readScheduleWords(cli: Cli, draft: Draft, given: Given, options: Options): Promise<void> {
+  const zone = options.tz ?? (drafts.valueAt(draft, 'schedule.timeZone') as string | undefined)
+  const viewpoint = { zone, from: previewInput(options).from }
+  if (options.when !== undefined) {
+    if (drafts.chosenKind(given, 'schedule')) throw new InvalidInput('A job has one schedule: leave --when out.')
+    drafts.replaceSchedule(draft, await scheduleOfWords(cli, options.when, viewpoint))
+  }
+  const at = [...given.keys()].find((option) => flagOf(option) === '--at')
+  if (at && options.at && !/^\d{4}-/.test(options.at))
+    given.set(at, [iso(await instantOfWords(cli, options.at, viewpoint))])
+}
+
 async function save(cli: Cli, draft: Draft, given: Given, options: Options, notes: string[] = []): Promise<void> {
   const preview = previewInput(options)
   try {
-    if (options.when !== undefined) {
-      if (drafts.chosenKind(given, 'schedule')) throw new InvalidInput('A job has one schedule: leave --when out.')
-      const zone = options.tz ?? (drafts.valueAt(draft, 'schedule.timeZone') as string | undefined)
-      drafts.replaceSchedule(draft, await scheduleOfWords(cli, options.when, { ...preview, zone }))
-    }
+    await readScheduleWords(cli, draft, given, options)
     const oldCommand = drafts.valueAt(draft, 'action.command')
     drafts.applyOptions(draft, given)
     if (options.tz && drafts.kindHas('schedule', draft.schedule?.kind, 'timeZone'))
@@ -92,13 +107,13 @@ async function addPhrase(cli: Cli, text: string, given: Given, options: Options)
     const added = await cli.call('phrase.add', input)
     return printAnswer(cli, added, added.job.state.description, options.tz)
   }
-  const { job, slots, description, notes, reading, alternative } = await cli.call('phrase.preview', input)
-  if (needsChanges && reading === 'run')
+  const { job, slots, description, notes, target, alternative } = await cli.call('phrase.preview', input)
+  if (needsChanges && target)
     throw new InvalidInput('One more run of a job takes no options. Change the job with "tickwheel edit".')
   if (needsChanges) return save(cli, job, given, options, notes)
   if (alternative) notes.push(`The other reading, with --reading ${alternative.reading}: ${alternative.label}`)
   const next = slots.filter((slot) => !slot.excluded).map((slot) => slot.due)
-  await printAnswer(cli, { job, next, summary: NOT_SAVED, notes }, description, options.tz)
+  await printAnswer(cli, { job, next, summary: NOT_SAVED, notes, target }, description, options.tz)
 }
 
 function add(cli: Cli, words: string[], given: Given, options: Options): Promise<void> {

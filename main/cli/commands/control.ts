@@ -1,6 +1,8 @@
 import { Option, type Command } from 'commander'
 import type { CallName, Input } from '../../../shared/api'
+import * as field from '../../../shared/fields'
 import { InvalidInput } from '../../../shared/problem'
+import { validate } from '../../../shared/validate'
 import type { Change } from '../../../shared/views'
 import type { Cli } from '../cli'
 import { defineCommand } from '../command'
@@ -34,6 +36,7 @@ export function register(program: Command, cli: Cli): void {
     .addOption(new Option('--for <duration>', 'resume by itself after this long').conflicts('until'))
     .option('--until <time>', 'resume by itself at this time')
     .action(async (jobs, options) => {
+      if (options.for !== undefined) validate(field.positiveDuration, options.for)
       const end: string | undefined = options.for ?? options.until
       const until = end === undefined ? undefined : await laterInstant(cli, end)
       await change('jobs.pause', { jobs: namedOrAll(jobs, options.all), until })

@@ -1,14 +1,12 @@
-import type { Command } from 'commander'
+import { InvalidArgumentError, type Command } from 'commander'
 import type { Input } from '../../../shared/api'
 import { durationText, SECOND_MS } from '../../../shared/duration'
-import * as field from '../../../shared/fields'
 import { InvalidInput } from '../../../shared/problem'
 import { OUTCOMES, type Outcome, type Run } from '../../../shared/run'
-import { validate } from '../../../shared/validate'
 import type { RunView } from '../../../shared/views'
-import { shortened } from '../../../shared/words'
+import { listed, shortened } from '../../../shared/words'
 import type { Cli } from '../cli'
-import { collect, defineCommand, numberOf } from '../command'
+import { defineCommand, wholeNumberIn } from '../command'
 import { localTime, NAME_WIDTH, plain, table } from '../text'
 import { earlierInstant } from '../when'
 
@@ -16,7 +14,7 @@ type Filter = Omit<Input<'history.list'>, 'cursor' | 'limit'>
 
 interface HistoryOptions {
   limit?: number
-  outcome?: string[]
+  outcome?: Outcome[]
   since?: string
   until?: string
   search?: string
@@ -24,14 +22,20 @@ interface HistoryOptions {
 }
 
 const DEFAULT_LIMIT = 50
+const MAX_LIMIT = 1_000_000
 const PAGE_RUNS = 5000
-const STARTED_OUTCOMES = OUTCOMES.filter((outcome) => outcome !== 'skipped' && outcome !== 'missed')
+
+function outcomesOf(text: string, earlier: Outcome[] = []): Outcome[] {
+  const named = text.split(',') as Outcome[]
+  if (named.every((name) => OUTCOMES.includes(name))) return [...earlier, ...named]
+  throw new InvalidArgumentError(`The outcomes are ${listed(OUTCOMES)}.`)
+}
 
 /** A call scans for a bounded time, so one answer may take several. */
-async function* scan(cli: Cli, filter: Filter, limit: number): AsyncGenerator<RunView> {
+async function* scan(cli: Cli, filter: Filter, limit: number, pageRuns = PAGE_RUNS): AsyncGenerator<RunView> {
   let cursor: string | undefined
   do {
-    const page = await cli.call('history.list', { ...filter, cursor, limit: Math.min(limit, PAGE_RUNS) })
+    const page = await cli.call('history.list', { ...filter, cursor, limit: Math.min(limit, pageRuns) })
     yield* page.runs
     limit -= page.runs.length
     cursor = page.cursor
@@ -63,16 +67,15 @@ async function history(cli: Cli, job: string | undefined, options: HistoryOption
   const filter = {
     job,
     search: options.search,
-    outcomes: options.outcome?.flatMap((text) => text.split(',')) as Outcome[] | undefined,
+    outcomes: options.outcome,
     from: options.since === undefined ? undefined : earlierInstant(options.since),
     until: options.until === undefined ? undefined : earlierInstant(options.until, 'end'),
   }
   if (options.csv && options.limit !== undefined)
     throw new InvalidInput('--csv writes all that match. Narrow it with --since.')
   if (options.csv) return writeCsv(cli, filter)
-  const limit = validate(field.wholeNumber(1, 10_000_000), options.limit ?? DEFAULT_LIMIT)
   const runs: RunView[] = []
-  for await (const run of scan(cli, filter, limit)) runs.push(run)
+  for await (const run of scan(cli, filter, options.limit ?? DEFAULT_LIMIT)) runs.push(run)
   await cli.print(runs, () =>
     runs.length > 0
       ? table([['DUE', 'JOB', 'OUTCOME', 'TOOK', 'RUN', 'REASON'], ...runs.map(runRow)])
@@ -83,7 +86,7 @@ async function history(cli: Cli, job: string | undefined, options: HistoryOption
 /** The run asked for, or else the newest that started. Following also takes one that has yet to start. */
 async function findRun(cli: Cli, job: string, runId?: string, follow?: boolean): Promise<Run | undefined> {
   let waiting: Run | undefined
-  for await (const run of scan(cli, { job, outcomes: STARTED_OUTCOMES }, Infinity)) {
+  for await (const run of scan(cli, { job }, Infinity, DEFAULT_LIMIT)) {
     if (runId !== undefined) return cli.call('runs.get', { jobId: run.jobId, runId })
     if (run.startedAt !== undefined) return run.outcome === 'running' ? run : (waiting ?? run)
     if (follow && run.outcome === 'waiting') waiting ??= run
@@ -115,8 +118,8 @@ export function register(program: Command, cli: Cli): void {
     "tickwheel history 'Nightly sync' --outcome failed,missed --since 7d",
     'tickwheel history --csv > history.csv',
   )
-    .option('--limit <n>', `how many (${DEFAULT_LIMIT} by default)`, numberOf)
-    .option('--outcome <outcomes>', `only these: ${OUTCOMES.join(', ')}`, collect)
+    .option('--limit <n>', `how many (${DEFAULT_LIMIT} by default)`, wholeNumberIn(1, MAX_LIMIT))
+    .option('--outcome <outcomes>', `only these: ${OUTCOMES.join(', ')}`, outcomesOf)
     .option('--since <time>', 'from a time (2027-01-13) or from a duration ago (7d)')
     .option('--until <time>', 'up to a time, or to a duration ago')
     .option('--search <text>', 'only runs that mention this')

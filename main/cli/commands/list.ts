@@ -4,7 +4,7 @@ import { LIMITS } from '../../../shared/limits'
 import type { JobState, JobView, Status, UpcomingSlot } from '../../../shared/views'
 import { counted, shortened } from '../../../shared/words'
 import { NO_ENGINE, type Cli } from '../cli'
-import { defineCommand, numberOf } from '../command'
+import { defineCommand, wholeNumberIn } from '../command'
 import { localTime, NAME_WIDTH, table } from '../text'
 
 const DEFAULT_SLOTS = 20
@@ -109,7 +109,7 @@ export function register(program: Command, cli: Cli): void {
   defineCommand(program, 'upcoming [job]', 'list the coming slots', 'tickwheel upcoming --until 7d')
     .option('--from <time>', 'start here in place of now')
     .option('--until <time>', "end at a time (2027-02-01, 'friday 9am') or after a duration (7d)")
-    .option('--limit <n>', `how many (${DEFAULT_SLOTS}, or all with --until)`, numberOf)
+    .option('--limit <n>', `how many (${DEFAULT_SLOTS}, or all with --until)`, wholeNumberIn(1, LIMITS.jobs))
     .action((job, options) => upcoming(cli, job, options))
 
   defineCommand(program, 'status', 'show whether the engine runs, and what it is doing', 'tickwheel status').action(

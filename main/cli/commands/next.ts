@@ -1,6 +1,4 @@
 import { Option, type Command } from 'commander'
-import * as field from '../../../shared/fields'
-import { LIMITS } from '../../../shared/limits'
 import { DIALECTS, scheduleSchema, type Dialect } from '../../../shared/schedule'
 import { validate } from '../../../shared/validate'
 import { compileSchedule, previewSlots } from '../../schedule/compile'
@@ -19,7 +17,6 @@ const DEFAULT_COUNT = 5
 async function next(cli: Cli, expression: string, options: PreviewOptions & { dialect?: Dialect }): Promise<void> {
   const { zone = systemZone(), from = Date.now(), count = DEFAULT_COUNT } = previewInput(options)
   if (options.tz !== undefined) checkZone(zone)
-  validate(field.wholeNumber(0, LIMITS.previewCount), count)
   const schedule = validate(scheduleSchema, scheduleFromExpression(expression, options.dialect))
   const timetable = compileSchedule(schedule, { zone, anchorMs: from, seed: '', exclusionSets: [] })
   const slots = previewSlots(timetable, from, count).filter((slot) => !slot.excluded)

@@ -1,11 +1,9 @@
 import { pathToFileURL } from 'node:url'
 import type { Command } from 'commander'
-import * as field from '../../../shared/fields'
 import { messageOf } from '../../../shared/problem'
-import { validate } from '../../../shared/validate'
 import { readRedirect, redirectFile } from '../../headless/redirect-file'
 import type { Cli } from '../cli'
-import { defineCommand, numberOf } from '../command'
+import { defineCommand, wholeNumberIn } from '../command'
 import { onInterrupt } from '../signals'
 import { toJson } from '../text'
 
@@ -24,11 +22,10 @@ function announce(cli: Cli, windowUrl: string): void {
 }
 
 async function serve(cli: Cli, options: { port?: number; open?: boolean }): Promise<void> {
-  const port = validate(field.wholeNumber(0, 65_535), options.port ?? 0)
   // Before the engine starts, so that no signal finds runs in flight and no handler.
   const interrupted = new Promise((resolve) => onInterrupt(resolve))
   const { startServing } = await import('../../headless/serve')
-  const serving = await startServing(cli.client.home, port)
+  const serving = await startServing(cli.client.home, options.port ?? 0)
   process.on('SIGCONT', serving.reconcile)
   announce(cli, serving.windowUrl)
   for (const warning of serving.warnings) cli.note(warning)
@@ -49,7 +46,7 @@ async function openWindow(cli: Cli): Promise<void> {
 
 export function register(program: Command, cli: Cli): void {
   defineCommand(program, 'serve', 'run the scheduler here, with its window in a browser', 'tickwheel serve --open')
-    .option('--port <n>', 'the port on 127.0.0.1 (any free one by default)', numberOf)
+    .option('--port <n>', 'the port on 127.0.0.1 (any free one by default)', wholeNumberIn(0, 65_535))
     .option('--open', 'open the window in the default browser')
     .action((options) => serve(cli, options))
 
