@@ -38,7 +38,7 @@ export function linkChains(steps: Step[], machine: Machine): Map<Step, string> {
     let verdict: string | undefined
     if (id === undefined || verdicts.has(id)) verdict = id && verdicts.get(id)
     else if (walked.has(id)) verdict = `It waits for "${jobs.get(id)?.name}", which in the end runs after itself.`
-    else verdict = `It waits for "${id}", which is neither a valid job in this file nor on this machine.`
+    else verdict = `It waits for "${id}", which is neither a valid job in this file nor on this computer.`
     for (const each of walked) verdicts.set(each, verdict)
     // A job here whose leader was deleted is not refused for that when it comes back.
     const isAsBefore = !jobs.has(leaderOf(step.job) ?? '') && leaderOf(step.job) === leaderOf(step.existing)

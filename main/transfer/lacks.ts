@@ -38,12 +38,12 @@ export async function findLacks(jobs: (JobInput | undefined)[]): Promise<Lacks[]
       const problem = await once(['folder', cwd], () => folderProblem(setting.cwd))
       const program = programName(action.command.replace(/^\s*\$(?:HOME|\{HOME\})\//, '~/'))
       if (problem) lacks.notes.push(problem)
-      if (shell && !(await isFound(shell))) lacks.notes.push(`The shell ${shell} was not found on this machine.`)
+      if (shell && !(await isFound(shell))) lacks.notes.push(`The shell ${shell} was not found on this computer.`)
       if (program && !(await isFound(program)))
-        lacks.notes.push(`The program ${shortened(program, 200)} was not found on this machine.`)
+        lacks.notes.push(`The program ${shortened(program, 200)} was not found on this computer.`)
     }
     for (const source of action.kind === 'backup' ? action.sources : [])
-      if (!(await exists(source))) lacks.notes.push(`The source ${source} was not found on this machine.`)
+      if (!(await exists(source))) lacks.notes.push(`The source ${source} was not found on this computer.`)
     for (const folder of neededFolders(job)) if (!(await exists(folder))) lacks.absentFolders.push(folder)
     return lacks
   }

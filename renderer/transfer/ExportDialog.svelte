@@ -19,7 +19,7 @@
       value: 'tickwheel',
       label: 'Job set',
       file: 'jobs.json',
-      about: 'Everything about each job, as JSON, for another machine or for git.',
+      about: 'Everything about each job, as JSON, for another computer or for git.',
     },
     { value: 'crontab', label: 'Crontab', file: 'crontab.txt', about: 'The scripts whose schedules cron can express.' },
     { value: 'ical', label: 'Calendar', file: 'reminders.ics', about: 'The reminders, as events for a calendar app.' },

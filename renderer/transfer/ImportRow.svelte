@@ -28,6 +28,15 @@
 </script>
 
 <div class="entry">
+  <div class="lead tick">
+    {#if isOffered}
+      <input
+        type="checkbox"
+        aria-label="Import {item.name}"
+        bind:checked={() => choice !== 'keep', (on) => (choice = on ? 'replace' : 'keep')}
+      />
+    {/if}
+  </div>
   <div class="lead">
     {#if item.job}<KindIcon kind={item.job.action.kind} />{:else}<CircleAlert size={16} />{/if}
   </div>
@@ -37,12 +46,6 @@
       <Badge tone={LOOKS[item.status].tone}>{LOOKS[item.status].label}</Badge>
       {#if item.status === 'changed'}
         <Segmented label="What to do with {item.name}" options={CHOICES} bind:value={choice} />
-      {:else if isOffered}
-        <input
-          type="checkbox"
-          aria-label="Import {item.name}"
-          bind:checked={() => choice !== 'keep', (on) => (choice = on ? 'replace' : 'keep')}
-        />
       {/if}
     </div>
     {#if item.description}
@@ -91,6 +94,10 @@
     width: 1.625rem;
     height: 1.625rem;
     color: var(--danger);
+  }
+
+  .tick {
+    width: 0.9375rem;
   }
 
   .content {

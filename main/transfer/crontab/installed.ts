@@ -15,8 +15,8 @@ export function installedCrontab(): Promise<Buffer> {
     execFile('crontab', ['-l'], options, (error, output, complaint) => {
       const said = complaint.toString().trim()
       if (!error) resolve(output)
-      else if (error.code === 'ENOENT') reject(new InvalidInput('This machine has no crontab program.'))
-      else if (/no crontab for/i.test(said)) reject(new InvalidInput('You have no crontab on this machine.'))
+      else if (error.code === 'ENOENT') reject(new InvalidInput('This computer has no crontab program.'))
+      else if (/no crontab for/i.test(said)) reject(new InvalidInput('You have no crontab on this computer.'))
       else reject(new Error(`"crontab -l" failed: ${said || (error.killed ? 'it did not answer' : error.message)}`))
     }),
   )

@@ -23,7 +23,7 @@ export function notesOnLine(expression: string, line: { command: string; cut: bo
   const notes: string[] = []
   const extension = beyondCron(expression)
   if (expression === '@reboot')
-    notes.push('@reboot becomes "when Tickwheel starts", which is not when the machine boots.')
+    notes.push('@reboot becomes "when Tickwheel starts", which is not when the computer boots.')
   if (extension)
     notes.push(`Debian's cron refuses or misreads "${shortened(extension, 30)}". Check the times that it gives here.`)
   if (line.cut)
@@ -39,7 +39,7 @@ export function noteOnSetting(name: string, value: string): string | undefined {
   if (name === 'MAILTO')
     return 'Desktop alerts replace MAILTO: no mail is sent. A job that fails alerts you, and its output is in History.'
   if (name === 'CRON_TZ')
-    return "CRON_TZ sets the zone of the lines after it, as in cronie. Debian's cron ignores it, so there they ran in the machine's zone."
+    return "CRON_TZ sets the zone of the lines after it, as in cronie. Debian's cron ignores it, so there they ran in the computer's zone."
   if (name === 'TZ') return 'TZ reaches the commands but does not move their times, as in cron. CRON_TZ does that.'
   if (/^(?:PATH|HOME|SHELL)$/.test(name) && /\$[\w{]|(?:^|:)~/.test(value))
     return `Cron expands neither $ nor ~ in a setting, so ${name} is kept as it is written.`

@@ -115,7 +115,7 @@ export function readCrontab(content: string, options: Options): Reading {
       ...(options.catchUp
         ? []
         : [
-            'Like cron, new jobs skip the slots that pass while the machine sleeps. Import with catch-up to run them late.',
+            'Like cron, new jobs skip the slots that pass while the computer sleeps. Import with catch-up to run them late.',
           ]),
       ...notes,
     )

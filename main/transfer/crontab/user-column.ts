@@ -23,5 +23,5 @@ export function checkForUserColumn({ entries, notes }: Reading, formatIsNamed: b
   if (hasAccount && allCouldBe && !formatIsNamed) throw new InvalidInput(`This looks like ${ADVICE}`, 'format')
   if (hasAccount) notes.unshift(`This looks like ${ADVICE}`)
   else if (allCouldBe && !words.slice(0, 100).some(isProgram))
-    notes.unshift(`No command starts with a program on this machine, so this may be ${ADVICE}`)
+    notes.unshift(`No command starts with a program on this computer, so this may be ${ADVICE}`)
 }
