@@ -1,4 +1,5 @@
 <script lang="ts">
+  import { factsOf } from '../../shared/import-words'
   import type { JobView } from '../../shared/views'
   import { counted } from '../../shared/words'
   import { call } from '../lib/api'
@@ -17,23 +18,6 @@
   const unapproved = $derived(jobs.filter(awaitsApproval))
   const shown = $derived(unapproved.slice(paging.offset, paging.offset + paging.limit))
 
-  /** Everything that decides what gets run or written. */
-  function powers({ action, conditions }: JobView): [string, string | undefined][] {
-    const check: [string, string | undefined] = ['Check', conditions?.check]
-    if (action.kind === 'backup') return [['Copies', action.sources.join('\n')], ['To', action.destination], check]
-    if (action.kind !== 'script') return [check]
-    const variables = Object.entries(action.env ?? {}).map(([name, value]) => `${name}=${value ?? '(secret)'}`)
-    return [
-      ['Command', action.command],
-      ['Shell', action.shell],
-      ['Folder', action.cwd],
-      ['Variables', variables.join('\n')],
-      ['Input', action.stdin],
-      ['Shards', action.shards?.join('\n')],
-      check,
-    ]
-  }
-
   async function approve(): Promise<void> {
     if (await edit(call('jobs.enable', { jobs: idsOf(jobs), enabled: true }))) onclose()
   }
@@ -50,9 +34,9 @@
       <h3>{job.name}</h3>
       <p class="muted small">{withLocalTimes(job.state.description)}</p>
       <dl>
-        {#each powers(job).filter(([, value]) => value) as [name, value] (name)}
-          <dt class="muted small">{name}</dt>
-          <dd class="mono">{value}</dd>
+        {#each factsOf(job) as { label, text, isCode }, index (index)}
+          {#if label}<dt class="muted small">{label}</dt>{/if}
+          <dd class={isCode ? 'mono' : 'small'}>{text}</dd>
         {/each}
       </dl>
     </section>
@@ -80,6 +64,7 @@
   }
 
   dd {
+    grid-column: 2;
     white-space: pre-wrap;
   }
 </style>

@@ -1,3 +1,4 @@
+/* eslint-disable svelte/prefer-svelte-reactivity -- parameters are parsed afresh from the hash, and never changed */
 let hash = $state(location.hash)
 addEventListener('hashchange', () => (hash = location.hash))
 

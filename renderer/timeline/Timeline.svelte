@@ -43,7 +43,7 @@
   )
 
   const lanes = $derived((timeline.value?.lanes ?? []).map((lane) => ({ ...lane, marks: laneMarks(lane) })))
-  const gaps = $derived((timeline.value?.gaps ?? []).map(gapMark))
+  const gaps = $derived((timeline.value?.gaps ?? []).filter((gap) => gap.from !== gap.until).map(gapMark))
   const selected = $derived(lanes.flatMap((lane) => lane.marks).find((mark) => mark.key === chosen?.key) ?? chosen)
 
   function move(halves: number): void {

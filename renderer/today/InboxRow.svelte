@@ -8,7 +8,7 @@
   import Hourglass from '@lucide/svelte/icons/hourglass'
   import Info from '@lucide/svelte/icons/info'
   import type { InboxItem } from '../../shared/run'
-  import { counted } from '../../shared/words'
+  import { counted, shortened } from '../../shared/words'
   import { call } from '../lib/api'
   import { formatWhen } from '../lib/format'
   import { openLink } from '../lib/host'
@@ -31,6 +31,8 @@
   }
 
   const { id, jobId, runId, link } = $derived(item)
+  const excerpt = $derived(shortened(item.message.split('\n', 4).join('\n'), 300))
+  let expanded = $state(false)
   const look = $derived(LOOKS[item.snoozedUntil ? 'snoozed' : item.kind])
   const snoozes = snoozeChoices().map(({ label, until }) => ({
     label,
@@ -49,7 +51,14 @@
           {item.count > 1 ? ` · ${counted(item.count, 'time')}` : ''}
         </span>
       </p>
-      {#if item.message}<p class="message muted small">{item.message}</p>{/if}
+      {#if item.message}
+        <p class="message muted small" dir="auto">{expanded ? item.message : excerpt}</p>
+        {#if excerpt !== item.message}
+          <button class="more small" aria-expanded={expanded} onclick={() => (expanded = !expanded)}>
+            {expanded ? 'Show less' : 'Show more'}
+          </button>
+        {/if}
+      {/if}
     </div>
   </div>
   <div class="item-actions">
@@ -100,6 +109,10 @@
 
   .when {
     display: inline-block;
+  }
+
+  .more {
+    color: var(--accent);
   }
 
   .message {
