@@ -20,8 +20,7 @@ export class Client {
   constructor(readonly home: string) {}
 
   async call<Name extends CallName>(name: Name, input: Input<Name>): Promise<Result<Name>> {
-    const onlyReads = CALLS[name].access === 'read' || ('dryRun' in input && input.dryRun === true)
-    if (onlyReads) {
+    if (CALLS[name].access === 'read') {
       const reply = await (await this.read()).call(name, input)
       // If the engine quit meanwhile, the files still have the answer.
       return unwrap(reply.ok || this.reader ? reply : await (await this.read()).call(name, input))
@@ -38,7 +37,7 @@ export class Client {
     this.keepNotices(reached)
     try {
       const result = unwrap(await reached.local.call(name, input))
-      this.editedWithoutEngine ||= !ABOUT_RUNS.has(name)
+      this.editedWithoutEngine ||= !ABOUT_RUNS.has(name) && !('dryRun' in input && input.dryRun)
       return result
     } finally {
       await reached.local.close()

@@ -165,7 +165,7 @@ export const JOB_OPTION_GROUPS: Record<string, JobOption[]> = {
 }
 
 /** Declared with the preview's options, since it is also the zone that times are read and shown in. */
-export const ZONE_OPTION = option('--tz <zone>', 'schedule.timeZone', '')
+const ZONE_OPTION = option('--tz <zone>', 'schedule.timeZone', '')
 
 export const JOB_OPTIONS = [...Object.values(JOB_OPTION_GROUPS).flat(), ZONE_OPTION]
 

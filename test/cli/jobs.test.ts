@@ -136,7 +136,10 @@ describe('a phrase', () => {
 
   test('can give the time of --at', async () => {
     const args = words('add Tea --at 14:20 --dry-run --tz Asia/Tokyo --from 2027-01-13T14:00')
-    expect((await scratchProduct().json(args)).next).toEqual(['2027-01-13T05:20:00.000Z'])
+    const product = scratchProduct()
+    const { stdout, stderr } = await product.run([...args, '--json'])
+    expect([JSON.parse(stdout).next, stderr]).toEqual([['2027-01-13T05:20:00.000Z'], ''])
+    expect(await product.json(['list'])).toEqual([])
   })
 
   test('takes options beside it, and a program that lies in the current folder', async () => {
