@@ -5,14 +5,16 @@ directories:
 publish: null
 npmRebuild: false
 
-# Vite has bundled every dependency but node-notifier into dist/.
+# Vite has bundled every dependency but node-notifier and rrule-temporal into dist/.
 files:
   - dist/**
+  - '!dist/**/*.cache'
   - build/tray/**
   - build/icons/256x256.png
   - LICENSE
   - '!node_modules/**'
   - node_modules/{node-notifier,growly,is-wsl,is-inside-container,is-docker}/**
+  - node_modules/rrule-temporal/**
 
 # The system cannot start node-notifier's helper programs from inside an archive.
 asarUnpack:

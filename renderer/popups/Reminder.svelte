@@ -18,11 +18,11 @@
   <div class="what">
     <KindIcon kind="reminder" />
     <div class="grow">
-      <h2 dir="auto">{item.title}</h2>
+      <h2 dir="auto" title={item.title}>{item.title}</h2>
       <p class="muted small">
         {capitalised(formatWhen(item.due))}{item.count > 1 ? ` · due ${formatCount(item.count)} times` : ''}
       </p>
-      {#if item.message}<p class="message" dir="auto">{item.message}</p>{/if}
+      {#if item.message}<p class="message" dir="auto" title={item.message}>{item.message}</p>{/if}
       {#if item.link}
         <button class="link row" title={item.link} onclick={() => attempt(openLink(item.link!))}>
           <ExternalLink size={13} /><span class="truncate">{item.link.replace(/^https?:\/\//, '')}</span>
@@ -63,18 +63,22 @@
 
   h2,
   .message {
-    overflow: hidden auto;
+    display: -webkit-box;
+    overflow: hidden;
+    -webkit-box-orient: vertical;
     overflow-wrap: anywhere;
   }
 
   h2 {
-    max-height: 3lh;
+    -webkit-line-clamp: 3;
+    line-clamp: 3;
     font-size: var(--text-lg);
     line-height: 1.3;
   }
 
   .message {
-    max-height: 5lh;
+    -webkit-line-clamp: 6;
+    line-clamp: 6;
     margin-top: 0.375rem;
     white-space: pre-wrap;
   }

@@ -34,8 +34,7 @@ test('jobs made in the window fire after it is closed', async () => {
   await editor.getByRole('radio', { name: 'Script' }).click()
   for (const [label, value] of Object.entries({
     Name: 'Touch',
-    Command: nodeCommand("fs.writeFileSync('ran', '')"),
-    'Working folder': desktop.product.folder,
+    Command: `${nodeCommand("fs.writeFileSync(process.argv[1], '')")} "${file}"`,
     'Or in words': 'every 20 seconds',
   }))
     await editor.getByLabel(label, { exact: true }).fill(value)

@@ -127,8 +127,12 @@ test('with no display, the program itself answers a command, as an AppImage must
   const rule = 'DTSTART:20270101T090000Z\nRRULE:FREQ=MONTHLY;BYDAY=-1FR'
   const args = ['--no-sandbox', 'next', rule, '--json', '--from', '2027-01-13T00:00:00Z', '--count', '1']
   const env = { ...desktop.env, DISPLAY: undefined }
-  const { status, stdout } = await desktop.product.run(args, { command: [join(installed, 'tickwheel-app')], env })
-  expect([status, JSON.parse(stdout).map(Date.parse)]).toEqual([0, [Date.parse('2027-01-29T09:00:00Z')]])
+  const { status, stdout, stderr } = await desktop.product.run(args, {
+    command: [join(installed, 'tickwheel-app')],
+    env,
+  })
+  expect(status, stderr).toBe(0)
+  expect(JSON.parse(stdout)).toEqual(['2027-01-29T09:00:00.000Z'])
 })
 
 test('its serve shows the window in a browser', async () => {
