@@ -5,6 +5,9 @@ export const LAST_YEAR = 9999
 /** No schedule has a slot after this. */
 export const LAST_MS = Date.UTC(LAST_YEAR + 1, 0, 1) - 1
 
+/** Dates and weekdays fall together again within 40 years, so a schedule that is silent for longer has ended. */
+export const SILENT_DAYS = 41 * 366
+
 /** From Sunday, as `weekdayOf` counts. */
 export const WEEKDAY_NAMES = ['Sunday', 'Monday', 'Tuesday', 'Wednesday', 'Thursday', 'Friday', 'Saturday']
 export const MONTH_NAMES = [

@@ -1,7 +1,7 @@
 // Words for a recurrence rule. What the rule leaves open comes from its start, as it does for the times themselves.
 import { counted, listed } from '../../shared/words'
 import { timeWords } from './describe-cron'
-import { PERIOD_SECONDS, type Rule } from './rule'
+import { PERIOD_SECONDS, withDefaults, type Rule } from './rule'
 import * as words from './words'
 
 const UNITS = {
@@ -12,14 +12,6 @@ const UNITS = {
   WEEKLY: 'week',
   MONTHLY: 'month',
   YEARLY: 'year',
-}
-
-function withDefaults(rule: Rule, start: Date): Rule {
-  if (rule.BYDAY ?? rule.BYMONTHDAY ?? rule.BYYEARDAY) return rule
-  if (rule.FREQ === 'WEEKLY' || rule.BYWEEKNO) return { ...rule, BYDAY: [{ weekday: start.getUTCDay() }] }
-  if (rule.FREQ === 'MONTHLY') return { ...rule, BYMONTHDAY: [start.getUTCDate()] }
-  if (rule.FREQ === 'YEARLY') return { BYMONTH: [start.getUTCMonth() + 1], ...rule, BYMONTHDAY: [start.getUTCDate()] }
-  return rule
 }
 
 /** "the 1st to 3rd and the last day". */
@@ -70,7 +62,7 @@ export function describeRule(rule: Rule, startLocalMs: number, times?: string): 
   const unit = UNITS[rule.FREQ]
   const period = rule.INTERVAL === 1 ? unit : rule.INTERVAL === 2 ? `other ${unit}` : counted(rule.INTERVAL, unit)
   const positions = rule.BYSETPOS && `, only the ${listed(rule.BYSETPOS.map(words.position))} of these in each ${unit}`
-  const skip = rule.SKIP && rule.SKIP !== 'OMIT' && ` (or the day ${rule.SKIP === 'FORWARD' ? 'after' : 'before'})`
+  const skip = rule.SKIP && ` (or the day ${rule.SKIP === 'FORWARD' ? 'after' : 'before'})`
   const days = dayWords(withDefaults(rule, start))
-  return `every ${period}${days}${skip || ''}${times ?? ruleTimeWords(rule, start)}${positions ?? ''}`
+  return `every ${period}${days}${skip ?? ''}${times ?? ruleTimeWords(rule, start)}${positions ?? ''}`
 }

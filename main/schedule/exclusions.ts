@@ -2,8 +2,17 @@
 import { DAY_MS, SECOND_MS } from '../../shared/duration'
 import { InvalidInput } from '../../shared/problem'
 import { WEEKDAYS, type ExclusionSet, type ScheduleOf } from '../../shared/schedule'
-import { dayOf, dayOfDate, firstDayOf, monthNumberOf, secondOfDay, WEEKDAY_NAMES, weekdayOf } from './calendar'
-import type { Series } from './series'
+import {
+  dayOf,
+  dayOfDate,
+  firstDayOf,
+  monthNumberOf,
+  secondOfDay,
+  SILENT_DAYS,
+  WEEKDAY_NAMES,
+  weekdayOf,
+} from './calendar'
+import { remembering, type Series } from './series'
 import { Stretches } from './sorted'
 import type { Zone } from './zone'
 
@@ -17,8 +26,6 @@ interface Verdict {
 
 /** Yearly dates are kept as days of a leap year. */
 const LEAP_YEAR = 2000
-/** Enough for every day of 40 years, in which dates and weekdays fall together again. After that nothing will run. */
-const MAX_EXCLUDED_STRETCHES = 2 * 41 * 366
 
 interface ExcludedDays {
   dated: Stretches
@@ -94,21 +101,18 @@ export class Exclusions {
 
   /** The slots of the series that are not excluded. It leaps over each excluded stretch, however dense the series. */
   filter(series: Series): Series {
-    let askedMs = Infinity
-    let foundMs = Infinity
-    const search = (afterMs: number): number => {
+    const next = remembering((afterMs) => {
       let dueMs = series.next(afterMs)
-      for (let stretches = 0; dueMs < Infinity && stretches < MAX_EXCLUDED_STRETCHES; stretches++) {
+      for (let horizonMs = dueMs + SILENT_DAYS * DAY_MS; dueMs < Infinity;) {
         const { reason, untilMs } = this.at(dueMs)
         if (!reason) return dueMs
+        // A range of dates comes only once, so it says nothing of what follows.
+        if (untilMs - dueMs > 2 * DAY_MS) horizonMs += untilMs - dueMs
+        if (dueMs > horizonMs) break
         dueMs = series.next(untilMs - 1)
       }
       return Infinity
-    }
-    const next = (afterMs: number): number => {
-      if (afterMs < askedMs || afterMs >= foundMs) [askedMs, foundMs] = [afterMs, search(afterMs)]
-      return foundMs
-    }
+    })
     const count = (afterMs: number, untilMs: number): number => {
       let total = 0
       for (let dueMs = next(afterMs); dueMs <= untilMs;) {

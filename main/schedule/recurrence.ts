@@ -18,6 +18,7 @@ import { fixedTimeNote, FixedTimeSeries } from './zoned'
 /** Slots from several offsets may coincide, so they are counted one by one. These limits keep that quick. */
 const MAX_OFFSETS = 20
 const MAX_DAILY_TIMES_WITH_OFFSETS = 48
+const MAX_SINGLE_SLOTS = 2 * LIMITS.dates
 
 const patterns = new Cache<string, Pattern>()
 
@@ -96,16 +97,17 @@ export function recurrenceSeries(schedule: ScheduleOf<'recurrence'>, zone: Zone)
     return timesMs.map((timeMs) => ({ localMs: day * DAY_MS + timeMs, dateOnly: false }))
   }
   const added = (schedule.dates ?? []).map((text) => readDateTime(text, 'schedule.dates'))
-  if (added.length * (times?.length ?? 1) > LIMITS.repeatCount)
+  const exceptions = (schedule.exceptDates ?? []).map((text) => readDateTime(text, 'schedule.exceptDates'))
+  const offsets = readOffsets(schedule.offsets, times?.length ?? (rule ? dailyTimes(rule) : 1))
+  if ((added.length * (times?.length ?? 1) + exceptions.length) * offsets.length > MAX_SINGLE_SLOTS)
     throw new InvalidInput(
-      `The dates and times make more than ${counted(LIMITS.repeatCount, 'slot')}.`,
+      `The added and excepted dates come to over ${counted(MAX_SINGLE_SLOTS, 'slot')}.`,
       'schedule.dates',
     )
   const dates = [
     ...(times ? onDay(dayOf(startMs)).filter((date) => date.localMs >= startMs) : [start]),
     ...added.flatMap((date) => (date.dateOnly ? onDay(dayOf(date.localMs)) : [date])),
   ]
-  const exceptions = (schedule.exceptDates ?? []).map((text) => readDateTime(text, 'schedule.exceptDates'))
 
   const occurrences = (days: number): Series => {
     const move = (date: DateTime): DateTime =>
@@ -116,7 +118,6 @@ export function recurrenceSeries(schedule: ScheduleOf<'recurrence'>, zone: Zone)
     const removed = exceptions.map(move).map((date) => [instantOf(date, zone), lastInstantOf(date, zone) + 1] as const)
     return without(all, new Stretches(removed))
   }
-  const offsets = readOffsets(schedule.offsets, times?.length ?? (rule ? dailyTimes(rule) : 1))
   const [first, ...others] = offsets.map(({ days, elapsedMs }) => shifted(occurrences(days), elapsedMs))
   return union(first!, ...others)
 }

@@ -39,6 +39,7 @@ export type Rule = Partial<Record<NumberList, number[]>> & {
   UNTIL?: DateTime
   BYDAY?: WeekdayRule[]
   WKST?: string
+  /** BACKWARD or FORWARD. */
   SKIP?: string
 }
 
@@ -74,7 +75,7 @@ function readPart(name: string, text: string): Partial<Rule> {
   if (name === 'UNTIL') return { UNTIL: readDateTime(text, 'schedule.rule') }
   if (name === 'BYDAY') return { BYDAY: items.map(readWeekday) }
   if (name === 'WKST') return { WKST: readChoice(name, text, WEEKDAY_CODES) }
-  if (name === 'SKIP') return { SKIP: readChoice(name, text, ['OMIT', 'BACKWARD', 'FORWARD']) }
+  if (name === 'SKIP') return readChoice(name, text, ['OMIT', 'BACKWARD', 'FORWARD']) === 'OMIT' ? {} : { SKIP: text }
   if (name === 'RSCALE' && text !== 'GREGORIAN') throw refusePart(name, text, 'only GREGORIAN')
   if (name === 'RSCALE' || name.startsWith('X-')) return {}
   if (!Object.hasOwn(NUMBER_LISTS, name))
@@ -83,10 +84,12 @@ function readPart(name: string, text: string): Partial<Rule> {
   return { [name]: sortedSet(items.map((item) => readNumber(name, item, min, max))) }
 }
 
-/** The combinations that RFC 5545 forbids. */
+/** The combinations that RFC 5545 forbids, and one that the library gets wrong. */
 function checkCombination(rule: Rule): void {
   const { FREQ } = rule
   if (rule.COUNT && rule.UNTIL) throw refuseRule('A rule ends by COUNT or by UNTIL, not by both.')
+  if (rule.SKIP && FREQ !== 'YEARLY')
+    throw refuseRule('SKIP is supported only with FREQ=YEARLY. For the last day of each month, use BYMONTHDAY=-1.')
   if (rule.BYWEEKNO && FREQ !== 'YEARLY') throw refuseRule('BYWEEKNO needs FREQ=YEARLY.')
   if (rule.BYMONTHDAY && FREQ === 'WEEKLY') throw refuseRule('BYMONTHDAY cannot be used with FREQ=WEEKLY.')
   if (rule.BYYEARDAY && ['DAILY', 'WEEKLY', 'MONTHLY'].includes(FREQ))
@@ -108,5 +111,15 @@ export function parseRule(text: string): Rule {
   if (!parts.FREQ) throw refuseRule('The rule needs a FREQ, as in FREQ=WEEKLY;BYDAY=TH.')
   const rule = { INTERVAL: 1, ...parts, FREQ: parts.FREQ }
   checkCombination(rule)
+  return rule
+}
+
+/** Spells out the dates that the rule leaves to its start, which is a local time. */
+export function withDefaults(rule: Rule, start: Date): Rule {
+  if (rule.BYDAY ?? rule.BYMONTHDAY ?? rule.BYYEARDAY) return rule
+  if (rule.FREQ === 'WEEKLY' || rule.BYWEEKNO) return { ...rule, BYDAY: [{ weekday: start.getUTCDay() }] }
+  if (rule.FREQ === 'MONTHLY') return { ...rule, BYMONTHDAY: [start.getUTCDate()] }
+  if (rule.FREQ === 'YEARLY')
+    return { ...rule, BYMONTH: rule.BYMONTH ?? [start.getUTCMonth() + 1], BYMONTHDAY: [start.getUTCDate()] }
   return rule
 }

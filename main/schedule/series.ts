@@ -16,6 +16,19 @@ function has(series: Series, ms: number): boolean {
   return series.next(ms - 1) === ms
 }
 
+/** For a search that may be long: its answer holds for every instant up to the one that it found. */
+export function remembering(search: Series['next']): Series['next'] {
+  let askedMs = Infinity
+  let foundMs = Infinity
+  return (afterMs) => {
+    if (afterMs < askedMs || afterMs >= foundMs) {
+      foundMs = search(afterMs)
+      askedMs = afterMs
+    }
+    return foundMs
+  }
+}
+
 /** The last in (afterMs, untilMs], found by bisection. */
 export function lastOf(series: Series, afterMs: number, untilMs: number): number | undefined {
   let lastMs = series.next(afterMs)
@@ -116,11 +129,11 @@ export function union(first: Series, ...others: Series[]): Series {
 
 export function without(series: Series, removed: Stretches): Series {
   return {
-    next(afterMs) {
+    next: remembering((afterMs) => {
       let dueMs = series.next(afterMs)
       while (removed.skip(dueMs) !== dueMs) dueMs = series.next(removed.skip(dueMs) - 1)
       return dueMs
-    },
+    }),
     count(afterMs, untilMs) {
       let count = series.count(afterMs, untilMs)
       for (const [fromMs, endMs] of removed.within(afterMs + 1, untilMs + 1))

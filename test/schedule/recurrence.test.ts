@@ -154,6 +154,29 @@ test('a rule from long ago is searched and counted where it is asked', () => {
 })
 
 test.each([
+  ['2000-02-29', 'RSCALE=GREGORIAN;FREQ=YEARLY;SKIP=FORWARD'],
+  ['2000-04-30', 'RSCALE=GREGORIAN;FREQ=YEARLY;INTERVAL=5;BYMONTHDAY=31;BYMONTH=4;SKIP=BACKWARD'],
+  ['2000-01-03', 'FREQ=YEARLY;INTERVAL=2;BYWEEKNO=1,-1;BYDAY=MO'],
+  ['2000-01-03', 'FREQ=MONTHLY;BYDAY=MO,TU;BYHOUR=1,2;BYSETPOS=3'],
+  ['2000-01-03', 'FREQ=WEEKLY;INTERVAL=3;BYDAY=MO,SU;BYMONTH=1,7'],
+  ['2000-01-03', 'FREQ=DAILY;INTERVAL=3;BYMONTHDAY=-1'],
+  ['2000-01-03', 'FREQ=HOURLY;INTERVAL=72;BYYEARDAY=1,2,3'],
+])('from %s, %s goes on in the same way 400 years later, when the calendar repeats', (start, rule) => {
+  const inYear = (year) =>
+    slots(recurrence(start, rule), 30, { from: `${year}-06-01T00:00` }).map((slot) => [
+      slot.slice(0, 4) - year,
+      slot.slice(4),
+    ])
+  expect(inYear(2001)).toHaveLength(30)
+  expect(inYear(2401)).toEqual(inYear(2001))
+})
+
+test('a yearly rule that is costly to expand, and wholly excluded, ends', () => {
+  const schedule = recurrence('2027-01-13', 'FREQ=YEARLY;BYWEEKNO=1,2,3,4,5,6;BYDAY=MO,WE,FR', { exclude: ['Always'] })
+  expect(slots(schedule, 1, { exclusionSets: [{ name: 'Always', dates: ['01-01..12-31'] }] })).toEqual([])
+})
+
+test.each([
   ['BYDAY=MO', /needs a FREQ/],
   ['FREQ=FORTNIGHTLY', /FREQ in the rule takes/],
   ['FREQ=DAILY;INTERVAL=0', /INTERVAL/],
@@ -164,6 +187,7 @@ test.each([
   ['FREQ=DAILY;COUNT=2;UNTIL=20280101', /not by both/],
   ['FREQ=DAILY;UNTIL=20260101', /before it starts/],
   ['FREQ=DAILY;UNTIL=20280230', /does not exist/],
+  ['RSCALE=GREGORIAN;FREQ=MONTHLY;SKIP=FORWARD', /only with FREQ=YEARLY/],
   ['RSCALE=HEBREW;FREQ=YEARLY', /GREGORIAN/],
   ['FREQ=YEARLY;BYMONTH=2;BYMONTHDAY=30', /No date fits/],
   ['FREQ=SECONDLY;BYMONTH=2;BYMONTHDAY=30', /No date fits/],
