@@ -131,7 +131,7 @@ export function combined(known: Facts, more: Facts): Facts | undefined {
  * How surely a clause is about time. `firm` can be nothing else ("at 5pm", "every monday"), `plain` may describe a
  * noun ("monday report"), and `weak` is as often an ordinary word ("sun", "monthly").
  */
-export type Certainty = 'firm' | 'plain' | 'weak'
+type Certainty = 'firm' | 'plain' | 'weak'
 
 export interface Reading {
   facts: Facts

@@ -106,7 +106,7 @@
 
 <style>
   .sentence {
-    gap: 0.375rem;
+    row-gap: 0.375rem;
   }
 
   input {

@@ -152,7 +152,9 @@ export class When {
 
   private ask(text: string, apply: (preview: PhrasePreview) => void): void {
     const question = ++this.question
-    this.asking = call('phrase.preview', { text, zone: this.limits.timeZone, count: 0 })
+    // A mistyped zone is an error at its own field, and not one of these words.
+    const zone = this.form.errorAt('schedule.timeZone') ? undefined : this.limits.timeZone
+    this.asking = call('phrase.preview', { text, zone, count: 0 })
       .then((preview) => {
         if (question !== this.question) return
         apply(preview)

@@ -144,8 +144,8 @@
   }
 
   .line {
-    gap: 0.625rem;
-    padding: 0 0.625rem 0 0.875rem;
+    gap: 1.0625rem;
+    padding: 0 0.625rem 0 1.125rem;
   }
 
   .line > :global(svg) {
@@ -155,8 +155,8 @@
   .preview {
     display: flex;
     align-items: flex-start;
-    gap: 0.4375rem;
-    padding: 0.6875rem 0.625rem 0.75rem 0.5rem;
+    gap: 0.75rem;
+    padding: 0.6875rem 0.625rem 0.75rem 0.75rem;
     border-top: 1px solid var(--line);
     overflow-wrap: anywhere;
   }
@@ -193,13 +193,13 @@
   }
 
   .problem {
-    gap: 0.6875rem;
-    padding-left: 2.5625rem;
+    gap: 1.125rem;
+    padding-left: 3.25rem;
     color: var(--text-muted);
   }
 
   .refused {
-    padding-left: 0.9375rem;
+    padding-left: 1.1875rem;
     color: var(--danger);
   }
 

@@ -3,7 +3,7 @@ import { readPhrase, type PhraseOptions } from '../../main/phrases/phrase'
 import { compileSchedule, nextSlots } from '../../main/schedule/compile'
 import { toLocal } from '../../main/schedule/zone'
 
-export const ZONE = 'Europe/Berlin'
+const ZONE = 'Europe/Berlin'
 /** Wednesday 13 January 2027, 14:00 in Berlin. */
 export const NOW = Date.parse('2027-01-13T13:00:00Z')
 

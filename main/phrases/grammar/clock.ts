@@ -68,7 +68,7 @@ function minutesAround(cursor: Cursor): number | undefined {
 const MERIDIEM = '[ap]\\.m\\.?|[ap]\\.?m|(?<=(?:\\bat |[@:-])\\d\\d?)[ap]|(?<=\\d)[ap](?=-\\d)'
 const AMOUNT_OF_SOMETHING = `(?<! )[a-z%]|[/.:]\\d|(?:${UNIT_WORDS}|times)`
 
-export function clockTime(cursor: Cursor): ClockTime | undefined {
+function clockTime(cursor: Cursor): ClockTime | undefined {
   const start = cursor.at
   if (cursor.peek('\\d+(?:st|nd|rd|th)')) return undefined
   const shiftMinutes = cursor.read(minutesAround)

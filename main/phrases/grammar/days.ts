@@ -15,7 +15,7 @@ function indexOfName(names: string[], word: string | undefined): number | undefi
   return word === undefined ? undefined : names.findIndex((name) => name.startsWith(word.slice(0, 3)))
 }
 
-export function weekday(cursor: Cursor): number | undefined {
+function weekday(cursor: Cursor): number | undefined {
   const word = cursor.take(DAY_WORDS)
   if (word && !word.includes('day')) cursor.take('(?<! )\\.')
   return indexOfName(DAY_NAMES, word)
