@@ -62,7 +62,7 @@ async function check(way) {
   const folder = join(scratch, way)
   mkdirSync(folder)
   const command = WAYS[way](folder)
-  const options = { cwd: folder, env: { ...process.env, TICKWHEEL_HOME: join(folder, 'data') } }
+  const options = { cwd: folder, stdio: 'pipe', env: { ...process.env, TICKWHEEL_HOME: join(folder, 'data') } }
   const serve = spawn(command, ['serve', '--json'], { ...options, stdio: ['ignore', 'pipe', 'inherit'] })
   const exited = once(serve, 'exit')
   try {
