@@ -23,7 +23,7 @@
 <li class={['item', { brief }]}>
   {#if !brief}<time class="item-time" title={formatWhen(shownAt(run), true)}>{formatTime(shownAt(run))}</time>{/if}
   <OutcomeIcon outcome={run.outcome} size={15} />
-  <div class="text">
+  <div class="item-columns">
     <div class="name row">
       <button class="item-title truncate" onclick={() => openRun(run)}>
         {run.jobName}{run.shard ? ` · ${run.shard.value}` : ''}
@@ -40,16 +40,8 @@
 </li>
 
 <style>
-  .text {
-    display: grid;
-    flex: 1;
-    grid-template-columns: minmax(0, 1fr);
-    align-items: center;
-    column-gap: 1rem;
-  }
-
   @container page (width > 36rem) {
-    li:not(.brief) .text {
+    li:not(.brief) .item-columns {
       grid-template-columns: minmax(0, 4fr) minmax(0, 5fr);
     }
   }

@@ -44,7 +44,7 @@
       onclick={(event) => ontoggle(event.shiftKey)}
     />
   </label>
-  <div class="text">
+  <div class="item-columns">
     <div class="item-text">
       <div class="row">
         <button class="item-title truncate" title={job.name} onclick={() => openDialog('editor', { job })} {onkeydown}>
@@ -142,20 +142,12 @@
     color: var(--text-muted);
   }
 
-  .text {
-    display: grid;
-    flex: 1;
-    grid-template-columns: minmax(0, 1fr);
-    align-items: center;
-    column-gap: 1rem;
-  }
-
   .tag {
     display: none;
   }
 
   @container page (width > 42rem) {
-    .text {
+    .item-columns {
       grid-template-columns: minmax(0, 1fr) 9.5rem;
     }
   }

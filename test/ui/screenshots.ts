@@ -30,7 +30,8 @@ const browser = await launchBrowser(['--font-render-hinting=none'])
 const folder = mkdtempSync(join(tmpdir(), 'tickwheel-sample-'))
 try {
   const { service } = await liveSampleMonth(folder)
-  const host = await startWebHost(service, inProject('dist/renderer'), 0)
+  const host = await startWebHost(inProject('dist/renderer'), 0)
+  host.answerWith(service)
   try {
     for (const { name, route, dark, prepare } of SHOTS) {
       const page = await browser.newPage({
