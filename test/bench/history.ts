@@ -79,7 +79,7 @@ export async function measure(): Promise<Row[]> {
       const both = (rounds: number, sample: (product: Product) => Promise<number>) =>
         medians(rounds, ...[full, empty].map((product) => () => sample(product)))
       const starts = await both(7, startMs)
-      const firings = await both(3, (product) => trial(product, 'firingCost', { job: 'job-0', firings: 200 }))
+      const firings = await both(9, (product) => trial(product, 'firingCost', { job: 'job-0', firings: 200 }))
       return [
         withinRow('One firing, synced, with 1,000,000 runs of history', firings, 'empty history', 1.5),
         withinRow('Start-up with 1,000,000 runs of history', starts, 'empty history', 1.5),

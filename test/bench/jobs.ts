@@ -9,7 +9,7 @@ import { cronJobs, figure, median, percentile, quietExpressions, storeJobs, with
 const JOBS = 10_000
 const OURS = 'Tickwheel'
 /** A contestant is measured again while its turns have taken less than this, up to five times. */
-const REPEAT_WITHIN_MS = 12_000
+const REPEAT_WITHIN_MS = 7000
 
 async function repeated<T>(turn: () => Promise<T>): Promise<T[]> {
   const results: T[] = []

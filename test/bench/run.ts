@@ -28,6 +28,9 @@ const peers = new URL('peers/', import.meta.url)
 if (!existsSync(new URL('node_modules', peers)))
   execSync('npm ci', { cwd: fileURLToPath(peers), stdio: ['ignore', 2, 2] })
 
+// Reading extra certificates slows every start of Node, which would flatter the ratios of whole processes.
+delete process.env.NODE_EXTRA_CA_CERTS
+
 const machine = `${type()} ${arch()}, ${availableParallelism()} cores, ${Math.round(totalmem() / 2 ** 30)} GiB`
 console.log(`${machine}, Node ${process.versions.node}, load ${loadavg()[0]!.toFixed(1)} at the start.\n`)
 console.log(line(['Work', 'Tickwheel', 'Beside', 'Ratio', 'Target', 'Met']))
