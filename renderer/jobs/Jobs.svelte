@@ -4,8 +4,10 @@
   import FileUp from '@lucide/svelte/icons/file-up'
   import Layers from '@lucide/svelte/icons/layers'
   import Plus from '@lucide/svelte/icons/plus'
+  import { untrack } from 'svelte'
   import { SvelteSet } from 'svelte/reactivity'
   import type { Input } from '../../shared/api'
+  import type { JobView } from '../../shared/views'
   import { counted } from '../../shared/words'
   import { openDialog } from '../lib/dialogs.svelte'
   import { idsOf } from '../lib/job-actions'
@@ -21,6 +23,7 @@
   import Select from '../ui/Select.svelte'
   import BulkBar from './BulkBar.svelte'
   import JobItem from './JobItem.svelte'
+  import { keyedRows } from './row-keys'
 
   const SORTS = [
     { value: 'name', label: 'By name' },
@@ -36,6 +39,13 @@
   const list = live('jobs.list', () => ({ ...filter, sort, ...paging.range }), ['jobs', 'runs'])
 
   const jobs = $derived(list.value?.jobs ?? [])
+  const withKeys = keyedRows<JobView>()
+  const rows = $derived(
+    withKeys(
+      jobs,
+      untrack(() => JSON.stringify([filter, sort, paging.offset])),
+    ),
+  )
   const total = $derived(list.value?.total ?? 0)
   const tags = $derived([...new Set([...(list.value?.tags ?? []), ...(tag ? [tag] : [])])])
   const firstRun = $derived(!list.loading && !list.problem && total === 0 && !filter.search && !tag)
@@ -87,7 +97,7 @@
       <Select aria-label="Sort" options={SORTS} bind:value={sort} />
     </div>
     <ul class={['list', selected.length && 'selecting']} aria-label="Jobs">
-      {#each jobs as job (job.id)}
+      {#each rows as [key, job] (key)}
         <JobItem {job} selected={selection.has(job.id)} ontoggle={(range) => toggle(job.id, range)} />
       {/each}
     </ul>
