@@ -162,10 +162,19 @@ describe.skipIf(!canMount)('on a small file system', () => {
     expect(await backUp()).toMatchObject({ outcome: 'failed', reason: expect.stringMatching(/read-only file system/) })
   })
 
+  test.skipIf(!canMountExfat)('exFAT can be a source, and fails the run once it is pulled', async () => {
+    mounts.exfat(source, join(product.folder, 'card.img'), '8M')
+    writeFiles(mounts.seen(source), { 'Köln/日本.jpg': 'photo' })
+    await add()
+    await backUp()
+    expect(await restoredTree()).toEqual(treeOf(mounts.seen(source)))
+    mounts.pull(source)
+    for (const name of fs.readdirSync(source)) fs.rmSync(join(source, name), { recursive: true })
+    expect(await backUp()).toMatchObject({ outcome: 'failed', reason: expect.stringContaining('is empty') })
+  })
+
   test.skipIf(!canMountExfat)('exFAT gets archives by itself, and loses nothing', async () => {
-    const image = join(product.folder, 'stick.img')
-    mounts.run('sh', '-c', 'truncate -s 32M "$0" && mkfs.exfat "$0"', image)
-    mounts.mount(drive, '-t', 'exfat-fuse', '-o', 'loop', image)
+    mounts.exfat(drive, join(product.folder, 'stick.img'), '32M')
     writeOddFiles(source)
     await add('--keep-last', '1')
     expect(await backUp()).toMatchObject({ outcome: 'succeeded', reason: expect.stringContaining('in an archive') })

@@ -58,6 +58,11 @@ export class Mounts {
     this.mount(point, '-t', 'tmpfs', '-o', `size=${size}`, 'drive')
   }
 
+  exfat(point, image, size) {
+    this.run('sh', '-c', 'truncate -s "$1" "$0" && mkfs.exfat "$0"', image, size)
+    this.mount(point, '-t', 'exfat-fuse', '-o', 'loop', image)
+  }
+
   /** As pulling the plug does, it leaves the empty mount point. */
   pull(point) {
     this.run('umount', '--lazy', point)

@@ -108,9 +108,7 @@ describe('a file above 4 GB', () => {
     for (let part = 0; part < 45; part++) fs.appendFileSync(join(source, 'film.mov'), noise(100e6, part))
     const mounts = await Mounts.open()
     try {
-      const image = join(product.folder, 'stick.img')
-      mounts.run('sh', '-c', 'truncate -s 5G "$0" && mkfs.exfat "$0"', image)
-      mounts.mount(drive, '-t', 'exfat-fuse', '-o', 'loop', image)
+      mounts.exfat(drive, join(product.folder, 'stick.img'), '5G')
       await add(mounts.launch())
       await product.json(['run', 'Docs'], mounts.launch())
       const [{ path, name }] = await product.json(['snapshots', 'Docs'], mounts.launch())

@@ -47,6 +47,8 @@ describe('what a snapshot holds', () => {
     expect(fs.readdirSync(to).sort()).toEqual(['.tickwheel-2', 'Documents', 'Documents-2', 'documents-3', 'keys.kdbx'])
     expect(treeOf(join(to, 'documents-3'))).toEqual(treeOf(sources[0]))
     expect(fs.readFileSync(join(to, 'keys.kdbx'), 'utf8')).toBe('keys')
+    expect(await rig.restore({ paths: ['a.txt'] })).toMatchObject({ files: 4 })
+    expect(await rig.restore({ paths: ['.'] })).toMatchObject({ files: 6 })
   })
 
   test.skipIf(!posix)('a source that is itself a link is followed', async () => {

@@ -26,10 +26,11 @@ export function flushFolder(path: string): void {
 
 /** Each new file by itself. A file with other links was flushed with the snapshot that first held it. */
 function flushEach(folder: string, meter: Meter): void {
-  for (const { name, isFolder } of childrenOf(folder)) {
+  const { names, folders } = childrenOf(folder)
+  for (const name of names) {
     meter.throwIfStopped()
     const path = `${folder}/${name}`
-    if (isFolder) {
+    if (folders.has(name)) {
       flushEach(path, meter)
       continue
     }

@@ -1,3 +1,4 @@
+import { SECOND_MS } from '../../../shared/duration'
 import type { Progress } from '../../../shared/run'
 import { failure } from './errors'
 
@@ -78,7 +79,7 @@ export class Meter {
       ...done,
       totalFiles: this.get(TOTAL_FILES),
       totalBytes: Math.max(this.get(TOTAL_BYTES), done.bytes),
-      remainingMs: known ? Math.round((Math.max(totalWork - work, 0) * elapsedMs) / worked) : undefined,
+      remainingMs: known ? Math.max(Math.round(((totalWork - work) * elapsedMs) / worked), SECOND_MS) : undefined,
     }
   }
 

@@ -1,7 +1,7 @@
 // A file name is bytes, and need not be UTF-8. As in Python, each byte of such a name above 127 becomes a lone
 // surrogate (U+DC80 to U+DCFF), so that every name is a string that JSON can carry and that gives its bytes back.
 import { isUtf8 } from 'node:buffer'
-import { readdirSync, readlinkSync } from 'node:fs'
+import { opendirSync, readdirSync, readlinkSync } from 'node:fs'
 import { attempt } from './errors'
 
 const ESCAPED_BYTE = /([\udc80-\udcff])/u
@@ -31,25 +31,40 @@ export function linkTarget(path: string): string {
   return nameFromBytes(readlinkSync(native(path), 'buffer'))
 }
 
-export interface Child {
-  name: string
-  isFolder: boolean
+export interface Children {
+  /** Sorted. */
+  names: string[]
+  /** Those that are folders, and not links to one. */
+  folders: Set<string>
 }
 
-/** A folder's contents, sorted by name. A link to a folder is not a folder. */
-export function childrenOf(folder: string): Child[] {
-  // Text is twice as fast as bytes, and shows where it has lost a byte.
-  let children = attempt(() => readdirSync(native(folder), { withFileTypes: true }))?.map((child) => ({
-    name: child.name,
-    isFolder: child.isDirectory(),
-  }))
-  if (!children || children.some(({ name }) => name.includes('\ufffd'))) {
-    children = readdirSync(bytesOfName(folder), { withFileTypes: true, encoding: 'buffer' }).map((child) => ({
-      name: nameFromBytes(child.name),
-      isFolder: child.isDirectory(),
-    }))
+/** Entry by entry, so that a huge folder costs only its names. Latin-1 is faster than buffers, and loses no byte. */
+function streamChildren(folder: string): Children {
+  const children: Children = { names: [], folders: new Set() }
+  const stream = opendirSync(native(folder), { encoding: 'latin1', bufferSize: 128 })
+  try {
+    for (let child; (child = stream.readSync());) {
+      const name = /[\x80-\xff]/.test(child.name) ? nameFromBytes(Buffer.from(child.name, 'latin1')) : child.name
+      children.names.push(name)
+      if (child.isDirectory()) children.folders.add(name)
+    }
+  } finally {
+    stream.closeSync()
   }
-  return children.sort((a, b) => (a.name < b.name ? -1 : 1))
+  return children
+}
+
+/** Where a file system gives no types, Node looks each name up, and for that needs it as bytes. */
+function listChildren(folder: string): Children {
+  const entries = readdirSync(bytesOfName(folder), { withFileTypes: true, encoding: 'buffer' })
+  const namesOf = (some: typeof entries): string[] => some.map(({ name }) => nameFromBytes(name))
+  return { names: namesOf(entries), folders: new Set(namesOf(entries.filter((entry) => entry.isDirectory()))) }
+}
+
+export function childrenOf(folder: string): Children {
+  const children = attempt(() => streamChildren(folder)) ?? listChildren(folder)
+  children.names.sort()
+  return children
 }
 
 /** The order of a walk through sorted folders: all that a folder holds comes before the folder's next sibling. */

@@ -13,9 +13,10 @@ export function temporaryName(kind: 'unfinished' | 'discarded'): string {
 /** Unlike `rm`, it empties read-only folders, and `proceed` can end it by throwing. */
 export function removeTree(folder: string, proceed: () => void): void {
   if ((lstatSync(native(folder)).mode & 0o700) !== 0o700) chmodSync(native(folder), 0o700)
-  for (const { name, isFolder } of childrenOf(folder)) {
+  const { names, folders } = childrenOf(folder)
+  for (const name of names) {
     proceed()
-    if (isFolder) removeTree(`${folder}/${name}`, proceed)
+    if (folders.has(name)) removeTree(`${folder}/${name}`, proceed)
     else unlinkSync(native(`${folder}/${name}`))
   }
   rmdirSync(native(folder))

@@ -8,7 +8,7 @@ import { excluder, type IsExcluded } from './exclude'
 import { emptyTally, type InspectInput, type Tally } from './inspect'
 import { JOB_FOLDER, manifestPath, type Stored } from './layout'
 import { entryFromStats, entryOf, lineOf, lineStart, linesOf, type Entry } from './manifest'
-import { childrenOf, native, printable, walksBefore, type Child } from './names'
+import { childrenOf, native, printable, walksBefore, type Children } from './names'
 import { notRead, Problems } from './problems'
 import { originOf, unreadableSource, type Roots, type Source } from './sources'
 
@@ -85,16 +85,18 @@ export async function scan({ sources, exclude, destination, previous }: ScanOrde
   const destinationStats = statSync(destination)
 
   /** Nothing, for a destination that holds only backups. It is known by its inode, whatever path leads to it. */
-  function open(path: string): { entry: Entry; children: Child[] } | undefined {
+  function open(path: string): (Children & { entry: Entry }) | undefined {
     const origin = originOf(roots, path)
     const stats = lstatSync(native(origin))
     if (!stats.isDirectory()) throw new Error('it is no longer a folder')
-    let children = childrenOf(origin)
+    const children = childrenOf(origin)
     if (stats.ino === destinationStats.ino && stats.dev === destinationStats.dev) {
-      children = children.filter(({ name, isFolder }) => (isFolder ? !JOB_FOLDER.test(name) : name !== MARKER_NAME))
-      if (children.length === 0 && !roots.has(path)) return undefined
+      children.names = children.names.filter((name) =>
+        children.folders.has(name) ? !JOB_FOLDER.test(name) : name !== MARKER_NAME,
+      )
+      if (children.names.length === 0 && !roots.has(path)) return undefined
     }
-    return { entry: entryFromStats(path, 'folder', stats), children }
+    return { entry: entryFromStats(path, 'folder', stats), ...children }
   }
 
   /** A folder's time is no change by itself: every temporary or excluded file moves it. */
@@ -125,7 +127,8 @@ export async function scan({ sources, exclude, destination, previous }: ScanOrde
     }
     if (!folder) return
     if (addFolder(folder.entry)) yield* batcher.flush(shared)
-    for (const { name, isFolder } of folder.children) {
+    for (const name of folder.names) {
+      const isFolder = folder.folders.has(name)
       const child = `${path}/${name}`
       if (isExcluded?.(name, child.slice(source.name.length + 1), isFolder)) continue
       if (isFolder) yield* walk(source, child, isExcluded)

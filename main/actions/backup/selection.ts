@@ -6,30 +6,30 @@ import { entryOf, linesOf, type Entry } from './manifest'
 import { isWithin, printable } from './names'
 import { liesWithin } from './sources'
 
-/** What a typed path may mean, the likeliest first: as the snapshot has it, as it was on the machine, or within a source. */
-function readings(typed: string, { sources }: Stored): string[] {
+/** What a typed path may mean, in order: as it was on the machine, as the snapshot has it, or within each source. */
+function readings(typed: string, { sources }: Stored): string[][] {
   const tidy = (path: string): string => posix.normalize(path.replaceAll(sep, '/')).replace(/^\/|\/$/g, '')
   const original = expandPath(typed)
   const holders = /^[~/]|^\w:/.test(typed) ? sources.filter(({ path }) => liesWithin(original, path)) : []
   return [
-    ...holders.map(({ name, path }) => tidy(`${name}/${original.slice(path.length)}`)),
-    tidy(typed),
-    ...sources.map(({ name }) => tidy(`${name}/${typed}`)),
+    holders.map(({ name, path }) => tidy(`${name}/${original.slice(path.length)}`)),
+    [tidy(typed)],
+    sources.map(({ name }) => tidy(`${name}/${typed}`)),
   ]
 }
 
 function resolvePaths(typed: string[], snapshot: Stored): Set<string> {
   const meanings = typed.map((path) => readings(path, snapshot))
-  const possible = new Set(meanings.flat())
+  const possible = new Set(meanings.flat(2))
   const present = new Set<string>()
   for (const line of linesOf(manifestPath(snapshot.path))) {
     const { path } = entryOf(line)
     if (possible.has(path)) present.add(path)
   }
   return new Set(
-    meanings.map((each, index) => {
-      const path = each.find((reading) => present.has(reading))
-      if (path !== undefined) return path
+    meanings.flatMap((each, index) => {
+      const paths = each.map((reading) => reading.filter((path) => present.has(path))).find(({ length }) => length > 0)
+      if (paths) return paths
       throw new InvalidInput(`Snapshot ${snapshot.name} does not hold "${printable(typed[index] ?? '')}".`, 'paths')
     }),
   )

@@ -23,7 +23,7 @@ export type Answer =
   | { ready: true }
 
 /** Small young heaps keep several threads within the memory of one. */
-const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 1024 }
+const HEAP = { maxYoungGenerationSizeMb: 12, maxOldGenerationSizeMb: 512 }
 
 export function startThread(workerData: ThreadData): Worker {
   return new Worker(workerData.file, { workerData, execArgv: [], resourceLimits: HEAP })
