@@ -163,13 +163,13 @@ describe.skipIf(!canMount)('on a small file system', () => {
   })
 
   test.skipIf(!canMountExfat)('exFAT can be a source, and fails the run once it is pulled', async () => {
+    for (const name of fs.readdirSync(source)) fs.rmSync(join(source, name), { recursive: true })
     mounts.exfat(source, join(product.folder, 'card.img'), '8M')
     writeFiles(mounts.seen(source), { 'Köln/日本.jpg': 'photo' })
     await add()
     await backUp()
     expect(await restoredTree()).toEqual(treeOf(mounts.seen(source)))
     mounts.pull(source)
-    for (const name of fs.readdirSync(source)) fs.rmSync(join(source, name), { recursive: true })
     expect(await backUp()).toMatchObject({ outcome: 'failed', reason: expect.stringContaining('is empty') })
   })
 

@@ -1,9 +1,9 @@
 // The built-in backup, run by `serve`, beside `rsync -a --link-dest` followed by a sync. Both read from a warm cache.
-import { execFileSync, spawnSync } from 'node:child_process'
+import { execFile, spawnSync } from 'node:child_process'
 import { appendFileSync, mkdirSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
-import { isDeepStrictEqual } from 'node:util'
+import { isDeepStrictEqual, promisify } from 'node:util'
 import { writeLargeFiles, writeMixedFiles } from '../backup/corpus'
 import { treeOf } from '../backup/support'
 import type { Product, Served } from '../support/product'
@@ -17,11 +17,12 @@ const CORPORA: Record<string, (folder: string) => string[]> = {
   '4 files of 250 MB': (folder) => writeLargeFiles(folder, 4, 250),
 }
 
+const run = promisify(execFile)
 const text = (ms: number): string => figure(ms, 'ms')
 
 /** Neither side may pay for what the other left unwritten. */
-function settle(folder: string): void {
-  execFileSync('sync', ['-f', folder])
+async function settle(folder: string): Promise<void> {
+  await run('sync', ['-f', folder])
 }
 
 /** From asking for the run to its recorded end. */
@@ -55,15 +56,15 @@ async function measureCorpus(corpus: string, product: Product): Promise<Row[]> {
   ): Promise<Row> {
     const times: [number[], number[]] = [[], []]
     const link = work === 'first' ? () => [] : () => [`--link-dest=${mirror}/${copies}`]
-    const rsync = (): void => {
-      execFileSync('rsync', ['-a', ...link(), source, `${mirror}/${++copies}`])
-      settle(mirror)
+    const rsync = async (): Promise<void> => {
+      await run('rsync', ['-a', ...link(), source, `${mirror}/${++copies}`])
+      await settle(mirror)
     }
     const sides = [() => backUp(engine, job, expected), () => timeMs(rsync)]
     for (let round = 0; round < ROUNDS; round++) {
       await prepare(round)
       for (const side of round % 2 ? [1, 0] : [0, 1]) {
-        settle(drive)
+        await settle(drive)
         times[side].push(await sides[side]())
       }
     }
@@ -98,7 +99,7 @@ async function measureCorpus(corpus: string, product: Product): Promise<Row[]> {
   })
   const restoreMs = await timeMs(async () => {
     await engine.call('backups.restore', { target: job, to: restored })
-    settle(restored)
+    await settle(restored)
   })
   const [original, ...results] = [source, join(restored, 'Data'), `${mirror}/${copies}/Data`].map((tree) =>
     treeOf(tree, 1e6),
