@@ -1,9 +1,4 @@
-export interface Timer<T> {
-  readonly deadlineMs: number
-  readonly value: T
-  /** False once it has fired or been cancelled. */
-  pending: boolean
-}
+import type { Timer } from './timer'
 
 /** A slot that was no fuller than this keeps its arrays for its next turn, so a busy wheel allocates only timers. */
 const KEPT_CAPACITY = 256

@@ -16,7 +16,8 @@
 //
 // Insert and cancel are O(1), a timer cascades at most once for each level, and a week of sleep costs only the slots
 // that are occupied. Timers with one deadline always share a slot, which keeps them in order of arrival.
-import { Slot, type Timer } from './slot'
+import { Slot } from './slot'
+import { highOf, LOW_SPAN_MS, lowOf, Timer } from './timer'
 
 export type { Timer }
 
@@ -24,9 +25,7 @@ const DIGIT_BITS = 5
 const SLOTS = 2 ** DIGIT_BITS
 /** Enough for any safe integer. */
 const LEVELS = 11
-/** Bit operators take 32 bits and an instant needs more, so it is split after this many digits. */
-const LOW_LEVELS = 6
-const LOW_SPAN_MS = SLOTS ** LOW_LEVELS
+const LOW_LEVELS = (Math.log2(LOW_SPAN_MS) / DIGIT_BITS) | 0
 const SLOT_WIDTHS_MS = Array.from({ length: LEVELS }, (_, level) => SLOTS ** level)
 
 const highestDigit = (bits: number): number => ((31 - Math.clz32(bits)) / DIGIT_BITS) | 0
@@ -54,9 +53,10 @@ export class TimingWheel<T> {
 
   /** A deadline is rounded up, so that nothing fires early. One in the past is due at the next advance. */
   insert(deadlineMs: number, value: T): Timer<T> {
-    const timer = { deadlineMs: Math.ceil(deadlineMs), value, pending: true }
-    if (!Number.isSafeInteger(timer.deadlineMs)) throw new RangeError(`${deadlineMs} is not a deadline.`)
-    this.file(timer.deadlineMs, timer)
+    const tickMs = Math.ceil(deadlineMs)
+    if (!Number.isSafeInteger(tickMs)) throw new RangeError(`${deadlineMs} is not a deadline.`)
+    const timer = new Timer(tickMs, value)
+    this.file(tickMs, timer)
     this.count++
     return timer
   }
@@ -136,12 +136,12 @@ export class TimingWheel<T> {
 
   /** The slot of a deadline that is after the wheel's time. */
   private indexOf(deadlineMs: number): number {
-    const high = Math.floor(deadlineMs / LOW_SPAN_MS) | 0
+    const high = highOf(deadlineMs)
     if (high !== this.timeHigh) {
       const digit = highestDigit(high ^ this.timeHigh)
       return (LOW_LEVELS + digit) * SLOTS + digitAt(high, digit)
     }
-    const low = (deadlineMs - high * LOW_SPAN_MS) | 0
+    const low = lowOf(deadlineMs)
     const digit = highestDigit(low ^ this.timeLow)
     return digit * SLOTS + digitAt(low, digit)
   }
@@ -162,7 +162,7 @@ export class TimingWheel<T> {
 
   private moveTo(timeMs: number): void {
     this.timeMs = timeMs
-    this.timeHigh = Math.floor(timeMs / LOW_SPAN_MS) | 0
-    this.timeLow = (timeMs - this.timeHigh * LOW_SPAN_MS) | 0
+    this.timeHigh = highOf(timeMs)
+    this.timeLow = lowOf(timeMs)
   }
 }
