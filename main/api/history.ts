@@ -1,7 +1,8 @@
 import type { Input, Result } from '../../shared/api'
 import { InvalidInput } from '../../shared/problem'
 import { isOpen } from '../../shared/run'
-import type { UpcomingSlot } from '../../shared/views'
+import type { JobStats, UpcomingSlot } from '../../shared/views'
+import type { JobMarks } from '../store/entries'
 import { findRecord, statsOf } from '../store/history'
 import { historyPage } from '../store/history-page'
 import { timelinePage } from '../store/history-timeline'
@@ -14,8 +15,8 @@ const PAGE_LANES = 50
 /** Ends the cursor of a search for a removed job that has found nothing yet. */
 const UNSEEN = '?'
 
-/** On a full disk, history shows what could be written. */
-const settled = (context: Context): Promise<void> => context.engine.flushed().catch(() => {})
+/** A job's marks are replaced at each of its records, so its figures hold for as long as they do. */
+const statsByMarks = new WeakMap<JobMarks, JobStats>()
 
 /** History outlives its job, so a name that is not in the list is an error only if the journal lacks it too. */
 function lookUpJob(context: Context, job: string): { jobId?: string; notListed?: InvalidInput } {
@@ -34,7 +35,7 @@ async function listRuns(
 ): Promise<Result<'history.list'>> {
   const { jobId, notListed } = job === undefined ? {} : lookUpJob(context, job)
   const openRuns = context.engine.openRuns(jobId)
-  await settled(context)
+  await context.engine.flushed()
   const { home, logs, clock } = context
   const { limit = defaultLimit, cursor, outcomes, from, until, search } = input
   const page = await historyPage(
@@ -59,7 +60,8 @@ export const historyHandlers: Handlers<
   },
 
   async 'runs.get'(context, { runId }) {
-    const run = context.engine.findRun(runId) ?? (await settled(context).then(() => findRecord(context.home, runId)))
+    const run =
+      context.engine.findRun(runId) ?? (await context.engine.flushed().then(() => findRecord(context.home, runId)))
     if (!run) throw new InvalidInput(`History has no run with the id ${runId}. It may have been pruned.`, 'runId')
     return run
   },
@@ -72,9 +74,11 @@ export const historyHandlers: Handlers<
   },
 
   async 'jobs.stats'(context, { job }) {
-    await settled(context)
     const { jobId = job, notListed } = lookUpJob(context, job)
-    const stats = await statsOf(context.home, jobId)
+    const marks = context.ledger.state.marks.get(jobId)
+    await context.engine.flushed()
+    const stats = (marks && statsByMarks.get(marks)) ?? (await statsOf(context.home, jobId))
+    if (marks) statsByMarks.set(marks, stats)
     if (notListed && stats.runs.length === 0) throw notListed
     return stats
   },
@@ -92,7 +96,7 @@ export const historyHandlers: Handlers<
         slots.get(slot.jobId)?.push(slot)
     }
     const openRuns = jobIds.flatMap((id) => context.engine.openRuns(id))
-    await settled(context)
+    await context.engine.flushed()
     const { bars, ...past } = await timelinePage(context.home, { jobIds, from, until, cursor, nowMs, openRuns })
     const lanes = shown.map(({ job }, index) => ({
       jobId: job.id,

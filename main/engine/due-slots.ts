@@ -67,7 +67,7 @@ export function judgeSlots(
       ...verdicts,
       { slots: { due: owed.firstMs, lastDue: owed.lastMs, count: owed.count, priorDue }, fate: 'run' },
     ]
-  passUntil(nowMs - GRACE_MS, 'missed', 'One later run takes the place.')
+  passUntil(nowMs - GRACE_MS, 'missed', 'One later run makes up for it.')
   passUntil(priorDue, 'skipped', 'A later slot came due at the same wake, and one run serves both.')
   return [...verdicts, { slots: { due: owed.lastMs }, fate: 'run' }]
 }

@@ -34,9 +34,12 @@ export class Survivors {
     for (const run of [...cutOff.values()]) {
       const timeout = catalog.jobs.get(run.jobId)?.job.timeout
       const isOverdue = timeout !== undefined && clock.wallMs() - (run.startedAt ?? 0) > durationMs(timeout)
-      if (run.kind === 'script' && (await actions.hasSurvivors(run).catch(() => false))) {
+      if (await actions.hasSurvivors(run).catch(() => false)) {
         if (isOverdue && this.core.isLive) await actions.endSurvivors(run).catch(() => {})
-      } else if (cutOff.delete(run.id)) this.onGone(run.jobId)
+      } else if (cutOff.has(run.id)) {
+        ledger.record({ gone: run.id })
+        this.onGone(run.jobId)
+      }
     }
     this.alarm?.cancel()
     if (cutOff.size > 0) this.alarm = driver.after(POLL_MS, () => void this.look())

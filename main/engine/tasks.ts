@@ -148,7 +148,7 @@ export class Tasks {
     const { due, lastDue, priorDue, count = 1, trigger } = task.run
     if (count === 1 || lastDue === undefined) return
     const older = { due, lastDue: priorDue, count: count - 1 }
-    this.pass(job, trigger, older, 'missed', missedReason(this.core, older, 'One later run takes the place.'))
+    this.pass(job, trigger, older, 'missed', missedReason(this.core, older, 'One later run makes up for it.'))
     task.run = { ...task.run, due: lastDue, lastDue: undefined, priorDue: undefined, count: undefined }
   }
 

@@ -20,6 +20,8 @@ export interface Entry {
   jobId?: string
   /** The run was cut off by a crash, so its processes may live on. */
   cutOff?: boolean
+  /** The id of a cut-off run whose processes have all ended. */
+  gone?: string
   zone?: string
   /** When the engine stopped. */
   closed?: number

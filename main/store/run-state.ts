@@ -116,7 +116,7 @@ export class RunState {
     if (run && isOpen(run.outcome)) this.open.set(run.id, run)
     else if (run && !isOpen(run.outcome)) {
       this.open.delete(run.id)
-      if (entry.cutOff) this.cutOff.set(run.id, run)
+      if (entry.cutOff && run.kind === 'script') this.cutOff.set(run.id, run)
       const recent = (this.marks.get(run.jobId)?.recent ?? '') + FINAL_OUTCOMES.indexOf(run.outcome)
       marks = Object.assign({}, marks, { recent: recent.slice(-RECENT_OUTCOMES) })
     }
@@ -126,6 +126,7 @@ export class RunState {
       this.inbox.delete(inbox.id)
       this.inbox.set(inbox.id, inbox)
     }
+    if (entry.gone !== undefined) this.cutOff.delete(entry.gone)
     if (entry.answered !== undefined) this.inbox.delete(entry.answered)
     if (gap) this.gaps = [...this.gaps.slice(1 - RECENT_GAPS), gap]
     if (gap?.cause === 'closed') this.closedAt = undefined

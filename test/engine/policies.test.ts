@@ -37,6 +37,7 @@ describe('overlap', () => {
     expect(await world.call('jobs.stop', { job: 'job' })).toEqual({ stopped: 1 })
     await world.pass('7m')
     expect(world.starts('job')).toEqual(['13:10', '13:30'])
+    expect(world.entries().flatMap((entry) => entry.gone ?? [])).toEqual([world.started[0].id])
   })
 })
 
