@@ -1,4 +1,4 @@
-import { rmSync, writeFileSync } from 'node:fs'
+import { mkdirSync, rmSync, truncateSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { HOUR_MS } from '../../shared/duration'
 import { expect, expectAccessible, MARKUP, test } from './fixtures'
@@ -105,4 +105,46 @@ test('a dropped file, and pasted lines, open the import preview', async ({ page,
   })
   await expect(page.getByRole('dialog')).toContainText('echo pasted')
   expect((await engine.call('status', {})).jobCount).toBe(0)
+})
+
+test('a long message unfolds, and the whole inbox is cleared after a question', async ({ page, engine, open }) => {
+  for (const job of [
+    reminder('Short'),
+    reminder('Long', { action: { kind: 'reminder', message: 'Pack. '.repeat(200) } }),
+  ])
+    await engine.call('jobs.run', { job: (await engine.call('jobs.save', { job })).job.id })
+  await open()
+  await page.getByRole('button', { name: 'Show more' }).click()
+  await expect(page.getByRole('button', { name: 'Show less' })).toBeVisible()
+  await page.getByRole('button', { name: 'Clear all' }).click()
+  await page.getByRole('dialog').getByRole('button', { name: 'Clear all' }).click()
+  await expect.poll(async () => (await engine.call('inbox.list', {})).total).toBe(0)
+})
+
+test('a backup waits until its new drive is accepted, and then shows its progress', async ({
+  page,
+  engine,
+  product,
+  open,
+}) => {
+  const [source, drive] = ['Documents', 'Drive'].map((name) => join(product.folder, name))
+  for (const folder of [source, drive]) mkdirSync(folder)
+  // All holes: it takes long to hash, and no room.
+  writeFileSync(join(source, 'disk.img'), '')
+  truncateSync(join(source, 'disk.img'), 30 * 2 ** 30)
+  const action = { kind: 'backup', sources: [source], destination: drive }
+  await engine.call('jobs.save', { job: { name: 'Nightly', schedule: { kind: 'manual' }, action } })
+  rmSync(join(drive, '.tickwheel-drive'))
+  await engine.call('jobs.run', { job: 'Nightly' })
+
+  await open('#/jobs')
+  await expect(page.getByText('Waiting for Drive.')).toBeVisible()
+  await page.getByRole('button', { name: /^Actions for/ }).click()
+  await page.getByRole('menuitem', { name: /new drive/ }).click()
+  await page.getByRole('button', { name: 'Use this drive' }).click()
+  await page.getByRole('link', { name: /^Today/ }).click()
+  await expect(page.getByRole('progressbar')).toBeVisible()
+  await expect(page.getByRole('region', { name: 'Running' })).toContainText(/of 3\d(\.\d)? GB/)
+  await page.getByRole('button', { name: 'Stop' }).click()
+  await expect(page.getByRole('region', { name: 'Recently' }).getByRole('img', { name: 'Stopped' })).toBeVisible()
 })
