@@ -63,8 +63,14 @@
 </Popup>
 
 <style>
+  /* The window's edge is the field's edge. */
   .entry {
-    padding: 0.75rem;
+    padding: 0.25rem;
+  }
+
+  .entry :global(form.card:is(.one-line, :focus-within)) {
+    border: 0;
+    box-shadow: none;
   }
 
   footer {
