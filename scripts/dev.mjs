@@ -13,7 +13,7 @@ let turn = Promise.resolve()
 
 /** Settles after the first build, and calls `onRebuilt` after each later one that succeeds. */
 async function watch(mode, onRebuilt) {
-  const watcher = await build({ mode, build: { watch: {}, emptyOutDir: false } })
+  const watcher = await build({ mode, build: { watch: {} } })
   let isBuilt = false
   await new Promise((done) =>
     watcher.on('event', ({ code }) => {
@@ -51,5 +51,7 @@ if (program) {
 
 const restartIfStarted = () => child && restart()
 await Promise.all([watch('main', restartIfStarted), watch('preload', restartIfStarted)])
+// Vite's server has a signal handler of its own, which may end this process first.
+process.on('exit', () => child?.kill())
 onStopSignal(() => turn.then(stop).then(() => process.exit(0)))
 restart()

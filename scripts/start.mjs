@@ -26,7 +26,7 @@ async function runApp(program) {
   const lines = complaints.trim().split('\n')
   const ownComplaint = lines.find((line) => line.startsWith('Tickwheel'))
   if (status === 0 || stopping || ownComplaint || !isStarting()) {
-    if (status !== 0) process.stderr.write(complaints)
+    if (status !== 0 || ownComplaint) process.stderr.write(complaints)
     process.exit(status ?? 1)
   }
   const cause = lines.find((line) => /FATAL|Missing X server/.test(line)) ?? lines[0]

@@ -63,7 +63,8 @@ async function start(home: string, hidden: boolean): Promise<void> {
 async function giveUp(error: unknown): Promise<void> {
   console.error(`Tickwheel cannot start: ${messageOf(error)}`)
   await app.whenReady()
-  await dialog.showMessageBox({ type: 'error', message: 'Tickwheel cannot start', detail: messageOf(error) })
+  const message = 'Tickwheel cannot start'
+  await dialog.showMessageBox({ type: 'error', message, detail: messageOf(error), buttons: ['Quit'], defaultId: 0 })
   app.exit(1)
 }
 
