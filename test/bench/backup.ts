@@ -105,6 +105,8 @@ async function measureCorpus(corpus: string, product: Product): Promise<Row[]> {
     treeOf(tree, 1e6),
   )
   if (!results.every((tree) => isDeepStrictEqual(tree, original))) throw new Error('A copy differs from its source.')
+  // Several times faster than Node's own removal.
+  await Promise.all([run('rm', ['-rf', drive, source]), run('rm', ['-rf', mirror, restored])])
   return [
     ...rows,
     { work: `Verify, ${corpus}`, ours: text(verifyMs) },
