@@ -62,6 +62,7 @@ export class Edits implements CatalogWatcher {
       if (stored) this.parts.onJobReady(stored)
     }
     this.before.clear()
+    planner.armPauseEnd()
     if (settings) this.parts.onSettings()
     gate.pool.dispatch()
     this.core.emit({ type: 'changed', topics: settings ? ['settings'] : ['jobs'] })

@@ -21,6 +21,7 @@ function onlySlot(timetable: Timetable, slotMs: number): Pick<Timetable, 'next' 
 export class Planner {
   private readonly alarms = new Map<string, Alarm>()
   private rung: string[] = []
+  private pauseEnd?: Alarm
 
   constructor(
     private readonly core: Core,
@@ -39,6 +40,24 @@ export class Planner {
 
   armAll(): void {
     for (const jobId of this.core.catalog.jobs.keys()) this.arm(jobId)
+    this.armPauseEnd()
+  }
+
+  /** The end of a pause records nothing by itself, yet the window and the tray must hear of it. */
+  armPauseEnd(): void {
+    const { catalog, clock, driver, emit } = this.core
+    const nowMs = clock.wallMs()
+    const pauses = [catalog.scriptsPause, ...Array.from(catalog.jobs.values(), ({ pause }) => pause)]
+    const endMs = pauses.reduce(
+      (first, pause) => (pause?.until && pause.until > nowMs ? Math.min(first, pause.until) : first),
+      Infinity,
+    )
+    this.pauseEnd?.cancel()
+    if (endMs === Infinity) return
+    this.pauseEnd = driver.at(endMs, () => {
+      emit({ type: 'changed', topics: ['jobs'] })
+      this.armPauseEnd()
+    })
   }
 
   /** Waits until the due work is claimed and dispatched, so that looking for next slots never delays it. */

@@ -170,6 +170,15 @@ describe('pause and skip', () => {
     expect(world.starts('one')).toEqual(['13:45'])
   })
 
+  test('the end of a timed pause is announced, though nothing is due then', async () => {
+    const world = await World.start()
+    await world.call('jobs.pause', { until: world.now + 600_000 })
+    await world.pass('9m')
+    const announced = new Promise((resolve) => world.service.subscribe(resolve))
+    await world.pass('1m')
+    expect(await announced).toEqual({ type: 'changed', topics: ['jobs'] })
+  })
+
   test('Skip strikes out one slot, and undo brings it back', async () => {
     const world = await World.start()
     await world.add('job', every('10m'))
