@@ -1,0 +1,55 @@
+// Each folder under fixtures/data was written by the released product of that format version, and is never edited.
+import { cpSync, readFileSync } from 'node:fs'
+import { join } from 'node:path'
+import { fileURLToPath } from 'node:url'
+import { expect, test } from 'vitest'
+import { World } from '../support/world'
+
+async function opened(version) {
+  const world = await World.start('read')
+  cpSync(fileURLToPath(new URL(`../fixtures/data/${version}`, import.meta.url)), world.folder, { recursive: true })
+  await world.quit()
+  await world.open('edit')
+  return world
+}
+
+test('format 1 opens whole: jobs, settings, secrets, history, logs, inbox and undo', async () => {
+  const world = await opened(1)
+  expect(world.service.notices).toEqual([])
+  const { jobs } = await world.call('jobs.list')
+  expect(jobs.map(({ name, state }) => `${name}: ${state.status}`)).toEqual([
+    'Sync: scheduled',
+    'Broken: paused',
+    'Nightly: scheduled',
+    'recycling: scheduled',
+    'tea: finished',
+    'Report: on-demand',
+    'true: needs-approval',
+  ])
+  // The 14th is in the exclusion set, and the 17th was skipped.
+  expect([jobs[0].state.next, jobs[2].state.next]).toEqual(['2027-01-15T01:30Z', '2027-01-24T02:00Z'].map(Date.parse))
+  expect((await world.call('settings.get')).poolSize).toBe(2)
+  expect(await world.inbox()).toMatchObject([{ title: 'tea', snoozedUntil: 1801464177626 }, { title: 'Broken failed' }])
+
+  const { runs } = await world.call('history.list')
+  expect(runs.map((run) => run.jobName)).toEqual(['tea', 'Nightly', 'Broken', 'Report', 'Sync'])
+  expect((await world.call('runs.log', { jobId: runs[4].jobId, runId: runs[4].id })).text).toMatch(/^synced with /)
+  expect((await world.call('runs.claim', { job: 'Sync', pid: process.pid })).job.action.env).toEqual({
+    API_TOKEN: 'example-value',
+  })
+  expect((await world.call('undo')).summary).toBe('Undid: Deleted Old')
+  expect(await world.call('copies.list')).toContainEqual({ date: '2027-01-02', jobCount: 0 })
+})
+
+test('format 1 goes on where it stopped, and its snapshot restores', async () => {
+  const world = await opened(1)
+  await world.restart()
+  expect(world.records().filter((run) => run.jobName === 'tea')).toHaveLength(1)
+  expect(world.started.map((run) => run.jobName)).toEqual(['Sync', 'Report'])
+  const to = join(world.folder, 'restored')
+  expect(await world.call('backups.restore', { target: join(world.folder, 'Backup'), to })).toMatchObject({
+    files: 1,
+    skipped: [],
+  })
+  expect(readFileSync(join(to, 'Documents/letter.txt'), 'utf8')).toBe('A letter.\n')
+})
