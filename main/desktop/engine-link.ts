@@ -25,6 +25,10 @@ export class EngineLink implements Connection {
     private readonly platform: Platform,
   ) {}
 
+  get isConnected(): boolean {
+    return !this.closed && this.source !== undefined
+  }
+
   connect(): Promise<void> {
     return (this.connecting = this.openOrAttach())
   }

@@ -60,7 +60,7 @@ export class ReminderWindow {
       if (this.window !== window) return
       // Its renderer died, or something else closed it. That is no answer.
       this.window = undefined
-      setTimeout(() => this.update().catch(console.error), REOPEN_DELAY_MS)
+      setTimeout(() => this.engine.isConnected && this.update().catch(console.error), REOPEN_DELAY_MS)
     })
     return window
   }

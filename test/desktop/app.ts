@@ -55,7 +55,7 @@ export class Desktop {
 
   /** The stack traces that the app's own code has printed. It survives such errors, so nothing else shows them. */
   get faults(): string[] {
-    return this.errors.match(/^.*\n\s+at .*dist[\\/]main.*$/gm) ?? []
+    return this.errors.match(/^\S.*\n\s+at .*dist[\\/]main.*$/gm) ?? []
   }
 
   async engineRuns(): Promise<void> {
