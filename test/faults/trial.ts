@@ -53,15 +53,24 @@ export async function historyOf(served: Served, job: string): Promise<Run[]> {
   return runs.sort((a, b) => a.due - b.due)
 }
 
-/** The promise, for a job that is due every second: from its first slot to its last, each has exactly one record. */
+/**
+ * The promise, for a job that is due every second: from its first slot to its last, each has exactly one record.
+ * A series may enclose a slot with a record of its own, so records that overlap are counted together.
+ */
 export function expectEachSecondOnce(runs: Run[]): void {
   expect(runs.length).toBeGreaterThan(1)
-  const breaks = runs.slice(1).flatMap((run, index) => {
-    const before = runs[index]!
-    return run.due - (before.lastDue ?? before.due) === 1000 ? [] : [{ before, run }]
-  })
-  expect(breaks).toEqual([])
-  expect(runs.filter((run) => (run.count ?? 1) !== ((run.lastDue ?? run.due) - run.due) / 1000 + 1)).toEqual([])
+  const stretches: { first: number; last: number; count: number; runs: Run[] }[] = []
+  for (const run of runs) {
+    const { due, lastDue = due, count = 1 } = run
+    if (due > (stretches.at(-1)?.last ?? -Infinity)) stretches.push({ first: due, last: due, count: 0, runs: [] })
+    const stretch = stretches.at(-1)!
+    stretch.last = Math.max(stretch.last, lastDue)
+    stretch.count += count
+    stretch.runs.push(run)
+  }
+  expect(stretches.filter(({ first, last, count }) => count !== (last - first) / 1000 + 1)).toEqual([])
+  expect(stretches.filter(({ first }, index) => index > 0 && first !== stretches[index - 1]!.last + 1000)).toEqual([])
+  expect(repeated(runs.flatMap(({ due, lastDue = due }) => [...new Set([due, lastDue])]))).toEqual([])
   expect(runs.filter((run) => run.outcome !== 'running' && !run.reason)).toEqual([])
   expect(runs.filter((run) => (run.startedAt ?? Infinity) < run.due)).toEqual([])
 }
