@@ -25,7 +25,9 @@ export function watchHelpers(
     child.spawn = (launch) => {
       if (!HELPER_FILE.test(launch.file)) return spawn(launch)
       const envPairs = Object.entries(environment).map(([name, value]) => `${name}=${value}`)
-      const result = spawn({ ...launch, args: launch.args.toSpliced(1, 0, ...extraArgs), envPairs })
+      // A program cannot be started from inside Electron's archive; the installer leaves a copy beside it.
+      const file = launch.file.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked')
+      const result = spawn({ ...launch, file, args: [file, ...extraArgs, ...launch.args.slice(1)], envPairs })
       if (child.pid !== undefined) onStarted(child)
       return result
     }
