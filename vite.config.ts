@@ -3,6 +3,7 @@ import { svelte } from '@sveltejs/vite-plugin-svelte'
 import { defineConfig, type UserConfig } from 'vite'
 
 const license = { fileName: 'THIRD-PARTY-LICENSES.md' }
+const checks = { bundlerTimings: false }
 
 /** Bundled CommonJS with lazy chunks: it starts fastest, and the sandboxed preload can be nothing else. */
 function forNode(outDir: string, input: Record<string, string>): UserConfig {
@@ -19,7 +20,15 @@ function forNode(outDir: string, input: Record<string, string>): UserConfig {
       target: 'node20',
       rolldownOptions: {
         input,
-        output: { format: 'cjs', entryFileNames: '[name].cjs', chunkFileNames: 'chunks/[name]-[hash].cjs' },
+        checks,
+        output: {
+          // Short commands spend their time reading code. Names stay, for stack traces and for chrono's parsers.
+          minify: { mangle: false, compress: false, codegen: { removeWhitespace: true, asciiOnly: true } },
+          comments: false,
+          format: 'cjs',
+          entryFileNames: '[name].cjs',
+          chunkFileNames: 'chunks/[name]-[hash].cjs',
+        },
       },
     },
   }
@@ -40,6 +49,12 @@ export default defineConfig(({ mode }) => {
     logLevel: 'warn',
     plugins: [svelte({ configFile: false })],
     // Nothing is inlined as a data: address, which the content policy forbids.
-    build: { outDir: '../dist/renderer', emptyOutDir: true, license, assetsInlineLimit: 0 },
+    build: {
+      outDir: '../dist/renderer',
+      emptyOutDir: true,
+      license,
+      assetsInlineLimit: 0,
+      rolldownOptions: { checks },
+    },
   }
 })

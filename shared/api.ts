@@ -1,5 +1,6 @@
 // The one API. Electron IPC, the local socket and the web host only carry these calls and events.
 import * as v from 'valibot'
+import { optional, strictObject as object } from 'valibot'
 import { actionSchema } from './action'
 import * as backups from './backups'
 import * as field from './fields'
@@ -26,7 +27,6 @@ function call<Schema extends v.GenericSchema>(access: Access, input: Schema): <R
   return () => ({ access, input })
 }
 
-const { strictObject: object, optional } = v
 const nothing = object({})
 /** A job's name or id. */
 const job = field.id

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { looseObject as object, number, optional, string } from 'valibot'
 import { FINAL_OUTCOMES, isOpen, OUTCOMES, type Gap, type InboxItem, type Run } from '../../shared/run'
 import type { Entry, JobMarks } from './entries'
 import type { JournalPosition } from './journal'
@@ -7,7 +8,6 @@ export const STATE_VERSION = 1
 const RECENT_OUTCOMES = 12
 const RECENT_GAPS = 50
 
-const { looseObject: object, number, optional, string } = v
 const runSchema = object({
   id: string(),
   jobId: string(),
