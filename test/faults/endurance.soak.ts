@@ -38,6 +38,9 @@ test.skipIf(!onLinux)('100,000 runs leave memory, descriptors, processes and the
   const schedule = { kind: 'cron', expression: '0 0 1 * *' } as const
   await served.call('jobs.save', { job: script(product, 'monthly', 'echo rare', { schedule }) })
   await product.json(['run', 'monthly'])
+  const expectMonthlyLog = async () =>
+    expect(await product.run(['logs', 'monthly'])).toEqual({ status: 0, stdout: 'rare\n', stderr: '' })
+  await expectMonthlyLog()
 
   // Each script adds one byte to `count` and a kilobyte to its log.
   const jobs = Array.from({ length: SCRIPT_JOBS + REMINDER_JOBS }, (_, index) => ({
@@ -86,6 +89,6 @@ test.skipIf(!onLinux)('100,000 runs leave memory, descriptors, processes and the
   expect(late.historyMb).toBeLessThan(3 * LIMIT_MB)
   expect(late.logsMb).toBeLessThan(3 * LIMIT_MB)
   expect(await historyOf(served, 'monthly')).toMatchObject([{ outcome: 'succeeded' }])
-  expect((await product.run(['logs', 'monthly'])).stdout).toBe('rare\n')
+  await expectMonthlyLog()
   expect(await served.stop()).toMatchObject({ status: 0, stderr: '' })
 })
