@@ -62,11 +62,15 @@ class Scanner {
     for (const segment of segments.reverse()) {
       if (segment >= this.olderThanSegment) continue
       const file = await open(segmentPath(home, segment)).catch(ifMissing(undefined))
-      // Pruned just now, perhaps into the segment that was read last: the next call sees the new state.
-      if (!file && this.moved) return cursorOf(this.place)
-      if (!file) continue
+      if (!file) {
+        if ((await listSegments(home)).includes(segment)) continue
+        // Pruned just now, perhaps into the segment that was read last: the next call sees the new state.
+        return this.place.segment > 0 ? cursorOf(this.place) : new Scanner(this.scan).run(home)
+      }
       try {
-        const { size, ino: inode } = await file.stat()
+        const { size, ino, birthtimeMs } = await file.stat()
+        // A file system hands a freed inode number straight to the next file.
+        const inode = ino + Math.floor(birthtimeMs)
         const same = resume?.segment === segment && resume.inode === inode && resume.offset <= size
         if (resume && !same) this.seenFromMs = resume.atMs
         this.place = {

@@ -1,6 +1,6 @@
 // Pruning reads the journal once to weigh each job, then rewrites it from the oldest segment on until nothing more has
 // to go. A rewritten segment keeps only ended runs and gaps: the checkpoint holds the rest. Each step is one atomic
-// rename or removal, oldest first, so a crash at any point leaves a whole journal.
+// rename or removal, so a crash at any point leaves a whole journal.
 import { readdir, readFile, rm, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { setImmediate as nextTurn } from 'node:timers/promises'
@@ -94,7 +94,9 @@ async function commit(home: string, { segments, kept, bytes, changed }: Merge): 
     const header = Buffer.from(`${JSON.stringify({ version: JOURNAL_VERSION, covers: segments[0] })}\n`)
     await writeFileAtomic(segmentPath(home, newest), Buffer.concat([header, ...kept]), { mode: 0o600 })
   }
-  for (const segment of segments) if (segment !== newest || bytes === 0) await rm(segmentPath(home, segment))
+  // Newest first, so that a scan that is partway through them never finds its place intact and what follows it gone.
+  for (const segment of segments.toReversed())
+    if (segment !== newest || bytes === 0) await rm(segmentPath(home, segment))
 }
 
 /** Returns the segment at which it had to stop, or Infinity if all is done. */
@@ -169,7 +171,7 @@ export async function pruneJournal(home: string, rules: JournalRules): Promise<n
 
   let found = await survey(home, segments, nowMs)
   if (found?.covered.length) {
-    for (const segment of found.covered) await rm(segmentPath(home, segment), { force: true })
+    for (const segment of found.covered.toReversed()) await rm(segmentPath(home, segment), { force: true })
     found = await survey(home, await listSegments(home), nowMs)
   }
   // Data from a newer version is left as it is.

@@ -177,3 +177,16 @@ test('a cursor from before pruning goes on where it was', async () => {
   const rest = await readHistory(home, { jobId: 'slow', cursor: first.cursor })
   expect([...first.runs, ...rest].reverse()).toEqual(runs.filter((run) => run.jobId === 'slow'))
 })
+
+test('a scan that runs beside pruning never loses a run that is kept', async () => {
+  const [rare, busy] = [every('rare', DAY_MS, 1, NOW - DAY_MS), every('busy', 1000, 12_000)]
+  const { home, prune } = journalOf([...rare, ...busy], ['rare', 'busy'], 20_000)
+  let isPruning = true
+  const scans = series(8, async () => {
+    const found = []
+    while (isPruning) found.push((await ofJob(home, 'rare')).length)
+    return found
+  })
+  await prune({ maxHistoryMb: 1 }).finally(() => (isPruning = false))
+  expect(new Set((await Promise.all(scans)).flat())).toEqual(new Set([1]))
+})
