@@ -1,3 +1,4 @@
+import { crc32 } from 'node:zlib'
 import * as v from 'valibot'
 import { messageOf, type InvalidInput } from '../../shared/problem'
 import { exclusionSetsSchema, type ExclusionSet } from '../../shared/schedule'
@@ -53,10 +54,22 @@ export function emptyCatalog(): CatalogData {
   return { installationId, settings: DEFAULT_SETTINGS, exclusionSets: [], undo: [], jobs: new Map() }
 }
 
-/** One job to a line, so that a damaged file can be read in part. */
-export function serialiseCatalog({ jobs, ...rest }: CatalogData): string {
-  const head = JSON.stringify({ version: CATALOG_VERSION, ...rest }).slice(0, -1)
-  return `${head},"jobs":[\n${Array.from(jobs.values(), (stored) => JSON.stringify(stored)).join(',\n')}\n]}\n`
+/** Documents whose jobs are exactly as we wrote them, and so were valid then. Checking is a quarter of a large start. */
+const untouched = new WeakSet<object>()
+
+/** One job to a line, so that a damaged file can be read in part. The first line has the checksum of the others. */
+export const CATALOG_FORMAT = {
+  stringify({ jobs, ...rest }: CatalogData): string {
+    const lines = `\n${Array.from(jobs.values(), (stored) => JSON.stringify(stored)).join(',\n')}\n]}\n`
+    return `${JSON.stringify({ version: CATALOG_VERSION, checksum: crc32(lines), ...rest }).slice(0, -1)},"jobs":[${lines}`
+  },
+
+  parse(text: string): unknown {
+    const document = JSON.parse(text) as { checksum?: unknown } | null
+    const start = text.indexOf('\n')
+    if (text.endsWith('"jobs":[', start) && document?.checksum === crc32(text.slice(start))) untouched.add(document)
+    return document
+  },
 }
 
 /** The lines of a damaged file that are still whole. */
@@ -94,7 +107,9 @@ export function parseCatalog(document: unknown): { parts: Partial<CatalogData>; 
     part(() => `"${name}"`, schema, raw[name])
 
   const jobs = new Map<string, StoredJob>()
-  for (const [index, value] of (key('jobs', v.array(v.unknown())) ?? []).entries()) {
+  const isUntouched = untouched.has(raw)
+  if (isUntouched) for (const stored of raw.jobs as StoredJob[]) jobs.set(stored.job.id, stored)
+  for (const [index, value] of ((!isUntouched && key('jobs', v.array(v.unknown()))) || []).entries()) {
     const label = (): string => `job ${JSON.stringify((value as Partial<StoredJob> | null)?.job?.name ?? index + 1)}`
     const stored = part(label, storedJobSchema, value)
     if (stored && jobs.has(stored.job.id)) faults.push(`${label()} had the id of another job`)

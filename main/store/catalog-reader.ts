@@ -1,6 +1,13 @@
 import { join } from 'node:path'
 import { counted, listed } from '../../shared/words'
-import { CATALOG_VERSION, emptyCatalog, parseCatalog, salvageCatalog, type CatalogData } from './catalog-format'
+import {
+  CATALOG_FORMAT,
+  CATALOG_VERSION,
+  emptyCatalog,
+  parseCatalog,
+  salvageCatalog,
+  type CatalogData,
+} from './catalog-format'
 import { copyDates, copyPath } from './daily-copies'
 import { DurableFile, readText, sparePath, type Damage } from './data-file'
 
@@ -13,7 +20,7 @@ export function catalogPath(home: string): string {
 /** All that can be read of one file, or nothing where it is missing. */
 export async function readCatalogFile(path: string): Promise<ReturnType<typeof parseCatalog> | undefined> {
   try {
-    const document = await new DurableFile<unknown>(path, CATALOG_VERSION).read()
+    const document = await new DurableFile(path, CATALOG_VERSION, CATALOG_FORMAT).read()
     return document === null ? undefined : parseCatalog(document)
   } catch (error) {
     if (!(error instanceof SyntaxError)) throw error

@@ -4,7 +4,7 @@ import { InvalidInput } from '../../shared/problem'
 import type { ExclusionSet } from '../../shared/schedule'
 import type { Settings } from '../../shared/settings'
 import { counted, listed } from '../../shared/words'
-import { CATALOG_VERSION, serialiseCatalog, type CatalogData, type Patch, type UndoStep } from './catalog-format'
+import { CATALOG_VERSION, CATALOG_FORMAT, type CatalogData, type Patch, type UndoStep } from './catalog-format'
 import { catalogPath } from './catalog-reader'
 import { keepDailyCopy } from './daily-copies'
 import { DurableFile, writeFailure } from './data-file'
@@ -85,7 +85,7 @@ export class Catalog {
     private readonly data: CatalogData,
     private readonly host: { nowMs(): number; today(): string; beforeWrite(): Promise<void> },
   ) {
-    this.db = new Low(new DurableFile(catalogPath(home), CATALOG_VERSION, serialiseCatalog), data)
+    this.db = new Low(new DurableFile(catalogPath(home), CATALOG_VERSION, CATALOG_FORMAT), data)
   }
 
   get jobs(): ReadonlyMap<string, StoredJob> {

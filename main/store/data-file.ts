@@ -72,20 +72,20 @@ export class DurableFile<Data> implements Adapter<Data> {
   constructor(
     private readonly path: string,
     private readonly version: number,
-    private readonly serialise: (data: Data) => string = JSON.stringify,
+    private readonly format: { parse(text: string): unknown; stringify(data: Data): string } = JSON,
   ) {}
 
   /** Throws a SyntaxError for a damaged file. The shape is the caller's to check. */
   async read(): Promise<Data | null> {
     const text = await readText(this.path)
     if (text === undefined) return null
-    const data = JSON.parse(text) as { version?: unknown } | null
+    const data = this.format.parse(text) as { version?: unknown } | null
     if (typeof data?.version === 'number' && data.version > this.version) throw new NewerData(this.path)
     return (data ?? {}) as Data
   }
 
   async write(data: Data): Promise<void> {
-    const text = this.serialise(data)
+    const text = this.format.stringify(data)
     await replaceFile(this.path, text)
     await replaceFile(sparePath(this.path), text).catch(() => {})
     syncFolder(dirname(this.path))

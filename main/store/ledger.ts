@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { Low } from 'lowdb'
 import { DurableFile } from './data-file'
 import type { Entry, JobMarks } from './entries'
+import { firstWrittenAt } from './history-segments'
 import { Journal } from './journal'
 import { STATE_VERSION, type Checkpoint, type RunState } from './run-state'
 import { statePath, type ReadState } from './state-reader'
@@ -48,7 +49,6 @@ export class Ledger {
 
   /** Pruning never touches the newest segment, which light use would take years to fill. */
   async rollIfBefore(ms: number): Promise<void> {
-    const { firstWrittenAt } = await import('./history-segments')
     if ((await firstWrittenAt(this.home, this.journal.segment)) < ms) this.journal.roll()
   }
 
@@ -61,7 +61,7 @@ export class Ledger {
   }
 
   record(change: Omit<Entry, 'at'>): void {
-    const entry = { at: this.host.nowMs(), ...change }
+    const entry = Object.assign({ at: this.host.nowMs() }, change)
     this.state.apply(entry)
     if (this.host.isWritable) this.journal.append(entry)
     this.onEntry?.(entry)

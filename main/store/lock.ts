@@ -7,7 +7,7 @@ import { setTimeout as sleep } from 'node:timers/promises'
 import { identify, isAlive } from '../system/process-identity'
 import { errorCode, OWNER_FILE, OWNER_FOLDER, writeFailure } from './data-file'
 
-const WAIT_MS = 60_000
+const WAIT_SECONDS = 60
 const ENGINE_SUFFIX = '.engine'
 
 export class EngineRunning extends Error {
@@ -33,7 +33,7 @@ export class Lock {
 
   /** An engine that cannot write starts all the same, so that reminders appear; `ensure` then guards each write. */
   async acquire(): Promise<void> {
-    for (const deadline = performance.now() + WAIT_MS; ; await sleep(5 + Math.random() * 40)) {
+    for (const deadline = process.uptime() + WAIT_SECONDS; ; await sleep(5 + Math.random() * 40)) {
       try {
         if (this.attempt()) return
       } catch (error) {
@@ -41,7 +41,7 @@ export class Lock {
         if (this.forEngine) return
         throw new Error(`Nothing was changed: ${writeFailure(error)}.`, { cause: error })
       }
-      if (performance.now() > deadline) throw new Error('Another tickwheel command is still using the data folder.')
+      if (process.uptime() > deadline) throw new Error('Another tickwheel command is still using the data folder.')
     }
   }
 
