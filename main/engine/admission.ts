@@ -35,7 +35,7 @@ export class Admission {
 
   /** Where the job already has runs that only wait, Run now hurries those and adds none. */
   runNow(stored: StoredJob): Run[] {
-    const open = [...this.tasks.of(stored.job.id)]
+    const open = this.tasks.of(stored.job.id)
     const [first] = open
     if (!first || open.some(({ run }) => run.outcome === 'running') || this.survivors.has(stored.job.id))
       return this.admit(stored, 'manual', { due: this.core.clock.wallMs() })
@@ -51,7 +51,8 @@ export class Admission {
   admit(stored: StoredJob, trigger: Trigger, slots: Slots): Run[] {
     const { job } = stored
     if (trigger === 'schedule' && job.retry && overlapOf(job) === 'skip') this.dropRetries(job.id)
-    const open = [...this.tasks.of(job.id)]
+    const open = this.tasks.of(job.id)
+    if (open.length === 0 && !this.survivors.has(job.id)) return this.open(stored, trigger, slots)
     const fresh = open.filter(({ run }) => isFresh(run))
     const begun = job.action.kind === 'reminder' ? [] : open.filter(({ run }) => !isFresh(run))
     const isRunning = begun.some(({ run }) => run.outcome === 'running') || this.survivors.has(job.id)
@@ -80,7 +81,11 @@ export class Admission {
       if (pending?.run.trigger === 'schedule' && trigger === 'schedule') return [this.absorb(pending, stored, slots)]
       if (pending && trigger !== 'manual') return skip('A run of this job was already waiting.')
     }
+    return this.open(stored, trigger, slots)
+  }
 
+  private open(stored: StoredJob, trigger: Trigger, slots: Slots): Run[] {
+    const { job } = stored
     const run = newRun(job, trigger, slots, this.core.clock.wallMs())
     const task = this.tasks.add(Object.assign(run, this.networkWait(stored, trigger, slots)))
     const parts = trigger === 'manual' ? this.tasks.shard(task, job) : [task]
@@ -90,7 +95,7 @@ export class Admission {
 
   /** A back-off must not silence the schedule: where only retries are left, the new slot is the next try. */
   private dropRetries(jobId: string): void {
-    const open = [...this.tasks.of(jobId)]
+    const open = this.tasks.of(jobId)
     if (!open.every(({ run }) => run.outcome === 'waiting' && run.attempt > 1)) return
     for (const task of open) this.stop(task, OVERTAKEN)
   }
@@ -113,9 +118,10 @@ export class Admission {
 
   /** Wi-Fi takes a while to come back after sleep, and a script that is late already can wait for it. */
   private networkWait({ job }: StoredJob, trigger: Trigger, slots: Slots): Partial<Run> | undefined {
+    if (job.action.kind !== 'script' || trigger === 'manual') return undefined
     const retryAt = this.wokeAtMs + NETWORK_WAIT_MS
     const nowMs = this.core.clock.wallMs()
-    const applies = job.action.kind === 'script' && trigger !== 'manual' && nowMs >= this.wokeAtMs && nowMs < retryAt
+    const applies = nowMs >= this.wokeAtMs && nowMs < retryAt
     return applies && this.isLate(slots)
       ? { retryAt, reason: 'Waiting a moment for the network, after waking.' }
       : undefined

@@ -89,13 +89,13 @@ export class Alerts {
     const { clock, driver, ledger } = this.core
     const raise = (): void => {
       const nowMs = clock.wallMs()
-      const waiting = [...this.tasks.of(job.id)].find(({ run }) => run.outcome === 'waiting')?.run.reason ?? ''
+      const waiting = this.tasks.of(job.id).find(({ run }) => run.outcome === 'waiting')?.run.reason ?? ''
       const message = `It has not succeeded for ${durationWords(nowMs - sinceMs, 1)}. ${waiting}`.trim()
       const wasJustTold = nowMs - (this.toldOfWaitingAt.get(job.id) ?? 0) < HOUR_MS
       ledger.mark(job.id, { overdue: true })
       this.inbox.raise(this.item('overdue', job, `${job.name} is overdue`, message), wasJustTold)
     }
-    const isAboutToRun = (): boolean => [...this.tasks.of(job.id)].some(({ run }) => !run.waitingFor)
+    const isAboutToRun = (): boolean => this.tasks.of(job.id).some(({ run }) => !run.waitingFor)
     const decide = (): void => {
       if (isAboutToRun()) this.overdueAlarms.set(job.id, driver.after(MINUTE_MS, raise))
       else raise()

@@ -56,7 +56,7 @@ export class Edits implements CatalogWatcher {
     for (const [id, before] of this.before) {
       const stored = this.core.catalog.jobs.get(id)
       if (stored && before) this.moveCursor(stored, before, exclusionSets !== undefined)
-      for (const task of [...this.parts.tasks.of(id)]) this.review(task, stored, before)
+      for (const task of this.parts.tasks.of(id)) this.review(task, stored, before)
       planner.arm(id)
       alerts.watch(id)
       if (stored) this.parts.onJobReady(stored)

@@ -164,7 +164,10 @@ export class Engine {
   /** Settles once they have ended, with how many there were. */
   async stopJob(jobId: string): Promise<number> {
     // Newest first, so that ending one never releases the one behind it.
-    const stops = [...this.tasks.of(jobId)].reverse().map((task) => this.stopTask(task, STOPPED))
+    const stops = this.tasks
+      .of(jobId)
+      .toReversed()
+      .map((task) => this.stopTask(task, STOPPED))
     const [survivors] = await Promise.all([this.survivors.end(jobId), ...stops])
     return stops.length + survivors
   }

@@ -77,7 +77,7 @@ export class Gate {
 
   /** After a change that may have cleared the way for the job's runs. Those queued for a worker need no look. */
   advanceHeld(jobId: string): void {
-    for (const task of [...this.tasks.of(jobId)]) if (task.heapIndex < 0 && !task.alarm?.timer) this.advance(task)
+    for (const task of this.tasks.of(jobId)) if (task.heapIndex < 0 && !task.alarm?.timer) this.advance(task)
   }
 
   private whyTooLate(run: Run, stored: StoredJob, nowMs: number): string | undefined {

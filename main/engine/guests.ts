@@ -36,8 +36,7 @@ export class Guests {
     const absent = await absentDrives(this.core, stored)
     if (absent.length > 0) throw new Error(`${job.name} cannot run: ${listed(absent.map(({ state }) => state))}.`)
     await this.survivors.look()
-    const isRunning =
-      this.survivors.has(job.id) || [...this.tasks.of(job.id)].some(({ run }) => run.outcome === 'running')
+    const isRunning = this.survivors.has(job.id) || this.tasks.of(job.id).some(({ run }) => run.outcome === 'running')
     if (isRunning && overlapOf(job) !== 'allow') throw new Error(`${job.name} is already running.`)
     const nowMs = this.core.clock.wallMs()
     return this.tasks.shard(this.tasks.add(newRun(job, 'manual', { due: nowMs }, nowMs)), job).map((task) => {

@@ -120,7 +120,7 @@ export class Planner {
     if (!job.enabled || !isFixedDelay(job.schedule)) return job.enabled
     const { handled = 0, delay } = this.core.ledger.marks(job.id)
     if (handled <= this.timetables.anchorMs(stored) || handled === delay?.through) return true
-    if ([...this.tasks.of(job.id)].some(({ run }) => run.trigger === 'schedule')) return false
+    if (this.tasks.of(job.id).some(({ run }) => run.trigger === 'schedule')) return false
     const slots = (delay?.anchorAt === anchorAt ? delay.slots : 0) + 1
     this.core.ledger.mark(job.id, { delay: { anchorAt, through: handled, endedMs: this.core.clock.wallMs(), slots } })
     this.timetables.forget(stored)

@@ -38,7 +38,7 @@ export const OVERTAKEN: Ending = {
   reason: 'The next slot came before this retry, and took its place.',
 }
 
-const NO_TASKS: ReadonlySet<Task> = new Set()
+const NO_TASKS: readonly Task[] = []
 const PROCESS_TAG = Math.random().toString(36).slice(2, 6)
 let serial = 0
 let stamp = { ms: NaN, text: '' }
@@ -81,7 +81,7 @@ export function areSiblings(a: Run, b: Run): boolean {
 /** The open runs. Every change to one goes through here, and so into the journal. */
 export class Tasks {
   private readonly byId = new Map<string, Task>()
-  private readonly byJob = new Map<string, Set<Task>>()
+  private readonly byJob = new Map<string, readonly Task[]>()
   private arrivals = 0
 
   constructor(private readonly core: Core) {
@@ -96,8 +96,8 @@ export class Tasks {
     return this.byId.get(runId)
   }
 
-  /** In order of arrival. */
-  of(jobId: string): ReadonlySet<Task> {
+  /** In order of arrival, as they are now: the list is replaced, never changed. */
+  of(jobId: string): readonly Task[] {
     return this.byJob.get(jobId) ?? NO_TASKS
   }
 
@@ -106,7 +106,7 @@ export class Tasks {
     const isForced = run.trigger === 'manual'
     const task = { run, isForced, priority: 0, dueMs: run.due, arrival: this.arrivals++, heapIndex: -1 }
     this.byId.set(run.id, task)
-    this.byJob.set(run.jobId, (this.byJob.get(run.jobId) ?? new Set<Task>()).add(task))
+    this.byJob.set(run.jobId, this.of(run.jobId).concat(task))
     return task
   }
 
@@ -126,8 +126,9 @@ export class Tasks {
     const { id, jobId } = task.run
     task.alarm?.cancel()
     this.byId.delete(id)
-    const others = this.byJob.get(jobId)
-    if (others?.delete(task) && others.size === 0) this.byJob.delete(jobId)
+    const others = this.of(jobId).filter((other) => other !== task)
+    if (others.length > 0) this.byJob.set(jobId, others)
+    else this.byJob.delete(jobId)
     // Nobody saw a cut-off run end.
     const endedAt = task.run.startedAt === undefined || cutOff ? undefined : this.core.clock.wallMs()
     const process = cutOff ? task.run.process : undefined
