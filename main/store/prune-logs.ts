@@ -66,7 +66,8 @@ export async function pruneLogs(home: string, rules: LogRules): Promise<void> {
     for (const [index, log] of all.entries())
       if (log.createdMs < cutoffMs && !(isLive && all.length - index <= KEPT_RUNS)) await remove(folder, log)
       else logs.push(log)
-    if (logs.length === 0 && !isLive) await rmdir(folder).catch(() => {})
+    // A folder that was empty already may be a new job's, about to get its first log.
+    if (logs.length === 0 && all.length > 0 && !isLive) await rmdir(folder).catch(() => {})
     jobs.push({ folder, isLive, logs, bytes: total(logs) })
   }
 

@@ -190,3 +190,11 @@ test('a scan that runs beside pruning never loses a run that is kept', async () 
   await prune({ maxHistoryMb: 1 }).finally(() => (isPruning = false))
   expect(new Set((await Promise.all(scans)).flat())).toEqual(new Set([1]))
 })
+
+test('the empty log folder of a job made since pruning began is left for its first log', async () => {
+  const { home, prune } = journalOf([], [])
+  const { folder } = logFiles(home, 'new', 'run')
+  mkdirSync(folder, { recursive: true })
+  await prune()
+  expect(existsSync(folder)).toBe(true)
+})
