@@ -45,7 +45,7 @@ function randomJob({ below, pick }, id, nowMs) {
   }
 }
 
-/** One job's slots, by the design's time rules and with no engine. */
+/** One job's slots, by the documented time rules and with no engine. */
 class Account {
   slots = []
   handled = 0
