@@ -73,6 +73,11 @@ export const scheduleSchema = v.variant('kind', [
 export type Schedule = v.InferOutput<typeof scheduleSchema>
 export type ScheduleOf<Kind extends Schedule['kind']> = Extract<Schedule, { kind: Kind }>
 
+/** Whether a clock starts the job, and not an event or the user. */
+export function hasTimes({ kind }: Schedule): boolean {
+  return kind === 'once' || kind === 'interval' || kind === 'cron' || kind === 'recurrence'
+}
+
 /** Named sets of dates, such as holidays, that jobs share. */
 export const exclusionSetsSchema = field.list(
   v.strictObject({ name: field.name, dates: field.list(field.excludedDates, LIMITS.dates) }),

@@ -12,3 +12,8 @@ export function listed(items: readonly string[], conjunction: string = 'and'): s
 export function shortened(text: string, length: number): string {
   return text.length <= length ? text : `${text.slice(0, length - 1).replace(/[\ud800-\udbff]$/, '')}…`
 }
+
+/** For comparing text whatever its letter case, and however its accents are composed. */
+export function folded(text: string): string {
+  return text.normalize().toLowerCase()
+}

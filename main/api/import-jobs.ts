@@ -3,7 +3,7 @@ import { homedir } from 'node:os'
 import type { Job, JobInput } from '../../shared/job'
 import { LIMITS } from '../../shared/limits'
 import { InvalidInput } from '../../shared/problem'
-import type { ExclusionSet, Schedule } from '../../shared/schedule'
+import { hasTimes, type ExclusionSet, type Schedule } from '../../shared/schedule'
 import type { ImportItem, ImportReport, ImportRequest } from '../../shared/transfer'
 import { counted, listed } from '../../shared/words'
 import { nextSlots } from '../schedule/compile'
@@ -21,7 +21,6 @@ import { checkJob, newJobId, saveJobs } from './save'
 const DEFAULT_COUNT = 3
 /** Over all items, so that a long preview of a large file cannot fill the memory. */
 const MAX_PREVIEWED_SLOTS = 10 * LIMITS.jobs
-const KINDS_WITH_TIMES = new Set(['once', 'interval', 'cron', 'recurrence'])
 
 type Saved = NonNullable<Arrival['save']>
 
@@ -34,7 +33,7 @@ function itemOf(
   const { job, existing, changes, notes, entry } = step
   if (!job || !arrival) return { status: 'invalid', line: entry.line, name: entry.name, next, notes }
   const { save } = arrival
-  const isOver = next.length === 0 && KINDS_WITH_TIMES.has(job.schedule.kind)
+  const isOver = next.length === 0 && hasTimes(job.schedule)
   const past = job.schedule.kind === 'once' ? 'Its time is in the past' : 'All its times are in the past'
   return {
     status: !existing ? 'new' : changes.length > 0 ? 'changed' : 'same',

@@ -2,13 +2,13 @@ import type { Job } from '../../shared/job'
 import { FINAL_OUTCOMES } from '../../shared/run'
 import { withoutSecrets } from '../../shared/secrets'
 import type { JobState, JobView } from '../../shared/views'
+import { hasTimes } from '../../shared/schedule'
+import { folded } from '../../shared/words'
 import { pausedUntil } from '../engine/core'
 import { describeSchedule } from '../schedule/describe'
 import type { Catalog } from '../store/catalog'
 import type { StoredJob } from '../store/stored-job'
 import type { Context } from './context'
-
-const UNTIMED = new Set(['manual', 'startup', 'wake', 'after'])
 
 function statusOf(context: Context, stored: StoredJob, next: number | undefined): Pick<JobState, 'status' | 'detail'> {
   const { catalog, clock, engine } = context
@@ -25,7 +25,7 @@ function statusOf(context: Context, stored: StoredJob, next: number | undefined)
   if (pausedUntil(catalog, stored) > clock.wallMs()) return { status: 'paused' }
   if (job.schedule.kind === 'after' && !catalog.jobs.has(job.schedule.job))
     return { status: 'finished', detail: 'The job that it followed has been deleted.' }
-  if (UNTIMED.has(job.schedule.kind)) return { status: 'on-demand' }
+  if (!hasTimes(job.schedule)) return { status: 'on-demand' }
   if (next !== undefined) return { status: 'scheduled' }
   if (engine.timetables.firstOpen(stored) !== undefined && !engine.isLive)
     return { status: 'waiting', detail: 'Waiting for Tickwheel to start.' }
@@ -58,10 +58,6 @@ export function jobView(context: Context, stored: StoredJob): JobView {
     overdue,
   }
   return { ...job, action: withoutSecrets(job.action), state }
-}
-
-function folded(text: string): string {
-  return text.normalize().toLowerCase()
 }
 
 function searchText({ name, tags = [], action }: Job): string {

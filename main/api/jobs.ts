@@ -3,6 +3,7 @@ import { InvalidInput } from '../../shared/problem'
 import { withStoredSecrets } from '../../shared/secrets'
 import { validate } from '../../shared/validate'
 import { listed } from '../../shared/words'
+import { hasTimes } from '../../shared/schedule'
 import { nextSlots } from '../schedule/compile'
 import type { Timetable } from '../schedule/timetable'
 import type { StoredJob } from '../store/stored-job'
@@ -19,7 +20,7 @@ export function findJobs({ catalog }: Context, namesOrIds: string[]): StoredJob[
 }
 
 function refuseFinished({ schedule }: JobInput, timetable: Timetable, nowMs: number): void {
-  if (!['once', 'interval', 'cron', 'recurrence'].includes(schedule.kind) || timetable.next(nowMs) !== undefined) return
+  if (!hasTimes(schedule) || timetable.next(nowMs) !== undefined) return
   if (schedule.kind === 'once') throw new InvalidInput(`${schedule.at} is in the past.`, 'schedule.at')
   throw new InvalidInput('This schedule has no time left to come, so the job would never run.', 'schedule')
 }

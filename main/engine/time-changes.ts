@@ -1,4 +1,5 @@
 import { HOUR_MS } from '../../shared/duration'
+import { hasTimes } from '../../shared/schedule'
 import { toInstant, toLocal } from '../schedule/zone'
 import type { JobMarks } from '../store/entries'
 import type { StoredJob } from '../store/stored-job'
@@ -13,7 +14,7 @@ import { isFixedDelay, type Timetables } from './timetables'
 const CORRECTION_MS = 3 * HOUR_MS
 
 function followsMachineZone({ job: { schedule, enabled } }: StoredJob): boolean {
-  const isTimed = ['once', 'interval', 'cron', 'recurrence'].includes(schedule.kind) && !isFixedDelay(schedule)
+  const isTimed = hasTimes(schedule) && !isFixedDelay(schedule)
   return enabled && isTimed && !('timeZone' in schedule && schedule.timeZone)
 }
 

@@ -3,7 +3,7 @@ import { LIMITS } from '../../shared/limits'
 import { InvalidInput } from '../../shared/problem'
 import type { ExclusionSet } from '../../shared/schedule'
 import type { Settings } from '../../shared/settings'
-import { counted, listed } from '../../shared/words'
+import { counted, folded, listed } from '../../shared/words'
 import { CATALOG_VERSION, CATALOG_FORMAT, type CatalogData, type Patch, type UndoStep } from './catalog-format'
 import { catalogPath } from './catalog-reader'
 import { keepDailyCopy } from './daily-copies'
@@ -58,8 +58,8 @@ function apply(data: CatalogData, patch: Patch): void {
 export function findJob(jobs: ReadonlyMap<string, StoredJob>, nameOrId: string): StoredJob {
   const byId = jobs.get(nameOrId)
   if (byId) return byId
-  const wanted = nameOrId.normalize().toLowerCase()
-  const alike = [...jobs.values()].filter(({ job }) => job.name.normalize().toLowerCase() === wanted)
+  const wanted = folded(nameOrId)
+  const alike = [...jobs.values()].filter(({ job }) => folded(job.name) === wanted)
   const exact = alike.filter(({ job }) => job.name === nameOrId)
   const [found, ...others] = exact.length > 0 ? exact : alike
   if (!found) throw new InvalidInput(`There is no job named "${nameOrId}".`)

@@ -1,6 +1,7 @@
 import { InvalidInput } from '../../shared/problem'
 import type { Outcome, Run } from '../../shared/run'
 import type { RunView, Scanned } from '../../shared/views'
+import { folded } from '../../shared/words'
 import { extentOf, jobNeedle } from './history'
 import { dueOf, finalRunOf } from './history-lines'
 import { scanJournal } from './history-scan'
@@ -27,8 +28,6 @@ export interface HistorySource {
   nowMs: number
   openRuns: RunView[]
 }
-
-const folded = (text: string): string => text.normalize().toLowerCase()
 
 /** Whether a run is wanted. The answer is a promise only where its output has to be read. */
 function filterOf(query: HistoryQuery, { logs, nowMs }: HistorySource): (run: Run) => boolean | Promise<boolean> {
