@@ -11,7 +11,8 @@ export function openPage(route: string, options: BrowserWindowConstructorOptions
     backgroundColor: nativeTheme.shouldUseDarkColors ? '#19191d' : '#ffffff',
     icon: join(app.getAppPath(), 'build', 'icons', '256x256.png'),
     ...options,
-    webPreferences: WEB_PREFERENCES,
+    // Electron writes into this object, and one window's settings must not reach the next.
+    webPreferences: { ...WEB_PREFERENCES },
   })
   // The title given here tells the windows apart; the page's own would replace it.
   window.on('page-title-updated', (event) => event.preventDefault())
