@@ -6,6 +6,10 @@ export default defineConfig(({ mode }) => ({
     env: { TICKWHEEL_KEYRING: 'off' },
     ...(mode === 'soak'
       ? { include: ['test/**/*.soak.ts'], testTimeout: 3_600_000, fileParallelism: false }
-      : { include: ['test/**/*.test.ts'], testTimeout: 60_000, hookTimeout: 60_000 }),
+      : {
+          include: [mode === 'slow' ? 'test/**/*.slow.ts' : 'test/**/*.test.ts'],
+          testTimeout: 60_000,
+          hookTimeout: 60_000,
+        }),
   },
 }))
