@@ -2,6 +2,17 @@ import * as v from 'valibot'
 import * as field from './fields'
 import { LIMITS } from './limits'
 import { LANGUAGE_SETTINGS } from './messages/languages'
+import { msg } from './messages/text'
+import { because } from './validate'
+
+const morning = v.pipe(
+  v.string(),
+  v.regex(/^(?:0?\d|1[01]):[0-5]\d$/, because(msg('Give a time before noon, such as 08:30.'))),
+)
+const evening = v.pipe(
+  v.string(),
+  v.regex(/^(?:1[2-9]|2[0-3]):[0-5]\d$/, because(msg('Give a time after noon, such as 19:30.'))),
+)
 
 export const settingsSchema = v.strictObject({
   /** How many scripts and backups run at once. */
@@ -12,8 +23,14 @@ export const settingsSchema = v.strictObject({
   startAtLogin: v.nullable(v.boolean()),
   theme: v.picklist(['system', 'light', 'dark']),
   language: v.picklist(LANGUAGE_SETTINGS),
-  /** Each day, reminders that are not urgent wait between these times. */
-  quietHours: v.nullable(v.strictObject({ from: field.timeOfDay, to: field.timeOfDay })),
+  /** What a new reminder starts with. Those that exist keep their own. */
+  sound: v.boolean(),
+  nagEvery: v.nullable(field.positiveDuration),
+  /** The times of day that these words stand for, in a typed line and in a snooze. */
+  morning,
+  evening,
+  /** Each day, reminders that are not urgent wait between these times. With `off`, the times are only remembered. */
+  quietHours: v.nullable(v.strictObject({ from: field.timeOfDay, to: field.timeOfDay, off: v.optional(v.literal(true)) })),
   /** They also wait until this instant. */
   quietUntil: v.nullable(field.instant),
   keepHistoryFor: field.positiveDuration,
@@ -29,6 +46,10 @@ export const DEFAULT_SETTINGS: Settings = {
   startAtLogin: null,
   theme: 'system',
   language: 'system',
+  sound: false,
+  nagEvery: null,
+  morning: '09:00',
+  evening: '18:00',
   quietHours: null,
   quietUntil: null,
   keepHistoryFor: '365d',

@@ -5,6 +5,8 @@ export interface TriggerTraits {
   isSingle?: true
   /** Its slots are a fixed list of dates with no rule behind them. */
   isOneOff?: boolean
+  /** It is one occurrence that has no time yet. It stays on Today until it is done or given one. */
+  isUndated?: true
   /** It takes the keys in `repeatLimits`. */
   repeats?: true
   /** Each slot is one interval after the end of the last run, or after the user's last Done. */

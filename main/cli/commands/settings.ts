@@ -24,6 +24,7 @@ const READERS: Partial<Record<Name, (text: string, cli: Cli) => unknown>> = {
   maxHistoryMb: numberOf,
   maxLogsMb: numberOf,
   startAtLogin: trueOrFalse,
+  sound: trueOrFalse,
   quietHours: hours,
   quietUntil: (text, cli) => laterInstant(cli, text),
 }
@@ -39,7 +40,8 @@ function settingText(all: Settings, name: Name): string {
   const value = all[name]
   if (value === null) return t('not chosen')
   if (name === 'quietUntil') return localTime(value as number)
-  return typeof value === 'object' ? Object.values(value).join('-') : String(value)
+  if (typeof value !== 'object') return String(value)
+  return value.off ? t('not chosen') : `${value.from}-${value.to}`
 }
 
 async function settings(cli: Cli, typed?: string, text?: string, reset?: boolean): Promise<void> {

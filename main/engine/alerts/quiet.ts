@@ -10,7 +10,7 @@ export function quietEnd(
   nowMs: number,
 ): number | undefined {
   let endMs = Math.max(nowMs, quietUntil ?? 0)
-  if (quietHours) {
+  if (quietHours && !quietHours.off) {
     const localMs = toLocal(zone, endMs)
     const timeUntil = (time: string): number =>
       (secondOfDay(time) * SECOND_MS - (localMs % DAY_MS) + DAY_MS) % DAY_MS || DAY_MS
