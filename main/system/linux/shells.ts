@@ -14,7 +14,7 @@ async function start(launch: ShellCommand): Promise<StartedShell> {
   const input = inputPipe?.stream('write')
   const childEnds = [inputPipe?.openEnd('read'), outputPipe?.openEnd('write')] as const
   try {
-    const started = startLauncher(launch, ...childEnds)
+    const started = startLauncher(launch, { input: childEnds[0], output: childEnds[1] })
     const outputs = outputPipe ? [outputPipe.stream('read')] : started.outputs
     const release = (isDrained: boolean): void => {
       started.release?.(isDrained)

@@ -6,13 +6,14 @@ import { inhibitSleep } from '../posix/inhibitor'
 import { posixShells } from '../posix/shells'
 import { zoneStamp } from '../posix/zone'
 import { numberFrom, outputOf } from '../programs'
+import { startMarked } from './marker-file'
 import { processes } from './processes'
 import { userService } from './user-service'
 
 export const macos: OperatingSystem = {
   processes,
   userService,
-  shells: posixShells,
+  shells: { ...posixShells, start: startMarked },
   onlyStreams,
 
   async onMainsPower() {

@@ -1,6 +1,7 @@
 import type { ListedProcess, Processes } from '../operating-system'
 import { signalToEnd } from '../posix/signals'
 import { outputOf } from '../programs'
+import { holdersOf } from './marker-file'
 
 const COLUMNS = ['pid', 'ppid', 'pgid', 'state', 'lstart'].flatMap((column) => ['-o', `${column}=`])
 
@@ -23,7 +24,13 @@ export const processes: Processes = {
   hasSignals: true,
   async list() {
     const listing = await outputOf(['/bin/ps', ['-AwwE', ...COLUMNS, '-o', 'command=']])
-    return listing.split('\n').flatMap((line) => parseProcess(line) ?? [])
+    const listed = listing.split('\n').flatMap((line) => parseProcess(line) ?? [])
+    // A listing is searched for one run's mark, and lsof is slow.
+    let holders: Promise<number[]> | undefined
+    return listed.map((each) => ({
+      ...each,
+      hasMark: async (mark) => each.hasMark(mark) || (await (holders ??= holdersOf(mark))).includes(each.pid),
+    }))
   },
   isChild: (child, parent) => child.parent === parent.pid,
   async end(targets, how) {

@@ -29,19 +29,27 @@ function launcherShell({ env }: ShellCommand): string {
     : '/bin/sh'
 }
 
-/** Both of the script's output streams go to `output`, so their order is kept. */
-export function startLauncher(
-  launch: ShellCommand,
-  input: Stdio[0] = launch.hasInput ? 'pipe' : 'ignore',
-  output: Stdio[1] = 'pipe',
-): StartedShell {
+/** Scripts use the descriptors up to 9 themselves. */
+const UNUSED_DESCRIPTORS: Stdio = Array.from({ length: 15 }, () => 'ignore')
+
+interface Streams {
+  input?: Stdio[0]
+  /** Both of the script's output streams go here, so their order is kept. */
+  output?: Stdio[1]
+  /** An open file for all of the script's processes to inherit. */
+  marker?: number
+}
+
+export function startLauncher(launch: ShellCommand, streams: Streams = {}): StartedShell {
+  const { input = launch.hasInput ? 'pipe' : 'ignore', output = 'pipe', marker } = streams
+  const inherited = marker === undefined ? [] : [...UNUSED_DESCRIPTORS, marker]
   const { cwd, shell, program = '', command, env } = launch
   const child = spawn(launcherShell(launch), ['-c', LAUNCHER, 'sh', cwd, shell, program, command], {
     argv0: 'sh',
     cwd: '/',
     // A shell looks at the folder that PWD names, which for this process could be a hung one.
     env: { ...env, PWD: '/' },
-    stdio: onlyStreams([input, output, 'ignore', 'pipe']),
+    stdio: onlyStreams([input, output, 'ignore', 'pipe', ...inherited]),
     // A session of its own, by which its processes are found.
     detached: true,
   })
