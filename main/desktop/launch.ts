@@ -1,5 +1,5 @@
-import { spawnSync } from 'node:child_process'
 import { join } from 'node:path'
+import { replaceProcess } from '../system/linux/replace-process'
 
 /** The same as `appId` in electron-builder.yml and `desktopName` in package.json. */
 export const APP_ID = 'app.tickwheel.Tickwheel'
@@ -36,5 +36,5 @@ export function loginArguments(ownDataFolder: string | undefined): string[] {
 export function handOverToCommandLine(): never {
   const args = [join(__dirname, 'cli.cjs'), ...withoutLaunchersFlag(process.argv.slice(1))]
   const env = { ...process.env, ELECTRON_RUN_AS_NODE: '1' }
-  process.exit(spawnSync(process.execPath, args, { env, stdio: 'inherit' }).status ?? 1)
+  return replaceProcess(process.execPath, args, env)
 }
