@@ -13,3 +13,5 @@ useLocalFormats()
 guardClicks()
 leaveComposingKeysAlone()
 mount(Root, { target: document.body })
+// The desktop app reports a page that loaded without getting this far.
+document.documentElement.toggleAttribute('data-started')

@@ -1,5 +1,5 @@
 import { stat, writeFile } from 'node:fs/promises'
-import { basename, extname, join } from 'node:path'
+import { basename, dirname, extname, join } from 'node:path'
 import { app, dialog, shell, type BrowserWindow } from 'electron'
 import type { DesktopCallName, Input, Result } from '../../shared/api'
 import { timeRoute } from '../../shared/api/desktop'
@@ -44,6 +44,8 @@ async function openLink(link: string): Promise<void> {
 }
 
 export function desktopHandlers(parts: Parts): DesktopHandlers {
+  /** Left to itself, Electron opens every picker in Downloads. */
+  let pickedFrom = app.getPath('home')
   return {
     async 'desktop.info'() {
       await parts.applySettings()
@@ -52,7 +54,9 @@ export function desktopHandlers(parts: Parts): DesktopHandlers {
     async 'desktop.pick'(caller, { kind, multiple, title }) {
       const what = kind === 'file' ? (['openFile'] as const) : (['openDirectory', 'createDirectory'] as const)
       const properties = [...what, ...(multiple ? (['multiSelections'] as const) : [])]
-      return (await dialog.showOpenDialog(caller, { title, properties })).filePaths
+      const { filePaths } = await dialog.showOpenDialog(caller, { title, properties, defaultPath: pickedFrom })
+      if (filePaths[0]) pickedFrom = dirname(filePaths[0])
+      return filePaths
     },
     'desktop.reveal': (_caller, { path }) => reveal(expandPath(path)).then(() => null),
     'desktop.openLink': (_caller, { link }) => openLink(link).then(() => null),

@@ -1,6 +1,7 @@
 import { screen, type BrowserWindow, type Display, type Rectangle } from 'electron'
 import { say } from '../../shared/messages/say'
 import type { Text } from '../../shared/messages/text'
+import type { OnFailure } from './page-failure'
 import { navigate, openPopup, popupHeight, zoomed } from './page-window'
 
 const WIDTH = 640
@@ -23,12 +24,13 @@ export class EntryWindow {
   constructor(
     private readonly title: Text,
     private readonly route: string,
+    private readonly onFailure: OnFailure,
   ) {}
 
   prepare(route: string = this.route): BrowserWindow {
     if (this.window) return this.window
     // A page that is painted counts as visible, and would keep its clocks running.
-    const window = openPopup(route, { title: say(this.title), paintWhenInitiallyHidden: false })
+    const window = openPopup(route, { title: say(this.title), paintWhenInitiallyHidden: false }, this.onFailure)
     window.on('close', (event) => {
       event.preventDefault()
       window.hide()

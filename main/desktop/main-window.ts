@@ -4,6 +4,7 @@ import { app, dialog, Menu, type BrowserWindow } from 'electron'
 import { t } from '../../shared/messages/say'
 import type { Platform } from '../system/platform'
 import { clipboardItems } from './menu-text'
+import { offerReopening, onPageFailure } from './page-failure'
 import { navigate, openPage } from './page-window'
 
 interface Question {
@@ -78,11 +79,18 @@ export class MainWindow {
       if (this.onClosing) this.onClosing(true)
       else void this.explainOnce()
     })
+    onPageFailure(window, (cause) => void this.giveUp(window, cause))
     window.webContents.on('will-prevent-unload', () => void this.closeDespiteChanges(window))
     window.webContents.on('context-menu', (_event, { isEditable, selectionText }) => {
       if (isEditable || selectionText) Menu.buildFromTemplate(clipboardItems(isEditable)).popup({ window })
     })
     return window
+  }
+
+  private async giveUp(window: BrowserWindow, cause: string): Promise<void> {
+    const wantsItAgain = await offerReopening(window, cause)
+    if (wantsItAgain) window.once('closed', () => this.show())
+    window.destroy()
   }
 
   private async closeDespiteChanges(window: BrowserWindow): Promise<void> {

@@ -17,6 +17,7 @@ import { APP_ID, handOverToCommandLine, readArguments } from './launch'
 import { LoginItem, wasOpenedAtLogin } from './login-item'
 import { MainWindow } from './main-window'
 import { EntryWindow } from './entry-window'
+import { failureNotifier } from './page-failure'
 import { setUpQuitting } from './quitting'
 import { ReminderWindow } from './reminder-window'
 import { lockDown, servePages } from './security'
@@ -28,9 +29,10 @@ async function start(home: string, hidden: boolean): Promise<void> {
   const platform = electronPlatform()
   const engine = new EngineLink(home, platform)
   const main = new MainWindow(platform)
-  const quickEntry = new EntryWindow(msg('Tickwheel quick entry'), '#/quick')
-  const timePrompt = new EntryWindow(msg('Tickwheel: choose a time'), '#/time')
-  const reminders = new ReminderWindow(engine)
+  const onPopupFailure = failureNotifier(platform)
+  const quickEntry = new EntryWindow(msg('Tickwheel quick entry'), '#/quick', onPopupFailure)
+  const timePrompt = new EntryWindow(msg('Tickwheel: choose a time'), '#/time', onPopupFailure)
+  const reminders = new ReminderWindow(engine, onPopupFailure)
   const shortcut = new Shortcut(() => quickEntry.show(), platform, main)
   const loginItem = new LoginItem()
   const quit = setUpQuitting(engine, main)
@@ -112,5 +114,5 @@ process.stderr.on('error', () => {})
 const launch = readArguments(process.argv.slice(process.defaultApp ? 2 : 1))
 type Request = Pick<typeof launch, 'hidden' | 'quick'>
 
-if (app.isPackaged && launch.isCommand) handOverToCommandLine()
+if (app.isPackaged && launch.isCommand && process.platform === 'linux') handOverToCommandLine()
 else boot().catch(giveUp)

@@ -2,6 +2,7 @@ import { join } from 'node:path'
 import { app, BrowserWindow, nativeTheme, type BrowserWindowConstructorOptions } from 'electron'
 import type { ApiEvent } from '../../shared/api'
 import { EVENT_CHANNEL } from './channels'
+import { onPageFailure, type OnFailure } from './page-failure'
 import { PAGE_URL, WEB_PREFERENCES } from './security'
 
 /** A window, not yet shown, that holds the one page at a route. */
@@ -16,14 +17,13 @@ export function openPage(route: string, options: BrowserWindowConstructorOptions
   })
   // The title given here tells the windows apart; the page's own would replace it.
   window.on('page-title-updated', (event) => event.preventDefault())
-  // A window whose renderer has died could only stay blank. Asking for it again makes a new one.
-  window.webContents.on('render-process-gone', () => setImmediate(() => window.isDestroyed() || window.destroy()))
-  window.loadURL(PAGE_URL + route).catch((error: unknown) => window.isDestroyed() || console.error(error))
+  // A load that fails is reported by onPageFailure.
+  window.loadURL(PAGE_URL + route).catch(() => {})
   return window
 }
 
 /** A small frameless window above the others, on whichever workspace is in view. */
-export function openPopup(route: string, options: BrowserWindowConstructorOptions): BrowserWindow {
+export function openPopup(route: string, options: BrowserWindowConstructorOptions, onFailure: OnFailure): BrowserWindow {
   const window = openPage(route, {
     frame: false,
     alwaysOnTop: true,
@@ -36,6 +36,10 @@ export function openPopup(route: string, options: BrowserWindowConstructorOption
     // A panel floats over full-screen apps and leaves the app in front active.
     ...(process.platform === 'darwin' && { type: 'panel' }),
     ...options,
+  })
+  onPageFailure(window, (cause) => {
+    window.destroy()
+    onFailure(cause)
   })
   window.setVisibleOnAllWorkspaces(true, { visibleOnFullScreen: true, skipTransformProcessType: true })
   if (process.platform !== 'darwin') window.removeMenu()

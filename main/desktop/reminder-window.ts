@@ -1,8 +1,9 @@
 import { screen, type BrowserWindow, type Rectangle } from 'electron'
-import { SECOND_MS } from '../../shared/duration'
+import { HOUR_MS, SECOND_MS } from '../../shared/duration'
 import { wantsAnswer } from '../../shared/inbox'
 import { t } from '../../shared/messages/say'
 import type { EngineLink } from './engine-link'
+import type { OnFailure } from './page-failure'
 import { isWayland, openPopup, popupHeight, send, zoomed } from './page-window'
 
 const WIDTH = 440
@@ -21,8 +22,10 @@ function place(width: number, wantedHeight: number): Rectangle {
 /** Open exactly while the inbox holds a reminder that wants an answer. It never takes the keyboard. */
 export class ReminderWindow {
   private window?: BrowserWindow
+  /** Doubles while the window keeps failing, and starts afresh once it has been drawn. */
+  private reopenDelayMs = REOPEN_DELAY_MS
 
-  constructor(private readonly engine: EngineLink) {
+  constructor(private readonly engine: EngineLink, private readonly onFailure: OnFailure) {
     engine.subscribe((event) => {
       if (event.type !== 'reminder' || !this.window?.isVisible()) return
       // A Wayland window cannot raise itself.
@@ -49,18 +52,20 @@ export class ReminderWindow {
   /** The page's first measurement also shows the window, so that it never appears empty. */
   fit(window: BrowserWindow, height: number): void {
     if (window !== this.window) return
+    this.reopenDelayMs = REOPEN_DELAY_MS
     window.setBounds(place(zoomed(window, WIDTH), zoomed(window, popupHeight(height))))
     if (!window.isVisible()) window.showInactive()
   }
 
   private open(): BrowserWindow {
     const options = { title: t('Tickwheel reminders'), focusable: false, ...place(WIDTH, FIRST_HEIGHT) }
-    const window = openPopup('#/reminders', options)
+    const window = openPopup('#/reminders', options, this.onFailure)
     window.on('closed', () => {
       if (this.window !== window) return
       // Its renderer died, or something else closed it. That is no answer.
       this.window = undefined
-      setTimeout(() => this.engine.isConnected && this.update().catch(console.error), REOPEN_DELAY_MS)
+      setTimeout(() => this.engine.isConnected && this.update().catch(console.error), this.reopenDelayMs)
+      this.reopenDelayMs = Math.min(2 * this.reopenDelayMs, HOUR_MS)
     })
     return window
   }
