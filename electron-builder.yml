@@ -18,17 +18,19 @@ files:
   - node_modules/koffi/build/koffi/${platform}_${arch}/*.node
   - node_modules/@napi-rs/keyring*/**
 
-# The system cannot start node-notifier's programs, load native code or show an icon from inside an archive.
+# The system cannot start node-notifier's programs, load native code or show an icon from inside an archive. Helper
+# processes cannot read it either: they run with archives switched off, so that a user's .asar file stays a file.
 asarUnpack:
+  - package.json
   - build/icons/256x256.png
-  - node_modules/@napi-rs/keyring*/**
-  - node_modules/koffi/**
-  - node_modules/node-notifier/**
+  - dist/main/**
+  - node_modules/**
 
 electronFuses:
   # The `tickwheel` command is this program run as Node. docs/install.md says why that gives nothing away.
   runAsNode: true
-  enableNodeOptionsEnvironmentVariable: false
+  # Switching this off would also take NODE_EXTRA_CA_CERTS from users' scripts. The app itself still refuses --require.
+  enableNodeOptionsEnvironmentVariable: true
   enableNodeCliInspectArguments: false
   enableEmbeddedAsarIntegrityValidation: true
   onlyLoadAppFromAsar: true

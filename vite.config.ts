@@ -1,14 +1,28 @@
+import { createHash } from 'node:crypto'
 import { readdirSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { svelte } from '@sveltejs/vite-plugin-svelte'
-import { defineConfig, type UserConfig } from 'vite'
+import { defineConfig, type Plugin, type UserConfig } from 'vite'
 
 const license = { fileName: 'THIRD-PARTY-LICENSES.md' }
 const checks = { bundlerTimings: false }
 
+/** Writes a hash of the built code, by which a running Tickwheel notices that it was updated. */
+function buildId(): Plugin {
+  return {
+    name: 'build-id',
+    generateBundle(_options, bundle) {
+      const hash = createHash('sha256')
+      for (const file of Object.values(bundle)) if (file.type === 'chunk') hash.update(file.code)
+      this.emitFile({ type: 'asset', fileName: 'build-id.txt', source: hash.digest('hex').slice(0, 16) })
+    },
+  }
+}
+
 /** Bundled CommonJS with lazy chunks: it starts fastest, and the sandboxed preload can be nothing else. */
 function forNode(outDir: string, input: Record<string, string>): UserConfig {
   return {
+    plugins: [buildId()],
     logLevel: 'warn',
     // These find their helper programs and native code beside their own files.
     ssr: { noExternal: true, external: ['electron', 'node-notifier', '@napi-rs/keyring', 'koffi'] },

@@ -1,12 +1,19 @@
 // Calls into the system's own libraries, through koffi. Structures are plain buffers, and handles are numbers.
 import { createRequire } from 'node:module'
 import type * as Koffi from 'koffi'
+import { msg } from '../../shared/messages/text'
+import { Failure, messageOf } from '../../shared/problem'
 
-type NativeFunction = (...args: (number | string | Buffer | null)[]) => number
+type NativeFunction = (...args: (number | string | Buffer | null | (string | null)[])[]) => number
 
 /** Loading koffi takes longer than a short command does, and most never need it. */
 function koffi(): typeof Koffi {
-  return createRequire(import.meta.url)('koffi') as typeof Koffi
+  try {
+    return createRequire(import.meta.url)('koffi') as typeof Koffi
+  } catch (error) {
+    const [cause = ''] = messageOf(error).split('\n')
+    throw new Failure(msg('A native part of Tickwheel did not load ({cause}). Install Tickwheel again.', { cause }))
+  }
 }
 
 /**

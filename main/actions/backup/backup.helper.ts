@@ -2,8 +2,8 @@
 import type { BackupEngineName } from '../../../shared/actions/backup'
 import type { Text } from '../../../shared/messages/text'
 import type { Progress } from '../../../shared/run'
+import { builtFile } from '../../system/build'
 import { serveHelper } from '../../system/helper-main'
-import { builtFile } from '../../system/helper-process'
 import type { HelperCall } from '../../system/helper-protocol'
 import { look, mark, search } from '../drive-identity'
 import type { BackupEngine } from './engines/engine'
@@ -12,10 +12,6 @@ import { Meter } from './meter'
 import { WorkerPool } from './worker-pool'
 
 const PROGRESS_EVERY_MS = 200
-
-const workerFile = builtFile('backup.worker')
-// Electron would show a user's .asar files as folders. Nothing of the app's own can be found after this.
-Object.assign(process, { noAsar: true })
 
 interface EngineCall {
   engine: BackupEngineName
@@ -34,7 +30,7 @@ async function call(
 ): Promise<unknown> {
   process.env.TZ = zone
   const meter = new Meter()
-  const pool = new WorkerPool(workerFile, meter)
+  const pool = new WorkerPool(builtFile('backup.worker'), meter)
   signal.addEventListener('abort', () => meter.stop())
   emit({ progress: undefined })
   const ticker = setInterval(() => {

@@ -14,8 +14,6 @@ type Answer = { value?: unknown } | { error: PackedError }
 
 /** The inside of the thread. Its first answer says that it has started. */
 export function serveSteps(steps: Step<never, unknown>[]): void {
-  // Electron would show a user's .asar files as folders.
-  Object.assign(process, { noAsar: true })
   const meter = new Meter(workerData as SharedArrayBuffer)
   const answer = (message: Answer): void => parentPort!.postMessage(message)
   parentPort!.on('message', ([name, input]: [string, never]) => {

@@ -3,6 +3,7 @@
 // channel announces each child before it starts, so this file adjusts the start there. Nothing else patches a child.
 import type { ChildProcess } from 'node:child_process'
 import { subscribe, unsubscribe } from 'node:diagnostics_channel'
+import { unpacked } from '../build'
 import type { Environment } from '../child-environment'
 
 const NOTIFIER_FILE = /(?:notify-send|terminal-notifier|snoretoast-x\d\d\.exe)$/
@@ -13,11 +14,6 @@ interface Launch {
   envPairs: string[]
 }
 type Starting = ChildProcess & { spawn(launch: Launch): unknown }
-
-/** The system cannot start or read a file inside Electron's archive, so the installer leaves a copy beside it. */
-export function unpacked(path: string): string {
-  return path.replace(/app\.asar(?=[\\/])/, 'app.asar.unpacked')
-}
 
 /** Until the returned function is called, adapts node-notifier's programs and hands them over once started. */
 export function watchNotifiers(

@@ -25,17 +25,6 @@ function fetched(call: (buffer: Buffer | null, size: number) => number): Buffer 
 }
 
 export function attributes(calls: AttributeCalls): Pick<FileSystem, 'readAttributes' | 'writeAttribute'> {
-  // The calls throw only where koffi has no build for this machine, which does not change while it runs.
-  let isAvailable = true
-  function orElse<T>(fallback: T, call: () => T): T {
-    try {
-      return isAvailable ? call() : fallback
-    } catch {
-      isAvailable = false
-      return fallback
-    }
-  }
-
   function read(path: Buffer): Map<string, Buffer> {
     const found = new Map<string, Buffer>()
     const names = fetched((buffer, size) => calls.list(path, buffer, size))?.toString() ?? ''
@@ -48,8 +37,8 @@ export function attributes(calls: AttributeCalls): Pick<FileSystem, 'readAttribu
   }
 
   return {
-    readAttributes: (path) => orElse(new Map(), () => read(cString(path))),
+    readAttributes: (path) => read(cString(path)),
     writeAttribute: (path, name, value) =>
-      calls.isPortable(name) && orElse(false, () => calls.set(cString(path), cString(name), value) === 0),
+      calls.isPortable(name) && calls.set(cString(path), cString(name), value) === 0,
   }
 }

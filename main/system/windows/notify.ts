@@ -4,7 +4,7 @@ import { createRequire } from 'node:module'
 import { SECOND_MS } from '../../../shared/duration'
 import { msg, type Text } from '../../../shared/messages/text'
 import { buttonLabels, type Delivery, type NotifierEnding } from '../notify/delivery'
-import { unpacked } from '../notify/notifier-process'
+import { unpacked } from '../build'
 import type { Notice, NoticeAnswer } from '../platform'
 
 const APP_ID = 'app.tickwheel.Tickwheel'
