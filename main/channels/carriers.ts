@@ -1,6 +1,5 @@
 // The two ways in which a payload leaves: as a web request, or as the input of a command.
 import { randomUUID } from 'node:crypto'
-import { unescape } from 'node:querystring'
 import { CHANNEL_FORMATS, type Alert, type ChannelInput, type Payload } from '../../shared/channels'
 import { SECOND_MS } from '../../shared/duration'
 import { duration, msg, sentences, type Text } from '../../shared/messages/text'
@@ -9,9 +8,8 @@ import { shortened } from '../../shared/words'
 import { runInShell } from '../actions/script/launch'
 import { settingOf } from '../actions/script/setting'
 import { SecretMask } from '../store/logs/mask'
-import { HelperPool } from '../system/helper-process'
+import { checkAddress, request, retryAfterMs, statusText } from '../system/http/client'
 import { secretsIn } from '../transfer/inline-secrets'
-import type { PostFunctions } from './post.helper'
 
 const TIME_LIMIT_MS = 20 * SECOND_MS
 const OUTPUT_LENGTH = 300
@@ -35,43 +33,18 @@ interface Carrier {
   send(destination: Destination, payload: Payload, signal: AbortSignal): Promise<void>
 }
 
-const posts = new HelperPool<PostFunctions>('post')
-
-/** Retry-After is a number of seconds or a date (RFC 9110). */
-function retryAfterMs(header: string | null): number {
-  return (/^\d+$/.test(header ?? '') ? Number(header) * SECOND_MS : Date.parse(header ?? '') - Date.now()) || 0
-}
-
-function statusAdvice(status: number): Text | undefined {
-  if (status < 400) return msg('It redirects elsewhere: give the final address.')
-  if (status === 401 || status === 403) return msg('Check the token.')
-  if (status === 404 || status === 410) return msg('Check the address.')
-  return status === 429 ? msg('It asks for fewer messages.') : undefined
-}
-
 const http: Carrier = {
-  check({ target }) {
-    if (!URL.canParse(target) || !/^https?:$/.test(new URL(target).protocol))
-      throw new InvalidInput(msg('The address must start with http:// or https://.'), 'target')
-  },
+  check: ({ target }) => checkAddress(target, 'target'),
 
   async send({ target, token }, { body, contentType, fields = {} }, signal) {
     const url = new URL(target)
     const headers: Record<string, string> = { 'content-type': contentType }
-    const login = url.username + url.password && unescape(`${url.username}:${url.password}`)
     if (token) headers.authorization = `Bearer ${token}`
-    else if (login) headers.authorization = `Basic ${Buffer.from(login).toString('base64')}`
-    url.username = url.password = ''
     for (const [name, value] of Object.entries(fields))
       if (!url.searchParams.has(name)) url.searchParams.set(name, value)
 
-    const answer = await posts.call('post', { url: url.href, headers, body }, { signal })
-    if (answer.status === undefined)
-      throw new Failure(msg('The server could not be reached ({cause}).', { cause: answer.cause }))
-    const { status, retryAfter } = answer
-    if (status < 300) return
-    const text = sentences(msg('The server answered with status {status}.', { status }), statusAdvice(status))
-    throw new DeliveryFailure(text, retryAfterMs(retryAfter))
+    const answer = await request({ url: url.href, method: 'POST', headers, body }, { signal })
+    if (answer.status >= 300) throw new DeliveryFailure(statusText(answer.status), retryAfterMs(answer))
   },
 }
 

@@ -113,6 +113,13 @@ export interface FileSystem {
   accessAdvice(error: unknown): Text | undefined
 }
 
+/** The proxies for plain and for encrypted addresses, and the hosts that are reached without one. */
+export interface ProxySettings {
+  http?: string
+  https?: string
+  except: string[]
+}
+
 /** A measurement is `undefined`, or rejects, where it cannot be taken. */
 export interface OperatingSystem {
   processes: Processes
@@ -123,6 +130,8 @@ export interface OperatingSystem {
   onMainsPower(): Promise<boolean | undefined>
   /** Whether a default route leads through one of these network interfaces. */
   hasDefaultRoute(interfaces: string[]): Promise<boolean>
+  /** The proxy that is named in the desktop's settings. */
+  proxy(): Promise<ProxySettings | undefined>
   /** The time since the last key press or pointer movement. */
   idleMs(): Promise<number | undefined>
   keepAwake: Platform['keepAwake']

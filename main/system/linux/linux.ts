@@ -2,11 +2,13 @@ import type { OperatingSystem } from '../operating-system'
 import { onlyStreams } from '../posix/descriptors'
 import { inhibitSleep } from '../posix/inhibitor'
 import { zoneStamp } from '../posix/zone'
+import { outputOf } from '../programs'
 import { idleMs } from './idle'
 import { hasDefaultRoute } from './network'
 import { prepareNotice } from './notify'
 import { onMainsPower } from './power'
 import { processes } from './processes'
+import { gnomeProxy } from './proxy'
 import { keyringState } from './secret-service'
 import { shells } from './shells'
 import { watchUnlock } from './unlock'
@@ -18,6 +20,7 @@ export const linux: OperatingSystem = {
   onlyStreams,
   onMainsPower,
   hasDefaultRoute,
+  proxy: () => outputOf(['gsettings', ['list-recursively', 'org.gnome.system.proxy']]).then(gnomeProxy),
   idleMs,
   keepAwake: (reason) =>
     inhibitSleep(['systemd-inhibit', ['--what=sleep:idle', '--who=Tickwheel', `--why=${reason}`, 'cat']]),

@@ -8,6 +8,7 @@ import { zoneStamp } from '../posix/zone'
 import { numberFrom, outputOf } from '../programs'
 import { startMarked } from './marker-file'
 import { processes } from './processes'
+import { macosProxy } from './proxy'
 import { userService } from './user-service'
 
 export const macos: OperatingSystem = {
@@ -25,6 +26,8 @@ export const macos: OperatingSystem = {
     const routes = (await outputOf(['/usr/sbin/netstat', ['-rn']])).match(/^default\s.*/gm) ?? []
     return routes.some((route) => route.split(/\s+/).some((word) => interfaces.includes(word)))
   },
+
+  proxy: () => outputOf(['/usr/sbin/scutil', ['--proxy']]).then(macosProxy),
 
   async idleMs() {
     const ns = await numberFrom(['/usr/sbin/ioreg', ['-r', '-c', 'IOHIDSystem', '-d', '1']], /"HIDIdleTime" = (\d+)/)

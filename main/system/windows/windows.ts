@@ -3,11 +3,13 @@ import { promisify } from 'node:util'
 import { MINUTE_MS, SECOND_MS } from '../../../shared/duration'
 import { LIMITS } from '../../../shared/limits'
 import type { OperatingSystem } from '../operating-system'
+import { outputOf } from '../programs'
 import { readHandle, user32 } from './api'
 import { hasDefaultRoute, idleMs, keepAwake, onMainsPower } from './machine'
 import { prepareNotice } from './notify'
 import { processes } from './processes'
 import { windowsProgram } from './programs'
+import { PROXY_KEY, windowsProxy } from './proxy'
 import { shells } from './shells'
 
 /** There is no file to watch for a change of zone, so Windows is asked again this often. */
@@ -32,6 +34,7 @@ export const windows: OperatingSystem = {
   onlyStreams: (streams) => streams,
   onMainsPower,
   hasDefaultRoute,
+  proxy: () => outputOf([windowsProgram('reg.exe'), ['query', PROXY_KEY]]).then(windowsProxy),
   idleMs,
   keepAwake,
   prepareNotice,
