@@ -44,6 +44,8 @@ export const storedJobSchema = v.object({
   extras: v.optional(v.array(field.instant)),
   /** The real paths of the files that it was imported from. */
   sources: v.optional(v.array(v.string())),
+  /** The subscription that it follows, and a digest of the times that its event last had there. */
+  calendar: v.optional(v.object({ id: v.string(), times: v.string() })),
   /** The slots up to `through` that fell on a holiday, or while the job was disabled. */
   ruledOut: v.optional(v.object({ through: field.instant, slots: v.array(ruledOutSchema) })),
   /** The jobs that it follows and that have been deleted. */
