@@ -25,6 +25,8 @@ export interface InboxItem {
   eventAt?: number
   /** A warning ahead. Answering it only clears it: the reminder itself still comes. */
   isWarning?: boolean
+  /** The last success of an overdue job. The item says how long ago that is whenever it is read. */
+  overdueSince?: number
   offers?: Offer[]
   /** Only one of its offers answers it. Done does not. */
   needsChoice?: boolean

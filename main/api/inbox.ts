@@ -61,6 +61,7 @@ async function answer(context: Context, summary: Text, inbox: InboxChange[], not
 function notesOn(context: Context, items: InboxItem[]): Text[] {
   const [item, ...others] = items
   if (!item || others.length > 0) return []
+  if (item.kind === 'overdue') return [msg('It comes back each week until the job succeeds.')]
   if (item.isWarning && item.eventAt !== undefined && item.eventAt > context.clock.wallMs())
     return [
       msg('That was a warning ahead. The reminder itself still comes at {time}.', {

@@ -41,9 +41,10 @@ function hasRecovered({ kind, jobId = '', at }: Forwarded, { jobOf, marksOf }: I
   return kind === 'overdue' ? !overdue && lastSuccessAt > at : undefined
 }
 
-/** A failure is sent once however long it lasts. An alert or a notice that is raised again says something new. */
+/** A failure is sent once however long it lasts. An alert, a notice or an overdue job that is raised again is news. */
 function isUnsent({ kind, due }: InboxItem, sent: Forwarded | undefined): boolean {
-  return !sent || sent.isCleared === true || ((kind === 'alert' || kind === 'notice') && due !== (sent.due ?? due))
+  const isRaisedAgain = ['alert', 'notice', 'overdue'].includes(kind) && due !== (sent?.due ?? due)
+  return !sent || sent.isCleared === true || isRaisedAgain
 }
 
 /** Compares the inbox with what has been forwarded. */

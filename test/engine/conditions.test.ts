@@ -111,6 +111,36 @@ test('a monthly backup is not overdue between its slots, and is three days after
   expect(world.notices.map(({ title }) => title)).toEqual(['backup failed', 'backup is overdue'])
 })
 
+test('a drive that stays in a drawer is told of each week with its age, dismissed or not, until it is connected', async () => {
+  const world = await World.start()
+  const drive = driveOf(world)
+  await world.add('backup', cron('30 2 * * *'), { kind: 'backup', sources: [world.folder], destination: drive.path })
+  await world.passUntil('2027-01-14T02:00Z')
+  drive.unplug()
+  const skip = async (days) => (await world.sleep(days * 86_400_000 - 300_000), world.pass('5m'))
+  const ageIn = (text) => /It has not succeeded for (.*?)\./.exec(text)?.[1]
+  const told = () => world.notices.flatMap(({ body }) => ageIn(body) ?? [])
+  const shown = async () => (await world.inbox()).map(({ message }) => ageIn(message))
+
+  await skip(1)
+  await skip(3)
+  await skip(2)
+  expect([told(), await shown()]).toEqual([['4 days'], ['6 days']])
+  await skip(5.01)
+  expect(told()).toEqual(['4 days', '11 days'])
+
+  expect((await world.call('inbox.done', {})).notes).toEqual(['It comes back each week until the job succeeds.'])
+  await world.restart('1m', 'crash')
+  await skip(6)
+  expect(await shown()).toEqual([])
+  await skip(1.01)
+  expect([told().at(-1), await shown()]).toEqual(['18 days', ['18 days']])
+
+  drive.plug()
+  await skip(1)
+  expect(await world.inbox()).toEqual([])
+})
+
 test('a run whose conditions cannot be measured waits with the cause, and starts once they can', async () => {
   const world = await World.start()
   await world.add('job', every('1h'), script(), { conditions: { folders: [driveOf(world).path] } })

@@ -3,7 +3,7 @@ import { ringingOf } from '../../../shared/action'
 import { DAY_MS, durationMs, HOUR_MS, MINUTE_MS } from '../../../shared/duration'
 import { isReminder, type InboxItem } from '../../../shared/inbox'
 import type { Job } from '../../../shared/job'
-import { duration, msg, type Text } from '../../../shared/messages/text'
+import { duration, msg, sentences, type Text } from '../../../shared/messages/text'
 import type { Run } from '../../../shared/run'
 import { toLocal } from '../../schedule/zones/zone'
 
@@ -64,8 +64,12 @@ function titleAhead(name: Text, eventAt: number, nowMs: number, zone: string): T
   return msg('{name}, {days, plural, one {tomorrow} other {in # days}}', { name, days: eventDay - today })
 }
 
-/** An item about a time still to come says how far off that is now: "Birthday, in 7 days". */
+/** An item about another time says how far off that is now: "Birthday, in 7 days". */
 export function asOfNow(item: InboxItem, nowMs: number, zone: string): InboxItem {
-  const { eventAt = 0, title } = item
+  const { eventAt = 0, title, overdueSince } = item
+  if (overdueSince !== undefined) {
+    const age = msg('It has not succeeded for {time}.', { time: duration(nowMs - overdueSince, 1) })
+    return { ...item, message: sentences(age, item.message) }
+  }
   return eventAt > nowMs ? { ...item, title: titleAhead(title, eventAt, nowMs, zone) } : item
 }

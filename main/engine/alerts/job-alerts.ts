@@ -1,9 +1,9 @@
 import { isDeepStrictEqual } from 'node:util'
 import { actionKind } from '../../../shared/action'
-import { durationMs, HOUR_MS, MINUTE_MS } from '../../../shared/duration'
+import { DAY_MS, durationMs, HOUR_MS, MINUTE_MS } from '../../../shared/duration'
 import type { InboxItem } from '../../../shared/inbox'
 import { JOB_DEFAULTS, jobTraits, type Job } from '../../../shared/job'
-import { duration, msg, sentences, type Text } from '../../../shared/messages/text'
+import { msg, type Text } from '../../../shared/messages/text'
 import type { Run } from '../../../shared/run'
 import type { ActionAlert } from '../../actions/action'
 import type { StoredJob } from '../../store/catalog/stored-job'
@@ -17,8 +17,9 @@ import type { Inbox } from './inbox'
 import { itemId } from './items'
 
 const OVERRUN_SLOTS = 3
+const OVERDUE_AGAIN_MS = 7 * DAY_MS
 
-/** When to tell the user that a job is in trouble: once for each spell of it, and no more. */
+/** When to tell the user that a job is in trouble: once for each spell of it, and weekly while it is overdue. */
 export class JobAlerts {
   private readonly overlapsInARow = new Map<string, number>()
   private readonly toldOfWaitingAt = new Map<string, number>()
@@ -113,9 +114,11 @@ export class JobAlerts {
   armOverdue(jobId: string): void {
     const stored = this.parts.catalog.jobs.get(jobId)
     const deadlineMs = stored ? this.overdueAtMs(stored) : Infinity
-    const { overdue } = this.recorder.marks(jobId)
+    const { overdue, toldOverdueAt = 0 } = this.recorder.marks(jobId)
+    const nowMs = this.parts.clock.wallMs()
     this.driver.cancel('overdue-grace', jobId)
-    if (overdue && deadlineMs <= this.parts.clock.wallMs()) return
+    if (overdue && deadlineMs <= nowMs)
+      return this.driver.at('overdue', jobId, Math.min(toldOverdueAt, nowMs) + OVERDUE_AGAIN_MS)
     if (overdue) {
       this.recorder.mark(jobId, { overdue: false })
       this.inbox.withdraw(itemId('overdue', jobId))
@@ -131,12 +134,15 @@ export class JobAlerts {
     const runs = this.runs.list(job.id).map(({ run }) => run)
     if (!isGraceOver && runs.some((run) => !run.waitingFor))
       return this.driver.after('overdue-grace', job.id, MINUTE_MS)
-    const message = sentences(
-      msg('It has not succeeded for {time}.', { time: duration(nowMs - this.watchedSinceMs(stored), 1) }),
-      runs.find((run) => run.outcome === 'waiting')?.reason,
-    )
-    const item = this.item('overdue', job, msg('{name} is overdue', { name: job.name }), message)
-    this.recorder.mark(job.id, { overdue: true })
+    const waiting = runs.find((run) => run.outcome === 'waiting')?.reason ?? ''
+    const item = {
+      ...this.item('overdue', job, msg('{name} is overdue', { name: job.name }), waiting),
+      overdueSince: this.recorder.marks(job.id).lastSuccessAt ?? this.watchedSinceMs(stored),
+    }
+    this.recorder.mark(job.id, { overdue: true, toldOverdueAt: nowMs })
+    this.armOverdue(job.id)
+    // A snooze rings by itself when it ends.
+    if (this.recorder.state.inbox.get(item.id)?.snoozedUntil !== undefined) return
     const wasJustTold = nowMs - (this.toldOfWaitingAt.get(job.id) ?? 0) < HOUR_MS
     if (wasJustTold) this.inbox.put(item)
     else this.inbox.raise(item)

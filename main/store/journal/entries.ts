@@ -86,6 +86,8 @@ export interface JobMarks {
   /** The keys of the alerts that its action's last result named. */
   alerts?: string[]
   overdue?: boolean
+  /** When the overdue alert was last raised. It comes back a week later, answered or not. */
+  toldOverdueAt?: number
   /** The last outcomes, each a digit that indexes FINAL_OUTCOMES. */
   recent?: string
 }
