@@ -9,7 +9,6 @@ import type { CatalogData } from '../store/catalog/format'
 import { readDailyCopy } from '../store/catalog/reader'
 import { isSame, type StoredJob } from '../store/catalog/stored-job'
 import { setChanges, unionOfSets } from '../store/catalog/undo-steps'
-import { filterPaced, mapPaced } from '../system/pace'
 import { retentionLosses } from './jobs/check'
 import type { Handlers } from './context'
 
@@ -29,14 +28,14 @@ function named(things: { name: string }[]): Named {
   return { count: things.length, names: things.slice(0, NAMED).map(({ name }) => name) }
 }
 
-async function compare(copy: JobList, now: JobList): Promise<CopyPreview> {
-  const those = async ({ jobs }: JobList, isWanted: (stored: StoredJob) => boolean): Promise<Named> =>
-    named((await filterPaced(jobs.values(), isWanted)).map(({ job }) => job))
-  const sets = await setChanges(now.exclusionSets, copy.exclusionSets)
+function compare(copy: JobList, now: JobList): CopyPreview {
+  const those = ({ jobs }: JobList, isWanted: (stored: StoredJob) => boolean): Named =>
+    named([...jobs.values()].filter(isWanted).map(({ job }) => job))
+  const sets = setChanges(now.exclusionSets, copy.exclusionSets)
   return {
-    broughtBack: await those(copy, ({ job }) => !now.jobs.has(job.id)),
-    changed: await those(now, ({ job }) => !isSame(job, copy.jobs.get(job.id)?.job ?? job)),
-    removed: await those(now, ({ job }) => !copy.jobs.has(job.id)),
+    broughtBack: those(copy, ({ job }) => !now.jobs.has(job.id)),
+    changed: those(now, ({ job }) => !isSame(job, copy.jobs.get(job.id)?.job ?? job)),
+    removed: those(now, ({ job }) => !copy.jobs.has(job.id)),
     setsChanged: named(sets.flatMap(({ before, after }) => (before && after) ?? [])),
   }
 }
@@ -59,8 +58,8 @@ export const copyHandlers: Handlers<`copies.${'list' | 'preview' | 'restore'}`> 
     const { clock, edit, home, secrets } = context
     const copy = await readCopy(home, date)
     return edit(async (draft) => {
-      const { removed, setsChanged } = await compare(copy, draft)
-      const put = await mapPaced(copy.jobs.values(), (earlier) => {
+      const { removed, setsChanged } = compare(copy, draft)
+      const put = Array.from(copy.jobs.values(), (earlier) => {
         const current = draft.jobs.get(earlier.job.id)
         // A copy keeps no secret value alive, so the one that the job has now is used where there is one.
         const ids = (earlier.secrets ?? current?.secrets) && { ...earlier.secrets, ...current?.secrets }
@@ -76,7 +75,7 @@ export const copyHandlers: Handlers<`copies.${'list' | 'preview' | 'restore'}`> 
             : []),
         ],
         put: await secrets.seal(put),
-        remove: await filterPaced(draft.jobs.keys(), (id) => !copy.jobs.has(id)),
+        remove: [...draft.jobs.keys()].filter((id) => !copy.jobs.has(id)),
         // Date sets that were made since stay.
         exclusionSets: unionOfSets(draft.exclusionSets, copy.exclusionSets),
       }

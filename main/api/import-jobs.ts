@@ -8,7 +8,6 @@ import { nextSlots } from '../schedule/compile'
 import { checkZone } from '../schedule/zones/zone'
 import type { CatalogData } from '../store/catalog/format'
 import type { StoredJob } from '../store/catalog/stored-job'
-import { eachPaced, filterPaced } from '../system/pace'
 import type { PreparedImport } from '../transfer/import/prepare'
 import type { Installation } from '../transfer/installation'
 import { runTask } from '../transfer/run-task'
@@ -35,26 +34,20 @@ export async function installationOf(
 }
 
 /** An edit made meanwhile matters only if it touched a date set, or a job with an id or a name that the import writes. */
-async function stillHolds(
-  { toSave, removed }: PreparedImport,
-  planned: Installation,
-  draft: Readonly<CatalogData>,
-): Promise<boolean> {
-  const unmatched = new Set<StoredJob>()
-  await eachPaced(planned.jobs, (stored) => unmatched.add(stored))
-  await eachPaced(draft.jobs.values(), (stored) => unmatched.delete(stored) || unmatched.add(stored))
-  const touched = new Set<string | undefined>()
-  await eachPaced(unmatched, ({ job }) => touched.add(job.id).add(folded(job.name)))
+function stillHolds({ toSave, removed }: PreparedImport, planned: Installation, draft: Readonly<CatalogData>): boolean {
+  const unmatched = new Set<StoredJob>(planned.jobs)
+  for (const stored of draft.jobs.values()) if (!unmatched.delete(stored)) unmatched.add(stored)
+  const touched = new Set<string | undefined>([...unmatched].flatMap(({ job }) => [job.id, folded(job.name)]))
   const written = [...toSave.map(({ job }) => job), ...removed]
-  const clashing = await filterPaced(written, ({ id, name }) => touched.has(id) || touched.has(folded(name)))
-  return clashing.length === 0 && draft.exclusionSets === planned.exclusionSets
+  const clashes = written.some(({ id, name }) => touched.has(id) || touched.has(folded(name)))
+  return !clashes && draft.exclusionSets === planned.exclusionSets
 }
 
 /** It stops at a keyring that is locked. The secrets that were not read then count as changed. */
 async function storedSecrets({ catalog, secrets }: Context, ids: string[]): Promise<[string, SecretValues][]> {
   const values: [string, SecretValues][] = []
   try {
-    await eachPaced(ids, async (id) => values.push([id, await secrets.read(catalog.jobs.get(id)?.secrets)]))
+    for (const id of ids) values.push([id, await secrets.read(catalog.jobs.get(id)?.secrets)])
   } catch (error) {
     if (!(error instanceof Failure)) throw error
   }
@@ -69,11 +62,11 @@ async function prepare(
   // The keyring is opened only for a file that has secrets of its own to compare.
   const secretValues = await storedSecrets(context, prepared.secretsWanted)
   if (secretValues.length > 0) prepared = await runTask('prepareImport', { ...input, secretValues }, context.closing)
-  await eachPaced(prepared.countingFromRuns, (index) => {
+  for (const index of prepared.countingFromRuns) {
     const item = prepared.items[index]!
     const stored = context.catalog.jobs.get(item.job?.id ?? '')
     if (stored) item.next = nextSlots(context.engine.timetable(stored), input.nowMs, item.next.length)
-  })
+  }
   return prepared
 }
 
@@ -98,12 +91,12 @@ async function importOnce(context: Context, request: ImportRequest): Promise<Imp
     exclusionSets: setsToSave,
     isCurrent: (draft) => stillHolds(prepared, installation, draft),
   })
-  await eachPaced(saved.entries(), ([position, { job, unapproved }]) => {
+  for (const [position, { job, unapproved }] of saved.entries()) {
     const item = items[toSave[position]!.index ?? -1]
-    if (!item) return
+    if (!item) continue
     Object.assign(item.job!, { id: job.id, enabled: job.enabled })
     if (unapproved) item.approval = 'needed'
-  })
+  }
   return { ...reportOf(prepared), notes: prepared.notes.concat(notes), undoId, written: true }
 }
 

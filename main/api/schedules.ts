@@ -8,25 +8,24 @@ import { describeSchedule } from '../schedule/describe'
 import type { Timetable } from '../schedule/timetable'
 import { dateWords } from '../schedule/words'
 import type { StoredJob } from '../store/catalog/stored-job'
-import { mapPaced } from '../system/pace'
 import type { Context, Handlers } from './context'
 
 export const PREVIEW_COUNT = 5
 
-export async function previewOf(
+export function previewOf(
   { catalog }: Context,
   schedule: Schedule,
   timetable: Timetable,
   { zone, from, count = PREVIEW_COUNT }: { zone: string; from: number; count?: number },
   deletedLeaders: StoredJob['deletedLeaders'] = [],
-): Promise<SchedulePreview> {
+): SchedulePreview {
   return {
     description: describeSchedule(
       schedule,
       (id) => (catalog.jobs.get(id)?.job ?? deletedLeaders.find((leader) => leader.id === id))?.name,
       zone,
     ),
-    slots: await mapPaced(previewSlots(timetable, from, count), (slot) => slot),
+    slots: [...previewSlots(timetable, from, count)],
   }
 }
 
@@ -50,7 +49,7 @@ export const scheduleHandlers: Handlers<'schedule.preview' | 'schedule.chinaDays
     }
   },
 
-  async 'schedule.preview'(context, input) {
+  'schedule.preview'(context, input) {
     const { catalog, clock, engine } = context
     const { schedule, job, zone = engine.zone, from = clock.wallMs(), count } = input
     // The editor names a job by the id that it will have, so that a new job's random delays are shown as they will be.
@@ -64,7 +63,7 @@ export const scheduleHandlers: Handlers<'schedule.preview' | 'schedule.chinaDays
     const stored = job === undefined || input.zone !== undefined ? undefined : catalog.jobs.get(job)
     const edited = stored && withOnlySchedule(stored, schedule, engine.moment())
     const timetable = edited ? engine.timetable(edited) : fresh
-    const preview = await previewOf(context, schedule, timetable, { zone, from, count }, stored?.deletedLeaders)
+    const preview = previewOf(context, schedule, timetable, { zone, from, count }, stored?.deletedLeaders)
     const skips = new Set(edited && engine.timetables.inZone(edited).skips)
     const slots = preview.slots.map((slot) => (skips.has(slot.due) ? { ...slot, excluded: msg('Skipped') } : slot))
     return { ...preview, slots }

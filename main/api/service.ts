@@ -96,7 +96,7 @@ export async function openService(options: ServiceOptions): Promise<Service> {
     const spec = CALLS[name]
     if (RANK[spec.access] > RANK[access])
       throw new Failure(msg('This needs the Tickwheel app, or `tickwheel serve`, to be running.'))
-    const valid = await validateInput(spec.input, input ?? {})
+    const valid = validateInput(spec.input, input ?? {})
     if (spec.access !== 'read') quitting.signal.throwIfAborted()
     // A call may be the first thing to happen after a sleep or a clock change.
     engine.wake()

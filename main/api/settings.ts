@@ -5,7 +5,6 @@ import { isRepeating, type ExclusionSet } from '../../shared/schedule'
 import type { Change } from '../../shared/views'
 import { merge } from '../engine/edits/merge'
 import { mapSchedules, setsOf, type StoredJob } from '../store/catalog/stored-job'
-import { filterPaced, mapPaced } from '../system/pace'
 import { checkExclusionSets } from './jobs/check'
 import { ChangedMeanwhile } from './jobs/save'
 import type { Context, Handlers } from './context'
@@ -15,9 +14,9 @@ function changeSets(
   summary: Text,
   change: (sets: ExclusionSet[]) => ExclusionSet[],
 ): Promise<Change> {
-  return context.edit(async (draft) => {
+  return context.edit((draft) => {
     const exclusionSets = change(draft.exclusionSets)
-    await checkExclusionSets(exclusionSets, draft.jobs.values())
+    checkExclusionSets(exclusionSets, draft.jobs.values())
     return { summary, exclusionSets }
   })
 }
@@ -67,17 +66,16 @@ export const settingsHandlers: Handlers<
     }),
 
   'exclusions.put': ({ edit }, input) =>
-    edit(async ({ exclusionSets: sets, jobs }) => {
+    edit(({ exclusionSets: sets, jobs }) => {
       const index = sets.findIndex((each) => each.name === input.replaces)
       const replaces = sets[index]?.name
       const set = withUserChanges(input, sets[index])
       const { name } = set
       const exclusionSets = index < 0 ? [...sets, set] : sets.with(index, set)
-      await checkExclusionSets(exclusionSets, [])
+      checkExclusionSets(exclusionSets, [])
       if (replaces === undefined) return { summary: msg('Added the date set {name}', { name }), exclusionSets }
-      const users =
-        replaces === name ? [] : await filterPaced(jobs.values(), ({ job }) => setsOf(job).includes(replaces))
-      const put = await mapPaced(users, (stored) => withSetRenamed(stored, replaces, name))
+      const users = replaces === name ? [] : [...jobs.values()].filter(({ job }) => setsOf(job).includes(replaces))
+      const put = users.map((stored) => withSetRenamed(stored, replaces, name))
       return { summary: msg('Changed the date set {name}', { name }), exclusionSets, put }
     }),
 }

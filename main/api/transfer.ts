@@ -3,7 +3,6 @@ import type { TRANSFER_CALLS } from '../../shared/api/transfer'
 import { msg } from '../../shared/messages/text'
 import { InvalidInput } from '../../shared/problem'
 import { DEFAULT_EXPORT_FORMAT } from '../../shared/transfer'
-import { filterPaced, mapPaced } from '../system/pace'
 import { installedCrontab } from '../transfer/crontab/installed'
 import { runTask } from '../transfer/run-task'
 import type { Handlers } from './context'
@@ -15,10 +14,9 @@ export const transferHandlers: Handlers<keyof typeof TRANSFER_CALLS> = {
   'transfer.import': importJobs,
 
   async 'transfer.export'(context, { jobs, tag, format = DEFAULT_EXPORT_FORMAT }) {
-    const named = jobs && new Set(await mapPaced(await findJobs(context, jobs), ({ job }) => job.id))
+    const named = jobs && new Set(findJobs(context, jobs).map(({ job }) => job.id))
     const installation = await installationOf(context)
-    const found = await filterPaced(
-      installation.jobs,
+    const found = installation.jobs.filter(
       ({ job }) => (named?.has(job.id) ?? true) && (tag === undefined || job.tags?.includes(tag)),
     )
     if (tag !== undefined && found.length === 0)
@@ -26,7 +24,7 @@ export const transferHandlers: Handlers<keyof typeof TRANSFER_CALLS> = {
         named ? msg('None of these jobs has the tag "{tag}".', { tag }) : msg('No job has the tag "{tag}".', { tag }),
         'tag',
       )
-    const chosen = await mapPaced(found, ({ job }) => job.id)
+    const chosen = found.map(({ job }) => job.id)
     return runTask('exportJobs', { ...installation, format, chosen }, context.closing)
   },
 

@@ -7,11 +7,11 @@ import { checkCycles, checkExclusionSets, retentionLosses } from './jobs/check'
 import type { Handlers } from './context'
 
 /** A step that is reversed out of order can leave a job without its date set, or jobs that follow each other. */
-async function checkFits(draft: Readonly<CatalogData>, patch: Patch): Promise<void> {
+function checkFits(draft: Readonly<CatalogData>, patch: Patch): void {
   const { put = [], exclusionSets } = patch
-  const jobs = await patchedJobs(draft.jobs, patch)
-  await checkCycles(put, jobs)
-  await checkExclusionSets(exclusionSets ?? draft.exclusionSets, exclusionSets ? jobs.values() : put)
+  const jobs = patchedJobs(draft.jobs, patch)
+  checkCycles(put, jobs)
+  checkExclusionSets(exclusionSets ?? draft.exclusionSets, exclusionSets ? jobs.values() : put)
 }
 
 export const undoHandlers: Handlers<'undo'> = {
@@ -26,13 +26,15 @@ export const undoHandlers: Handlers<'undo'> = {
         step.isUndo
           ? msg('"{change}" cannot be redone. {cause}', { change, cause })
           : msg('"{change}" cannot be undone. {cause}', { change, cause })
-      const { result: patch, obstacle } = await reverseStep(step, draft, context.engine.moment())
+      const { result: patch, obstacle } = reverseStep(step, draft, context.engine.moment())
       if (obstacle && !overwrite) throw new Conflict(refusal(obstacle))
       const losses = await retentionLosses(context, patch.put)
       if (losses[0] && !overwrite) throw new Conflict(losses[0])
-      await checkFits(draft, patch).catch((error) => {
+      try {
+        checkFits(draft, patch)
+      } catch (error) {
         throw new InvalidInput(refusal(textOf(error)))
-      })
+      }
       const summary = step.isUndo ? msg('Redid: {change}', { change }) : msg('Undid: {change}', { change })
       return { ...patch, summary, notes: obstacle ? [obstacle, ...losses] : losses, reverses: step }
     }),

@@ -60,11 +60,6 @@ export class Engine implements EditedEngine {
     return this.units.driver.isRunning
   }
 
-  /** Rises whenever the slots to come may have changed, other than by the passing of time. */
-  get revision(): number {
-    return this.parts.catalog.revision + this.timetables.generation
-  }
-
   get zone(): string {
     return this.timetables.zone
   }
@@ -104,8 +99,8 @@ export class Engine implements EditedEngine {
     return dueMs !== undefined && dueMs <= this.parts.clock.wallMs()
   }
 
-  applyEdit(patch: Patch): Promise<void> {
-    return this.lifecycle.applyEdit(patch)
+  applyEdit(patch: Patch): void {
+    this.lifecycle.applyEdit(patch)
   }
 
   /** The inbox items that the edit will take out, in the form in which undo can bring them back. */

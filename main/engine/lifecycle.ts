@@ -3,7 +3,6 @@ import { isReminder } from '../../shared/inbox'
 import { msg } from '../../shared/messages/text'
 import type { Patch } from '../store/catalog/format'
 import { hasSameTriggers, setsOf, type StoredJob } from '../store/catalog/stored-job'
-import { eachPaced, filterPaced } from '../system/pace'
 import { itemId } from './alerts/items'
 import type { Units } from './assemble'
 import type { EngineParts } from './parts'
@@ -86,29 +85,21 @@ export class Lifecycle {
   }
 
   /** Puts a saved edit into force. What came due under the old definitions is settled under them first. */
-  async applyEdit(patch: Patch): Promise<void> {
-    const { put = [], remove = [], scriptsPause, exclusionSets, settings } = patch
+  applyEdit(patch: Patch): void {
+    const { exclusionSets, settings } = patch
     const { catalog, emit } = this.parts
     const { housekeeping, inbox, marks, planner, reminders, timetables } = this.units
-    const isAffected = (stored: StoredJob): unknown =>
-      (scriptsPause !== undefined && actionKind(stored.job.action).isPausedWithAll) ||
-      (exclusionSets && usesDateSets(stored))
-    const others =
-      scriptsPause !== undefined || exclusionSets ? await filterPaced(catalog.jobs.values(), isAffected) : []
-    await eachPaced(others, (stored) => {
-      this.settle(stored)
-      if (exclusionSets && usesDateSets(stored)) marks.closePast(stored)
-    })
-
     this.wake()
-    const edited = [...put.map(({ job }) => job.id), ...remove].map((id) => [id, catalog.jobs.get(id)] as const)
-    for (const [, before] of edited) if (before) this.settle(before)
+    const affected = this.affectedBy(patch)
+    for (const before of affected.values()) {
+      if (!before) continue
+      this.settle(before)
+      if (exclusionSets && usesDateSets(before)) marks.closePast(before)
+    }
     catalog.apply(patch)
     if (exclusionSets) timetables.forget()
-    for (const [id, before] of edited) this.followEdit(id, before)
+    for (const [id, before] of affected) this.followEdit(id, before)
     for (const change of patch.inbox ?? []) reminders.apply(change)
-
-    await eachPaced(others, ({ job: { id } }) => this.followEdit(id, catalog.jobs.get(id)))
     planner.armPauseEnd('', endOf(catalog.scriptsPause))
     if (settings) {
       housekeeping.hurry()
@@ -123,6 +114,22 @@ export class Lifecycle {
     const { recorder, timetables } = this.units
     // A command may have a TZ of its own. It then cannot tell which slots have come, and leaves them to the engine.
     if ((recorder.state.zone ?? timetables.zone) === timetables.zone) this.scheduler.settle(stored)
+  }
+
+  /** The jobs whose slots a patch may change, by id, as they are before it. A new job is `undefined`. */
+  private affectedBy({
+    put = [],
+    remove = [],
+    scriptsPause,
+    exclusionSets,
+  }: Patch): Map<string, StoredJob | undefined> {
+    const { jobs } = this.parts.catalog
+    const ids = [...remove, ...put.map(({ job }) => job.id)]
+    for (const [id, stored] of jobs) {
+      if (scriptsPause !== undefined && actionKind(stored.job.action).isPausedWithAll) ids.push(id)
+      if (exclusionSets && usesDateSets(stored)) ids.push(id)
+    }
+    return new Map(ids.map((id) => [id, jobs.get(id)]))
   }
 
   /** The latest time at which a crash can have happened: a running engine would have recorded the first owed slot. */

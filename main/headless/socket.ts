@@ -9,10 +9,9 @@ import { LIMITS } from '../../shared/limits'
 import { msg } from '../../shared/messages/text'
 import { Failure, type Reply } from '../../shared/problem'
 import { hasCode } from '../system/files'
-import { parsePaced, stringifyPaced } from '../system/paced-json'
 import { localChannel, type Channel, type Endpoint } from './endpoint'
 import { forwardEvents } from './events'
-import { jsonLine, readLines, writeTogether } from './lines'
+import { jsonLine, readLines } from './lines'
 
 interface Request {
   key?: string
@@ -41,11 +40,11 @@ const LOST: Reply<never> = {
   problem: { kind: 'failed', message: msg('Tickwheel quit before it answered.') },
 }
 
-async function answerRequest(socket: Socket, service: Connection, pieces: string[]): Promise<void> {
-  const { subscribe, id, name, input } = (await parsePaced(pieces)) as Request
+async function answerRequest(socket: Socket, service: Connection, line: string): Promise<void> {
+  const { subscribe, id, name, input } = JSON.parse(line) as Request
   if (subscribe) return forwardEvents(service, socket, (event) => jsonLine({ event }))
-  const blocks = await stringifyPaced({ id, reply: await service.call(name as CallName, input as never) })
-  if (socket.writable) writeTogether(socket, [...blocks, '\n'])
+  const reply = await service.call(name as CallName, input as never)
+  if (socket.writable) socket.write(jsonLine({ id, reply }))
 }
 
 function answerClient(socket: Socket, endpoint: Endpoint, service: Connection, calls: Set<Promise<unknown>>): void {
@@ -53,14 +52,14 @@ function answerClient(socket: Socket, endpoint: Endpoint, service: Connection, c
   readLines(
     socket,
     () => (greeted ? LIMITS.requestBytes : GREETING_LENGTH),
-    (pieces) => {
+    (line) => {
       if (greeted) {
-        const call = answerRequest(socket, service, pieces)
+        const call = answerRequest(socket, service, line)
           .catch((error: Error) => socket.destroy(error))
           .finally(() => calls.delete(call))
         return void calls.add(call)
       }
-      if ((JSON.parse(pieces.join('')) as Request).key !== endpoint.clientKey) throw new Error('The key is wrong.')
+      if ((JSON.parse(line) as Request).key !== endpoint.clientKey) throw new Error('The key is wrong.')
       greeted = true
       socket.write(jsonLine({ key: endpoint.serverKey }))
     },
@@ -157,8 +156,8 @@ function greetEngine(endpoint: Endpoint): Promise<SocketConnection | undefined> 
     readLines(
       socket,
       () => (greeted ? Infinity : GREETING_LENGTH),
-      (pieces) => {
-        const { key, event, id, reply } = JSON.parse(pieces.join('')) as Response
+      (line) => {
+        const { key, event, id, reply } = JSON.parse(line) as Response
         if (!greeted) {
           if (key !== endpoint.serverKey) throw new Error('The key is wrong.')
           greeted = true

@@ -4,6 +4,7 @@ import { randomBytes, timingSafeEqual } from 'node:crypto'
 import { once } from 'node:events'
 import { createServer, type IncomingMessage, type ServerResponse } from 'node:http'
 import type { AddressInfo } from 'node:net'
+import { json } from 'node:stream/consumers'
 import sirv from 'sirv'
 import type { CallName, Connection } from '../../shared/api'
 import { DAY_MS, MINUTE_MS } from '../../shared/duration'
@@ -12,10 +13,8 @@ import { say } from '../../shared/messages/say'
 import { msg, type Text } from '../../shared/messages/text'
 import { Failure } from '../../shared/problem'
 import { hasCode } from '../system/files'
-import { parsePaced, stringifyPaced } from '../system/paced-json'
 import { CONTENT_POLICY } from './content-policy'
 import { forwardEvents } from './events'
-import { writeTogether } from './lines'
 
 export interface WebHost {
   /** Holds the token: whoever has it can run commands. */
@@ -62,15 +61,10 @@ async function answerCall(service: Connection, request: IncomingMessage, respons
       413,
       msg('This is larger than the limit of {limit} MB.', { limit: LIMITS.requestBytes / 2 ** 20 }),
     )
-  const body = (await request
-    .setEncoding('utf8')
-    .toArray()
-    .then(parsePaced)
-    .catch(() => null)) as { name?: unknown; input?: never } | null
+  const body = (await json(request).catch(() => null)) as { name?: unknown; input?: never } | null
   if (typeof body?.name !== 'string') return refuse(response, 400, msg('A call is JSON with a name and an input.'))
-  const blocks = await stringifyPaced(await service.call(body.name as CallName, body.input as never))
-  writeTogether(response.writeHead(200, { 'Content-Type': 'application/json' }), blocks)
-  response.end()
+  const reply = await service.call(body.name as CallName, body.input as never)
+  response.writeHead(200, { 'Content-Type': 'application/json' }).end(JSON.stringify(reply))
 }
 
 function streamEvents(service: Connection, response: ServerResponse): void {

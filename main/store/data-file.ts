@@ -1,4 +1,3 @@
-import { createReadStream } from 'node:fs'
 import { copyFile, mkdir, readFile } from 'node:fs/promises'
 import { basename, dirname, join } from 'node:path'
 import type { Adapter } from 'lowdb'
@@ -6,9 +5,6 @@ import { msg, type Text } from '../../shared/messages/text'
 import { Failure, textOf } from '../../shared/problem'
 import { fileSystem } from '../system/file-system'
 import { hasCode, ifMissing, OWNER_FOLDER, replaceFile } from '../system/files'
-import { inBlocks, jsonPieces } from '../system/paced-json'
-
-const COPY_BLOCK_BYTES = 1024 * 1024
 
 /** Data that a later version wrote. It is never repaired or written over. */
 export class NewerData extends Failure {
@@ -56,7 +52,7 @@ export class DurableFile<Data> implements Adapter<Data> {
   constructor(
     private readonly path: string,
     private readonly version: number,
-    private readonly stringify: (data: Data) => Iterable<string> = jsonPieces,
+    private readonly stringify: (data: Data) => string = JSON.stringify,
   ) {}
 
   /** Throws a SyntaxError for a damaged file. The shape is the caller's to check. */
@@ -68,10 +64,10 @@ export class DurableFile<Data> implements Adapter<Data> {
     return (data ?? {}) as Data
   }
 
-  /** The data must not change until this settles. */
   async write(data: Data): Promise<void> {
-    await replaceFile(this.path, inBlocks(this.stringify(data)))
-    await replaceFile(sparePath(this.path), blocksOf(this.path)).catch(() => {})
+    const text = this.stringify(data)
+    await replaceFile(this.path, text)
+    await replaceFile(sparePath(this.path), text).catch(() => {})
   }
 }
 
@@ -88,11 +84,6 @@ export async function readChecked<Data>(
     if (error instanceof SyntaxError) return 'damaged'
     throw error
   }
-}
-
-/** Opens the file only once it is read from. */
-async function* blocksOf(path: string): AsyncGenerator<Buffer> {
-  yield* createReadStream(path, { highWaterMark: COPY_BLOCK_BYTES })
 }
 
 /** What went wrong with a data file, found while reading it. */

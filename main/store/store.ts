@@ -69,7 +69,7 @@ export async function openStore(
         .then(() => (notices.size > 0 ? ledger.checkpoint() : undefined))
         .catch(() => {}) // With no room to repair it, we go on from memory, and the next edit tries again.
     if (access === 'live') {
-      if (!jobs.damage) await catalog.dropUnusedSecrets()
+      if (!jobs.damage) catalog.dropUnusedSecrets()
       void secrets.moveToKeyring()
     }
 

@@ -13,7 +13,6 @@
 // Each process works on one call at a time, so giving up on a call harms no other.
 import { spawn, type ChildProcess } from 'node:child_process'
 import { createRequire } from 'node:module'
-import { setImmediate as nextTurn } from 'node:timers/promises'
 import { SECOND_MS } from '../../shared/duration'
 import { msg } from '../../shared/messages/text'
 import { Failure } from '../../shared/problem'
@@ -52,8 +51,6 @@ export interface CallOptions<Event> {
   graceMs?: number
   /** Calls with one key take turns, so that a hung path ties up one process however often it is asked about. */
   key?: string
-  /** A large input in pieces. They are copied one at a time, and the scheduler gets a turn between them. */
-  parts?: Iterable<unknown>
   onEvent?(event: Event): void
 }
 
@@ -101,12 +98,11 @@ export class HelperPool<Functions extends HelperFunctions> {
   call<Name extends keyof Functions & string>(
     name: Name,
     input: Parameters<Functions[Name]>[0],
-    { timeoutMs, signal, graceMs, key, parts = [], onEvent }: CallOptions<EventOf<Functions[Name]>> = {},
+    { timeoutMs, signal, graceMs, key, onEvent }: CallOptions<EventOf<Functions[Name]>> = {},
   ): Promise<Awaited<ReturnType<Functions[Name]>>> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted()
       let helper: Helper | undefined
-      let isSent = false
       const timers: NodeJS.Timeout[] = []
       let deadline: NodeJS.Timeout | undefined
       const allow = (ms: number | undefined): void => {
@@ -123,7 +119,7 @@ export class HelperPool<Functions extends HelperFunctions> {
         reject(error)
       }
       const giveUp = (error: unknown): void => {
-        if (!helper || !isSent || !graceMs) return fail(error)
+        if (!helper || !graceMs) return fail(error)
         void send(helper.child, { abort: true })
         timers.push(setTimeout(fail, graceMs, error))
       }
@@ -135,18 +131,10 @@ export class HelperPool<Functions extends HelperFunctions> {
         if ('error' in message) reject(unpackError(message.error))
         else resolve(message.value as Awaited<ReturnType<Functions[Name]>>)
       }
-      const sendCall = async (child: ChildProcess): Promise<void> => {
-        for (const part of parts) {
-          await send(child, { part }).then(() => nextTurn())
-          if (!this.running.has(call)) return
-        }
-        isSent = true
-        await send(child, { name, input })
-      }
       const start = (assigned: Helper): void => {
         helper = Object.assign(assigned, { onMessage, onEnd: fail })
         if (!helper.isReady) allow(START_LIMIT_MS)
-        sendCall(helper.child).catch(fail)
+        send(helper.child, { name, input }).catch(fail)
         timers.push(setTimeout(() => this.markSlow(call), SLOW_AFTER_MS))
       }
       const call: Call = { key, start, fail }

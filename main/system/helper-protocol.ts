@@ -6,8 +6,6 @@ import { errorCode } from './files'
 export interface HelperCall<Event = never> {
   /** Aborted when the caller gives up, if it allowed a grace period. */
   signal: AbortSignal
-  /** What the caller sent ahead of the input. */
-  parts: unknown[]
   emit(event: Event): void
 }
 
@@ -20,7 +18,7 @@ export interface PackedError {
   system: Pick<NodeJS.ErrnoException, 'code' | 'errno' | 'syscall' | 'path'>
 }
 
-export type ToHelper = { name: string; input: unknown } | { part: unknown } | { abort: true }
+export type ToHelper = { name: string; input: unknown } | { abort: true }
 export type FromHelper =
   { ready: true } | { event: unknown } | { value: unknown } | { error: PackedError; isFatal?: true }
 

@@ -3,7 +3,6 @@ import { MINUTE_MS } from '../../shared/duration'
 import { duration, msg } from '../../shared/messages/text'
 import { Failure } from '../../shared/problem'
 import { HelperCrash, HelperPool, HelperTimeout } from '../system/helper-process'
-import { addSlice, slicesOf, type Slice } from './slices'
 import type { Tasks } from './tasks'
 import type { TransferFunctions } from './transfer.helper'
 
@@ -17,10 +16,8 @@ type RunTask = <Name extends keyof Tasks>(
 export function taskRunner({ heapMb, timeoutMs }: { heapMb: number; timeoutMs: number }): RunTask {
   const helpers = new HelperPool<TransferFunctions>('transfer', { heapMb })
   return async (task, input, signal) => {
-    const result = {}
-    const onEvent = (slice: Slice): void => addSlice(result, slice)
     try {
-      await helpers.call('run', task, { parts: slicesOf(input), onEvent, signal, timeoutMs })
+      return JSON.parse(await helpers.call('run', { task, json: JSON.stringify(input) }, { signal, timeoutMs }))
     } catch (error) {
       if (error instanceof HelperTimeout)
         throw new Failure(
@@ -32,7 +29,6 @@ export function taskRunner({ heapMb, timeoutMs }: { heapMb: number; timeoutMs: n
         throw new Failure(msg('This needed too much memory, and nothing was changed. Try fewer jobs at a time.'))
       throw error
     }
-    return result as never
   }
 }
 

@@ -1,13 +1,10 @@
 import { serveHelper } from '../system/helper-main'
-import type { HelperCall } from '../system/helper-protocol'
-import { addSlice, slicesOf, type Slice } from './slices'
 import { TASKS, type Tasks } from './tasks'
 
 const functions = {
-  async run(task: keyof Tasks, { parts, emit }: HelperCall<Slice>): Promise<void> {
-    const input = {}
-    for (const part of parts.splice(0)) addSlice(input, part as Slice)
-    for (const slice of slicesOf(await TASKS[task](input as never))) emit(slice)
+  /** The input and the result travel as JSON, the form in which jobs are stored and sent everywhere else. */
+  async run({ task, json }: { task: keyof Tasks; json: string }): Promise<string> {
+    return JSON.stringify(await TASKS[task](JSON.parse(json) as never))
   },
 }
 

@@ -35,11 +35,6 @@ test('values keep their types, and a warm process is used again', async () => {
   expect(await pool.call('pid', undefined)).toBe(pid)
 })
 
-test('parts arrive in order, for their own call alone', async () => {
-  expect(await pool.call('parts', undefined, { parts: ['a', [2]] })).toEqual(['a', [2]])
-  expect(await pool.call('parts', undefined)).toEqual([])
-})
-
 test('calls with one key share a process', async () => {
   const pids = await Promise.all(Array.from({ length: 200 }, () => pool.call('pid', undefined, { key: 'a' })))
   expect(new Set(pids).size).toBe(1)

@@ -7,7 +7,6 @@ import { InvalidInput } from '../../shared/problem'
 const functions = {
   pid: () => process.pid,
   echo: (input: unknown) => input,
-  parts: (_: undefined, { parts }: HelperCall) => parts,
   read: (path: string) => readFileSync(path),
   stat: (path: string) => statSync(path).size,
   refuse() {

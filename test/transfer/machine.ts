@@ -16,8 +16,7 @@ import type { ImportReport, ImportRequest } from '../../shared/transfer'
 // process, on copies of their input and result. commands.test.ts and limits.test.ts use the real helper.
 vi.mock('../../main/transfer/run-task', async () => {
   const { TASKS } = await import('../../main/transfer/tasks')
-  const { addSlice, slicesOf } = await import('../../main/transfer/slices')
-  const copy = (message: object) => [...slicesOf(message)].reduce((all, slice) => (addSlice(all, slice), all), {})
+  const copy = (message: object) => JSON.parse(JSON.stringify(message))
   return { runTask: async (task: string, input: object) => copy(await TASKS[task](copy(input))) }
 })
 

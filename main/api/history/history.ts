@@ -8,16 +8,13 @@ import { historyCsv } from '../../store/history/csv'
 import { findRecord, statsOf } from '../../store/history/history'
 import { historyPage } from '../../store/history/page'
 import { timelinePage } from '../../store/history/timeline'
-import { batches, eachPaced, mapPaced } from '../../system/pace'
 import type { Context, Handlers } from '../context'
 import { matchingJobs } from '../jobs/search'
 import { unrecordedOf } from './unrecorded'
 import { upcomingPage } from '../upcoming/upcoming'
-import { UpcomingIndex } from '../upcoming/upcoming-index'
 
 const PAGE_RUNS = 50
 const CSV_PAGE_RUNS = 2000
-const CSV_BATCH_RUNS = 50
 const PAGE_LANES = 50
 /** More than a lane has room to draw. */
 const MAX_LANE_SLOTS = 1000
@@ -45,7 +42,7 @@ async function listRuns(
   const { jobId, notListed } = job === undefined ? {} : lookUpJob(context, job)
   const { home, logs, clock, catalog, engine } = context
   const jobs = job === undefined ? catalog.jobs.values() : jobId === undefined ? [] : [catalog.find(jobId)]
-  const unrecorded = await unrecordedOf(context, jobs, withoutRuledOut)
+  const unrecorded = unrecordedOf(context, jobs, withoutRuledOut)
   // The run of a job that has just been deleted may still be ending.
   if (jobId === undefined) unrecorded.openRuns.push(...engine.openRuns().filter((run) => !catalog.jobs.has(run.jobId)))
   await engine.flushed()
@@ -54,7 +51,7 @@ async function listRuns(
     { home, logs, nowMs: clock.wallMs(), ...unrecorded },
     { ...input, jobId, removedJob: notListed && job, limit, cursor: cursor?.replace(UNSEEN, '') },
   )
-  const answered = await mapPaced(found.runs, (run) => engine.reminders.withAnswer(run))
+  const answered = found.runs.map((run) => engine.reminders.withAnswer(run))
   const page = { ...found, runs: answered.filter((run) => run !== undefined) }
   const filtered = limit === 0 || outcomes?.length || search || from !== undefined || until !== undefined
   if (!notListed || filtered || page.runs.length > 0 || cursor?.endsWith(UNSEEN) === false) return page
@@ -65,7 +62,7 @@ async function listRuns(
 async function findRun(context: Context, jobId: string, runId: string): Promise<RunView | undefined> {
   const { catalog, engine, home } = context
   const stored = catalog.jobs.get(jobId)
-  const { openRuns, ruledOut } = await unrecordedOf(context, stored ? [stored] : [])
+  const { openRuns, ruledOut } = unrecordedOf(context, stored ? [stored] : [])
   return (
     [...openRuns, ...ruledOut].find(({ id }) => id === runId) ??
     engine.findRun(runId) ??
@@ -80,8 +77,7 @@ export const historyHandlers: Handlers<
 
   async 'history.csv'(context, input) {
     const { runs, cursor } = await listRuns(context, input, CSV_PAGE_RUNS)
-    const rows = await mapPaced(batches(runs, CSV_BATCH_RUNS), (batch) => historyCsv(batch, false))
-    return { text: historyCsv([], input.cursor === undefined) + rows.join(''), cursor }
+    return { text: historyCsv(runs, input.cursor === undefined), cursor }
   },
 
   async 'runs.get'(context, { jobId, runId }) {
@@ -115,21 +111,19 @@ export const historyHandlers: Handlers<
 
   async timeline(context, { from, until, search, cursor, offset = 0, limit = PAGE_LANES }) {
     if (until <= from) throw new InvalidInput(msg('The timeline must end after it starts.'), 'until')
-    const matching = await matchingJobs(context, { search })
+    const matching = matchingJobs(context, { search })
     const shown = matching.slice(offset, offset + limit)
     const jobIds = shown.map(({ job }) => job.id)
     const nowMs = context.clock.wallMs()
     const ahead = { from: Math.max(from, nowMs), until, limit: MAX_LANE_SLOTS }
     const hasSlots = cursor === undefined && until > nowMs
     const slots: UpcomingSlot[][] = []
-    await eachPaced(hasSlots ? shown : [], async (stored) => {
-      slots.push((await upcomingPage(context, new UpcomingIndex(context, [stored]), ahead)).slots)
-    })
-    const unrecorded = await unrecordedOf(context, cursor === undefined ? shown : [])
+    for (const stored of hasSlots ? shown : []) slots.push((await upcomingPage(context, [stored], ahead)).slots)
+    const unrecorded = unrecordedOf(context, cursor === undefined ? shown : [])
     const openRuns = unrecorded.openRuns.concat(unrecorded.ruledOut)
     await context.engine.flushed()
     const { bars, ...past } = await timelinePage(context.home, { jobIds, from, until, cursor, nowMs, openRuns })
-    const lanes = await mapPaced(shown.entries(), ([index, { job }]) => ({
+    const lanes = shown.map(({ job }, index) => ({
       jobId: job.id,
       jobName: job.name,
       kind: job.action.kind,

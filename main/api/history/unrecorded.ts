@@ -4,7 +4,6 @@ import type { Run } from '../../../shared/run'
 import type { RunView } from '../../../shared/views'
 import { ruledOutSlots } from '../../engine/edits/ruled-out'
 import type { StoredJob } from '../../store/catalog/stored-job'
-import { eachPaced } from '../../system/pace'
 import type { Context } from '../context'
 
 interface Unrecorded {
@@ -28,15 +27,15 @@ function ruledOutRuns(context: Context, stored: StoredJob): Run[] {
   }))
 }
 
-export async function unrecordedOf(
+export function unrecordedOf(
   context: Context,
   jobs: Iterable<StoredJob>,
   withoutRuledOut: boolean = false,
-): Promise<Unrecorded> {
+): Unrecorded {
   const found: Unrecorded = { openRuns: [], ruledOut: [] }
-  await eachPaced(jobs, (stored) => {
+  for (const stored of jobs) {
     for (const run of context.engine.unrecordedRuns(stored.job.id)) found.openRuns.push(run)
     if (!withoutRuledOut) found.ruledOut.push(...ruledOutRuns(context, stored))
-  })
+  }
   return found
 }

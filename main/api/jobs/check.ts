@@ -12,7 +12,6 @@ import type { Timetable } from '../../schedule/timetable'
 import { leadersOf, setsOf, type StoredJob } from '../../store/catalog/stored-job'
 import { hasCode } from '../../system/files'
 import { HelperPool } from '../../system/helper-process'
-import { eachPaced, filterPaced, pacer } from '../../system/pace'
 import { expandPath } from '../../system/paths'
 import { retentionLoss } from '../backups/retention'
 import type { Context } from '../context'
@@ -43,20 +42,20 @@ export function checkJob(
   })
 }
 
-export async function checkExclusionSets(sets: ExclusionSet[], jobs: Iterable<StoredJob>): Promise<void> {
+export function checkExclusionSets(sets: ExclusionSet[], jobs: Iterable<StoredJob>): void {
   const limit = LIMITS.listItems
   if (sets.length > limit) throw new InvalidInput(msg('There can be {limit, number} date sets at most.', { limit }))
   const names = new Set<string>()
-  await eachPaced(sets, (set) => {
+  for (const set of sets) {
     checkExclusionSet(set)
     if (names.has(set.name))
       throw new InvalidInput(msg('Two date sets are named "{name}".', { name: set.name }), 'set.name')
     names.add(set.name)
-  })
-  await eachPaced(jobs, ({ job }) => {
+  }
+  for (const { job } of jobs) {
     const set = setsOf(job).find((name) => !names.has(name))
     if (set) throw new InvalidInput(msg('The date set "{set}" is still used by {name}.', { set, name: job.name }))
-  })
+  }
 }
 
 function circleOf(chain: StoredJob[]): InvalidInput {
@@ -68,16 +67,16 @@ function circleOf(chain: StoredJob[]): InvalidInput {
 }
 
 /** Refuses a chain of followers that leads back to where it began. The search is depth first, with a stack of its own. */
-export async function checkCycles(changed: StoredJob[], jobs: ReadonlyMap<string, StoredJob>): Promise<void> {
+export function checkCycles(changed: StoredJob[], jobs: ReadonlyMap<string, StoredJob>): void {
   const states = new Map<StoredJob, 'on-path' | 'cleared'>()
   const path: StoredJob[] = []
-  const toVisit = [await filterPaced(changed, ({ job }) => leadersOf(job).length > 0)]
-  toVisit[0]!.reverse()
-  for (const pace = pacer(); toVisit.length > 0; await pace()) {
-    const next = toVisit.at(-1)!.pop()
+  const toVisit = [changed.toReversed()]
+  while (toVisit.length > 0) {
+    const next = toVisit.at(-1)?.pop()
     if (!next) {
       toVisit.pop()
-      if (path.length > 0) states.set(path.pop()!, 'cleared')
+      const cleared = path.pop()
+      if (cleared) states.set(cleared, 'cleared')
     } else if (states.get(next) === 'on-path') throw circleOf([...path, next])
     else if (!states.has(next)) {
       states.set(next, 'on-path')
@@ -122,10 +121,10 @@ export async function checkPaths(job: JobInput, before: JobInput | undefined, si
 /** What it would cost in snapshots to put these versions in place of the jobs as they are. */
 export async function retentionLosses(context: Context, versions: StoredJob[] = []): Promise<Text[]> {
   const losses: Text[] = []
-  await eachPaced(versions, async ({ job }) => {
+  for (const { job } of versions) {
     const before = context.catalog.jobs.get(job.id)
     const loss = before && (await retentionLoss(context, before, job))
     if (loss) losses.push(loss)
-  })
+  }
   return losses
 }

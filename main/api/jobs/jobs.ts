@@ -8,10 +8,10 @@ import { validate } from '../../../shared/validate'
 import { merge } from '../../engine/edits/merge'
 import { mergeJob } from '../../engine/edits/merge-job'
 import { revised, slotEditsDropped } from '../../engine/edits/revise'
+import { nextSlots } from '../../schedule/compile'
 import type { Timetable } from '../../schedule/timetable'
 import { isRescheduled, leadersOf, type StoredJob } from '../../store/catalog/stored-job'
 import { newId } from '../../store/catalog/undo-steps'
-import { eachPaced, filterPaced, mapPaced, sortPaced } from '../../system/pace'
 import { predecessorNotes } from '../backups/predecessors'
 import { retentionLoss } from '../backups/retention'
 import { checkJob, checkPaths } from './check'
@@ -24,14 +24,8 @@ import { ChangedMeanwhile, distinct, namesOf, Outdated, reviseJobs, saveJobs } f
 const PREVIEW_COUNT = 5
 const JOBS_NAMED = 10
 
-export async function findJobs({ catalog }: Context, namesOrIds: string[]): Promise<StoredJob[]> {
-  const found = new Set<StoredJob>()
-  await eachPaced(namesOrIds, (each) => found.add(catalog.find(each)))
-  return [...found]
-}
-
-function* slotsAfter(timetable: Timetable, afterMs: number, count: number): Generator<number> {
-  for (let due = timetable.next(afterMs); due !== undefined && count-- > 0; due = timetable.next(due)) yield due
+export function findJobs({ catalog }: Context, namesOrIds: string[]): StoredJob[] {
+  return [...new Set(namesOrIds.map((each) => catalog.find(each)))]
 }
 
 function refuseFinished(job: JobInput, timetable: Timetable, nowMs: number): void {
@@ -107,22 +101,19 @@ async function saveJob(context: Context, input: Input<'jobs.save'>): Promise<Res
         { dropped },
       ),
     )
-  const slots = slotsAfter(dryRun ? timetable : engine.timetable(stored), from ?? nowMs, count)
-  return { ...change, job: jobView(context, stored), next: await mapPaced(slots, (due) => due) }
+  const next = nextSlots(dryRun ? timetable : engine.timetable(stored), from ?? nowMs, count)
+  return { ...change, job: jobView(context, stored), next }
 }
 
 export const jobHandlers: Handlers<`jobs.${'list' | 'get' | 'save' | 'remove' | 'enable' | 'tag'}`> = {
-  async 'jobs.list'(context, { offset = 0, limit = Infinity, ...filter }) {
-    let found = await matchingJobs(context, filter)
+  'jobs.list'(context, { offset = 0, limit = Infinity, ...filter }) {
+    let found = matchingJobs(context, filter)
     if (filter.sort === 'next') {
-      const timed = await mapPaced(found, (stored) => ({
-        stored,
-        ms: nextRun(context, stored) ?? Number.MAX_SAFE_INTEGER,
-      }))
-      found = (await sortPaced(timed, (a, b) => a.ms - b.ms)).map(({ stored }) => stored)
+      const timed = found.map((stored) => ({ stored, ms: nextRun(context, stored) ?? Number.MAX_SAFE_INTEGER }))
+      found = timed.sort((a, b) => a.ms - b.ms).map(({ stored }) => stored)
     }
-    const jobs = await mapPaced(found.slice(offset, offset + limit), (stored) => jobView(context, stored))
-    return { jobs, total: found.length, tags: await allTags(context) }
+    const jobs = found.slice(offset, offset + limit).map((stored) => jobView(context, stored))
+    return { jobs, total: found.length, tags: allTags(context) }
   },
 
   'jobs.get': (context, { job }) => jobView(context, context.catalog.find(job)),
@@ -139,14 +130,13 @@ export const jobHandlers: Handlers<`jobs.${'list' | 'get' | 'save' | 'remove' | 
     }
   },
 
-  async 'jobs.remove'(context, { jobs }) {
-    const targets = await findJobs(context, jobs)
-    const removed = new Set<string>()
-    await eachPaced(targets, ({ job }) => removed.add(job.id))
-    return context.edit(async (draft) => {
+  'jobs.remove'(context, { jobs }) {
+    const targets = findJobs(context, jobs)
+    const removed = new Set(targets.map(({ job }) => job.id))
+    return context.edit((draft) => {
       const isLeftBehind = ({ job }: StoredJob): boolean =>
         !removed.has(job.id) && schedulesOf(job).length === leadersOf(job).filter((id) => removed.has(id)).length
-      const followers = await filterPaced(draft.jobs.values(), isLeftBehind)
+      const followers = [...draft.jobs.values()].filter(isLeftBehind)
       const names = list(followers.slice(0, JOBS_NAMED).map(({ job }) => job.name))
       return {
         summary: msg('Deleted {jobs}', { jobs: namesOf(targets) }),
@@ -157,10 +147,9 @@ export const jobHandlers: Handlers<`jobs.${'list' | 'get' | 'save' | 'remove' | 
   },
 
   async 'jobs.enable'(context, { jobs, enabled }) {
-    const targets = await findJobs(context, jobs)
+    const targets = findJobs(context, jobs)
     const approvals = new Map<string, Approval>()
-    if (enabled)
-      await eachPaced(targets, async ({ job, drives }) => approvals.set(job.id, await approveDrives(job, drives)))
+    if (enabled) for (const { job, drives } of targets) approvals.set(job.id, await approveDrives(job, drives))
     const named = namesOf(targets)
     const summary = enabled ? msg('Enabled {jobs}', { jobs: named }) : msg('Disabled {jobs}', { jobs: named })
     const moment = context.engine.moment()
@@ -171,19 +160,20 @@ export const jobHandlers: Handlers<`jobs.${'list' | 'get' | 'save' | 'remove' | 
 
     const notes: Text[] = []
     const finished: StoredJob[] = []
-    await eachPaced(targets, async ({ job: { id } }) => {
-      const [stored, marked = []] = [context.catalog.jobs.get(id), approvals.get(id)?.notes]
-      if (!stored) return
+    for (const { job } of targets) {
+      const stored = context.catalog.jobs.get(job.id)
+      if (!stored) continue
+      const marked = approvals.get(job.id)?.notes ?? []
       if (marked.length > 0) notes.push(...marked, ...(await predecessorNotes(context, stored)))
       if (statusOf(context, stored).status === 'finished') finished.push(stored)
-    })
+    }
     if (finished.length > 0)
       notes.push(msg('{jobs}: no time is left to come, so nothing will run.', { jobs: namesOf(finished) }))
-    return { ...change, notes: await distinct(notes) }
+    return { ...change, notes: distinct(notes) }
   },
 
-  async 'jobs.tag'(context, { jobs, add = [], remove }) {
-    const targets = await findJobs(context, jobs)
+  'jobs.tag'(context, { jobs, add = [], remove }) {
+    const targets = findJobs(context, jobs)
     return reviseJobs(context, targets, msg('Changed the tags of {jobs}', { jobs: namesOf(targets) }), (stored) => {
       const kept = [...new Set([...(stored.job.tags ?? []), ...[add].flat()])].filter((tag) => tag !== remove)
       const tags = validate(jobSchema.entries.tags, kept.length > 0 ? kept : undefined)

@@ -17,7 +17,7 @@ function pauseSummary(context: Context, targets: StoredJob[] | undefined, pause:
 }
 
 async function setPause(context: Context, jobs: string[] | undefined, pause: Pause | undefined): Promise<Change> {
-  const targets = jobs && (await findJobs(context, jobs))
+  const targets = jobs && findJobs(context, jobs)
   const summary = pauseSummary(context, targets, pause)
   if (!targets) return context.edit(() => ({ summary, scriptsPause: pause ?? null }))
   const change = await reviseJobs(context, targets, summary, (stored) => ({ ...stored, pause }))

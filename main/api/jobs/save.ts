@@ -11,7 +11,6 @@ import { patchedJobs, type CatalogData } from '../../store/catalog/format'
 import { JobNames } from '../../store/catalog/job-names'
 import { leadersOf, mapSchedules, type StoredJob } from '../../store/catalog/stored-job'
 import { newId } from '../../store/catalog/undo-steps'
-import { eachPaced, filterPaced, mapPaced } from '../../system/pace'
 import { predecessorNotes } from '../backups/predecessors'
 import { checkCycles, checkExclusionSets } from './check'
 import type { Context } from '../context'
@@ -42,7 +41,7 @@ export interface SaveRequest {
   /** When the jobs were judged to have a time to come. A slot between then and the write is still owed. */
   asOfMs?: number
   /** Whether what the caller read before asking still holds. If not, the save is refused with `Outdated`. */
-  isCurrent?(draft: Readonly<CatalogData>): boolean | Promise<boolean>
+  isCurrent?(draft: Readonly<CatalogData>): boolean
 }
 
 /** Another edit came between a caller's reading and its save. The caller may read again and retry. */
@@ -73,7 +72,7 @@ export function refuseUnapproved({ job: { name }, unapproved }: StoredJob): void
 /** A job that is left without an approval is stored as unapproved. */
 async function approveAll({ catalog }: Context, request: SaveRequest, notes: Text[]): Promise<Approved[]> {
   const approved: Approved[] = []
-  await eachPaced(request.jobs, async (entry) => {
+  for (const entry of request.jobs) {
     const { id = '', name, enabled } = entry.job
     const before = catalog.jobs.get(id)
     const isHeld = entry.unapproved ?? (before?.unapproved && !enabled)
@@ -86,7 +85,7 @@ async function approveAll({ catalog }: Context, request: SaveRequest, notes: Tex
       approved.push(entry)
       notes.push(msg('{name} stays disabled until you enable it: {cause}', { name, cause: textOf(error) }))
     }
-  })
+  }
   return approved
 }
 
@@ -109,21 +108,17 @@ function storedForm(entry: Approved, jobs: CatalogData['jobs'], moment: Moment, 
 }
 
 /** A leader may be given by name, and is stored by id. `jobs` is the list as it will be. */
-async function withLeaderIds(
-  placed: StoredJob[],
-  jobs: CatalogData['jobs'],
-  earlier: CatalogData['jobs'],
-): Promise<StoredJob[]> {
+function withLeaderIds(placed: StoredJob[], jobs: CatalogData['jobs'], earlier: CatalogData['jobs']): StoredJob[] {
   const isName = (leader: string, jobId: string): boolean => {
     const before = earlier.get(jobId)
     // A job whose leader was deleted can still be edited in other ways.
     return !jobs.has(leader) && !(before && leadersOf(before.job).includes(leader))
   }
-  const naming = await filterPaced(placed, ({ job }) => leadersOf(job).some((leader) => isName(leader, job.id)))
-  if (naming.length === 0) return placed
+  const namesALeader = ({ job }: StoredJob): boolean => leadersOf(job).some((leader) => isName(leader, job.id))
+  if (!placed.some(namesALeader)) return placed
   const names = new JobNames()
-  await eachPaced(jobs.values(), (stored) => names.add(stored))
-  return mapPaced(placed, (stored) => ({
+  for (const stored of jobs.values()) names.add(stored)
+  return placed.map((stored) => ({
     ...stored,
     job: mapSchedules(stored.job, (schedule, field) => {
       const leader = traitsOf(schedule).leader?.job
@@ -146,24 +141,25 @@ export async function saveJobs(context: Context, request: SaveRequest): Promise<
 
   let saved: StoredJob[] = []
   const change = await context.edit(async (draft) => {
-    if ((await request.isCurrent?.(draft)) === false) throw new Outdated()
-    const placed = await mapPaced(approved, (entry) => storedForm(entry, draft.jobs, moment, !request.needsDrives))
-    const jobs = await patchedJobs(draft.jobs, { put: placed, remove })
-    const linked = await withLeaderIds(placed, jobs, draft.jobs)
-    await eachPaced(linked, (stored) => jobs.set(stored.job.id, stored))
-    await checkCycles(linked, jobs)
-    if (exclusionSets) await checkExclusionSets(exclusionSets, jobs.values())
+    if (request.isCurrent?.(draft) === false) throw new Outdated()
+    const placed = approved.map((entry) => storedForm(entry, draft.jobs, moment, !request.needsDrives))
+    const jobs = patchedJobs(draft.jobs, { put: placed, remove })
+    const linked = withLeaderIds(placed, jobs, draft.jobs)
+    for (const stored of linked) jobs.set(stored.job.id, stored)
+    checkCycles(linked, jobs)
+    if (exclusionSets) checkExclusionSets(exclusionSets, jobs.values())
     saved = await context.secrets.seal(linked)
-    return { summary, notes: await distinct(notes), put: saved, remove, exclusionSets }
+    return { summary, notes: distinct(notes), put: saved, remove, exclusionSets }
   })
-  const newlyMarked = await filterPaced(approved.keys(), (index) => approved[index]!.approval?.notes.length)
-  for (const index of newlyMarked) change.notes.push(...(await predecessorNotes(context, saved[index]!)))
+  for (const [index, stored] of saved.entries()) {
+    const isNewlyMarked = approved[index]?.approval?.notes.length
+    if (isNewlyMarked) change.notes.push(...(await predecessorNotes(context, stored)))
+  }
   return { ...change, saved }
 }
 
-export async function distinct(texts: Text[]): Promise<Text[]> {
-  const byContent = new Map<string, Text>()
-  await eachPaced(texts, (text) => byContent.set(JSON.stringify(text), text))
+export function distinct(texts: Text[]): Text[] {
+  const byContent = new Map(texts.map((text) => [JSON.stringify(text), text]))
   return [...byContent.values()]
 }
 
@@ -174,9 +170,9 @@ export function reviseJobs(
   summary: Text,
   change: (stored: StoredJob) => StoredJob,
 ): Promise<Change> {
-  return context.edit(async ({ jobs }) => ({
+  return context.edit(({ jobs }) => ({
     summary,
-    put: await mapPaced(targets, ({ job: { id, name } }) => {
+    put: targets.map(({ job: { id, name } }) => {
       const stored = jobs.get(id)
       if (!stored) throw new Conflict(msg('{name} is no longer in the job list.', { name }))
       return change(stored)

@@ -15,8 +15,8 @@ import type { Context } from '../context'
 /** An hourly job is still listed slot by slot, also on a day of 25 hours. */
 const MAX_LISTED_EACH_DAY = 25
 
-/** All that decides a job's upcoming slots. Jobs that agree in it share the work of finding them. */
-export interface Outlook {
+/** All that decides a job's upcoming slots. */
+interface Outlook {
   timetable: Timetable
   /** Slots before this are dropped by a pause. */
   droppedUntilMs: number
@@ -28,10 +28,10 @@ export interface Outlook {
   delayed: number[]
 }
 
-export type SharedSlot = Omit<UpcomingSlot, 'jobId' | 'jobName' | 'kind'>
+export type JobSlot = Omit<UpcomingSlot, 'jobId' | 'jobName' | 'kind'>
 
 /** The instants in (afterMs, lastMs]. */
-export interface Stretch {
+interface Stretch {
   afterMs: number
   lastMs: number
 }
@@ -77,7 +77,7 @@ function* scheduledSlots(
   outlook: Outlook,
   zone: Zone,
   { afterMs, lastMs, withoutExcluded }: SlotQuery,
-): Generator<SharedSlot> {
+): Generator<JobSlot> {
   const { timetable, droppedUntilMs, heldUntilMs, skips } = outlook
   for (let resumeMs: number | undefined = afterMs; resumeMs !== undefined;) {
     const explained: Iterable<Slot> = withoutExcluded ? allowedSlots(timetable, resumeMs) : timetable.explain(resumeMs)
@@ -101,9 +101,9 @@ function* scheduledSlots(
 }
 
 /** In order. Days are those of `zone`. */
-export function* slotsOf(outlook: Outlook, zone: Zone, query: SlotQuery): Generator<SharedSlot> {
+export function* slotsOf(outlook: Outlook, zone: Zone, query: SlotQuery): Generator<JobSlot, void> {
   const extras = outlook.extras.filter((due) => due > query.afterMs && due <= query.lastMs)
-  const extra = (due: number): SharedSlot => ({
+  const extra = (due: number): JobSlot => ({
     due,
     extra: true,
     ...(outlook.delayed.includes(due) && { delayed: true }),

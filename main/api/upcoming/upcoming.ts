@@ -1,17 +1,19 @@
+import { actionKind } from '../../../shared/action'
 import { moveSteps } from '../../../shared/api/upcoming'
 import { DAY_MS } from '../../../shared/duration'
+import { jobTraits } from '../../../shared/job'
 import { list, msg, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import type { UpcomingSlot } from '../../../shared/views'
 import { isChained } from '../../engine/slots/timetables'
 import { LAST_MS } from '../../schedule/calendar'
-import { toInstant, toLocal } from '../../schedule/zones/zone'
+import { toInstant, toLocal, zoneNamed } from '../../schedule/zones/zone'
 import type { StoredJob } from '../../store/catalog/stored-job'
-import { eachPaced } from '../../system/pace'
 import { hasSlot } from '../../triggers/timetable'
+import { MinHeap } from '../../wheel/min-heap'
 import type { Context, Handlers } from '../context'
 import { nextRun } from '../jobs/view'
-import { isTimer, UpcomingIndex, upcomingIndex } from './upcoming-index'
+import { firstDue, outlookOf, runCounter, slotsOf, type JobSlot, type SlotQuery } from './outlook'
 
 const DEFAULT_PAGE_SLOTS = 100
 const MAX_OFFSET = 1_000_000
@@ -25,19 +27,63 @@ interface Query {
   withoutExcluded?: boolean
 }
 
+/** How far one job's slots have been listed. */
+interface Cursor {
+  stored: StoredJob
+  /** Breaks ties, by the order in which the jobs were created. */
+  rank: number
+  /** When `slot` is due. Most jobs never reach the page, so a first slot is worked out only when its time is up. */
+  dueMs: number
+  slot?: JobSlot
+  rest: Generator<JobSlot, void>
+  heapIndex: number
+}
+
+/** A reminder that rings once. */
+function isTimer({ job }: StoredJob): boolean {
+  return jobTraits(job).isSingle === true && actionKind(job.action).wantsAnswer
+}
+
+/** The slots of all the jobs, merged in order of time. */
+function* mergedSlots(context: Context, jobs: StoredJob[], query: SlotQuery): Generator<[StoredJob, JobSlot]> {
+  const zone = zoneNamed(context.engine.zone)
+  const cursors = new MinHeap<Cursor>((a, b) => (a.dueMs - b.dueMs || a.rank - b.rank) < 0)
+  for (const [rank, stored] of jobs.entries()) {
+    const outlook = outlookOf(context, stored)
+    const dueMs = firstDue(outlook, query.afterMs)
+    if (dueMs <= query.lastMs) cursors.push({ stored, rank, dueMs, rest: slotsOf(outlook, zone, query), heapIndex: -1 })
+  }
+  for (let cursor = cursors.pop(); cursor; cursor = cursors.pop()) {
+    if (cursor.slot) yield [cursor.stored, cursor.slot]
+    const slot = cursor.rest.next().value
+    if (slot) cursors.push({ ...cursor, slot, dueMs: slot.due })
+  }
+}
+
+/** How many slots will run between each edge and the next. */
+function loadOf(context: Context, edges: number[]): number[] {
+  const nowMs = context.clock.wallMs()
+  const counters = Array.from(context.catalog.jobs.values(), (stored) => runCounter(outlookOf(context, stored)))
+  return edges.slice(1).map((edge, before) => {
+    const lastMs = edge - 1
+    const afterMs = Math.min(Math.max((edges[before] ?? 0) - 1, nowMs), lastMs)
+    return counters.reduce((sum, runsIn) => sum + runsIn({ afterMs, lastMs }), 0)
+  })
+}
+
 /** Marks the slots that would run if their job's conditions were met. */
 async function markWaiting({ catalog, engine }: Context, slots: UpcomingSlot[]): Promise<void> {
   const willRun = (slot: UpcomingSlot): boolean => !slot.excluded && !slot.skipped && !slot.paused
   // All are asked before any is awaited, since a drive may take seconds to answer.
   const unmet = new Map<string, Promise<Text[]>>()
-  await eachPaced(slots, (slot) => {
+  for (const slot of slots) {
     const stored = catalog.jobs.get(slot.jobId)
     if (stored && willRun(slot) && !unmet.has(slot.jobId)) unmet.set(slot.jobId, engine.unmetConditions(stored))
-  })
-  await eachPaced(slots, async (slot) => {
+  }
+  for (const slot of slots) {
     const states = willRun(slot) ? await unmet.get(slot.jobId) : undefined
     if (states?.length) slot.willWait ??= list(states)
-  })
+  }
 }
 
 function takenTimes({ engine }: Context, stored: StoredJob, due: number): number[] | undefined {
@@ -52,27 +98,27 @@ function takenTimes({ engine }: Context, stored: StoredJob, due: number): number
 /** The slots in [from, until) that are still to come. */
 export async function upcomingPage(
   context: Context,
-  index: UpcomingIndex,
+  jobs: StoredJob[],
   { from = 0, until = LAST_MS + 1, offset = 0, limit, withoutExcluded }: Query,
 ): Promise<{ slots: UpcomingSlot[]; more: boolean }> {
   const slots: UpcomingSlot[] = []
   const nextRuns = new Map<StoredJob, number | undefined>()
   let passed = 0
   let more = false
-  await index.walk({ afterMs: from - 1, lastMs: until - 1, withoutExcluded }, (stored, slot) => {
+  const query = { afterMs: Math.max(from - 1, context.clock.wallMs()), lastMs: until - 1, withoutExcluded }
+  for (const [stored, slot] of mergedSlots(context, jobs, query)) {
     // After the clock was set back, slots that lie ahead again have already had their turn.
     const isSettled = !slot.extra && (slot.lastDue ?? slot.due) <= context.engine.timetables.handledUntil(stored)
-    if (isSettled || passed++ < offset) return true
+    if (isSettled || passed++ < offset) continue
     more = slots.length === limit
-    if (more) return false
+    if (more) break
     if (!nextRuns.has(stored)) nextRuns.set(stored, nextRun(context, stored))
     const { id, name, action } = stored.job
     const isNext = slot.due === nextRuns.get(stored) || undefined
     const timer = (isTimer(stored) && !slot.extra) || undefined
     const taken = isNext && !slot.extra ? takenTimes(context, stored, slot.due) : undefined
     slots.push({ jobId: id, jobName: name, kind: action.kind, ...slot, isNext, timer, takenTimes: taken })
-    return true
-  })
+  }
   await markWaiting(context, slots)
   return { slots, more }
 }
@@ -83,11 +129,8 @@ export const upcomingHandlers: Handlers<'upcoming.list' | 'upcoming.load'> = {
       throw new InvalidInput(msg('That is too far to page. Give a later start.'), 'offset')
     if ((query.until ?? Infinity) < (query.from ?? 0))
       throw new InvalidInput(msg('The end is before the start.'), 'until')
-    const index =
-      job === undefined
-        ? upcomingIndex(context, timers ? 'timers' : 'all')
-        : new UpcomingIndex(context, [context.catalog.find(job)], timers ? isTimer : undefined)
-    return upcomingPage(context, index, { ...query, limit })
+    const jobs = job === undefined ? [...context.catalog.jobs.values()] : [context.catalog.find(job)]
+    return upcomingPage(context, timers ? jobs.filter(isTimer) : jobs, { ...query, limit })
   },
 
   'upcoming.load'(context, { edges }) {
@@ -95,6 +138,6 @@ export const upcomingHandlers: Handlers<'upcoming.list' | 'upcoming.load'> = {
       throw new InvalidInput(msg('The edges must rise.'), 'edges')
     if (edges.at(-1)! - edges[0]! > MAX_LOAD_DAYS * DAY_MS)
       throw new InvalidInput(msg('The load can be asked for at most ten years at a time.'), 'edges')
-    return upcomingIndex(context).load(edges)
+    return loadOf(context, edges)
   },
 }

@@ -2,20 +2,15 @@ import { LIMITS } from '../../../shared/limits'
 import { msg, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import { jobTraits } from '../../../shared/job'
-import type { ExclusionSet } from '../../../shared/schedule'
 import type { Change } from '../../../shared/views'
 import type { Catalog } from '../../store/catalog/catalog'
 import { applyPatch, type CatalogData, type Patch } from '../../store/catalog/format'
 import { hasSameTriggers, isRescheduled, type StoredJob } from '../../store/catalog/stored-job'
-import { newId, setChanges, unionOfSets, withStep, type JobChange, type UndoStep } from '../../store/catalog/undo-steps'
+import { newId, setChanges, withStep, type JobChange, type UndoStep } from '../../store/catalog/undo-steps'
 import type { InboxChange } from '../../store/journal/entries'
-import { batches, eachPaced, mapPaced } from '../../system/pace'
 import type { Timetables } from '../slots/timetables'
 import type { Moment } from './revise'
 import { withSideNotes } from './side-notes'
-
-/** The engine takes in a large edit this many jobs at a time. */
-const BATCH_JOBS = 50
 
 interface Edit extends Patch {
   summary: Text
@@ -35,26 +30,13 @@ export interface EditedEngine {
   /** The inbox items that go with the jobs that a patch deletes or disables. */
   withdrawnBy(patch: Patch): InboxChange[]
   /** Applies a patch, which is on disk by now, to the catalog and to what is scheduled. */
-  applyEdit(patch: Patch): Promise<void>
+  applyEdit(patch: Patch): void
 }
 
 interface Request {
   plan: Plan
   resolve(change: Change): void
   reject(error: unknown): void
-}
-
-function* jobParts({ put = [], remove = [] }: Patch): Generator<Patch> {
-  for (const ids of batches(remove, BATCH_JOBS)) yield { remove: ids }
-  for (const jobs of batches(put, BATCH_JOBS)) yield { put: jobs }
-}
-
-/** The patch in small parts. `sets` are the date sets from before it. */
-function* partsOf({ put, remove, ...shared }: Patch, sets: ExclusionSet[]): Generator<Patch> {
-  // While jobs move from one date set to another, as when it is renamed, both must be there.
-  if (shared.exclusionSets && put?.length) yield { exclusionSets: unionOfSets(sets, shared.exclusionSets) }
-  yield* jobParts({ put, remove })
-  if (Object.values(shared).some((part) => part !== undefined)) yield shared
 }
 
 /** Makes edits one after another. Each takes effect, and is answered, only once it is on disk. */
@@ -83,15 +65,19 @@ export class EditQueue {
     const accepted: (Request & { patch: Patch; change: Change })[] = []
     try {
       const draft = await this.catalog.draft()
-      await eachPaced(requests, (request) =>
-        this.prepare(draft, request.plan).then((planned) => accepted.push({ ...request, ...planned }), request.reject),
-      )
+      for (const request of requests) {
+        try {
+          accepted.push({ ...request, ...(await this.prepare(draft, request.plan)) })
+        } catch (error) {
+          request.reject(error)
+        }
+      }
       if (accepted.length === 0) return
       const notes = await this.catalog.write(draft)
-      await eachPaced(accepted, async ({ patch, change, resolve }) => {
-        await eachPaced(partsOf(patch, this.catalog.exclusionSets), (part) => this.engine.applyEdit(part))
+      for (const { patch, change, resolve } of accepted) {
+        this.engine.applyEdit(patch)
         resolve({ ...change, notes: [...change.notes, ...notes] })
-      })
+      }
     } catch (error) {
       for (const { reject } of requests) reject(error)
     }
@@ -100,15 +86,15 @@ export class EditQueue {
   private async prepare(draft: CatalogData, plan: Plan): Promise<{ patch: Patch; change: Change }> {
     const { summary, notes = [], reverses, ...planned } = await plan(draft)
     const moment = this.engine.moment()
-    const jobs = await this.jobChanges(draft, planned)
+    const jobs = this.jobChanges(draft, planned)
     const growth = jobs.reduce((sum, { before, after }) => sum + Number(!before) - Number(!after), 0)
     if (draft.jobs.size + growth > LIMITS.jobs)
       throw new InvalidInput(msg('That would pass the limit of {limit, number} jobs.', { limit: LIMITS.jobs }))
 
     const { settings, exclusionSets, scriptsPause } = planned
-    const sets = exclusionSets && (await setChanges(draft.exclusionSets, exclusionSets))
-    const inbox = await this.inboxChanges(planned)
-    const patch = { ...planned, inbox, put: await withSideNotes(draft, planned, sets, moment) }
+    const sets = exclusionSets && setChanges(draft.exclusionSets, exclusionSets)
+    const inbox = this.inboxChanges(planned)
+    const patch = { ...planned, inbox, put: withSideNotes(draft, planned, sets, moment) }
     const step: UndoStep = {
       id: newId(),
       summary: reverses?.summary ?? summary,
@@ -124,17 +110,16 @@ export class EditQueue {
     }
     const otherSteps = draft.undo.filter((each) => each !== reverses)
     draft.undo = withStep(otherSteps, step)
-    await eachPaced(partsOf(patch, draft.exclusionSets), (part) => applyPatch(draft, part))
+    applyPatch(draft, patch)
     return { patch, change: { summary, notes, undoId: step.id } }
   }
 
-  private async inboxChanges({ inbox = [], put, remove }: Patch): Promise<Patch['inbox']> {
-    const withdrawn = await mapPaced(jobParts({ put, remove }), (part) => this.engine.withdrawnBy(part))
-    const all = inbox.concat(...withdrawn)
+  private inboxChanges(patch: Patch): Patch['inbox'] {
+    const all = [...(patch.inbox ?? []), ...this.engine.withdrawnBy(patch)]
     return all.length > 0 ? all : undefined
   }
 
-  private async jobChanges({ jobs }: CatalogData, { put = [], remove = [] }: Patch): Promise<JobChange[]> {
+  private jobChanges({ jobs }: CatalogData, { put = [], remove = [] }: Patch): JobChange[] {
     const changes: JobChange[] = []
     const add = (before: StoredJob | undefined, after?: StoredJob): void => {
       const stops = before?.job.enabled && (!after?.job.enabled || movesOneOff(before, after))
@@ -143,8 +128,8 @@ export class EditQueue {
         before && !(after && hasSameTriggers(after, before)) ? this.engine.timetables.delayedEvents(before) : []
       changes.push({ before, after, endedWait, endedDelays: delays.length > 0 ? delays : undefined })
     }
-    await eachPaced(remove, (id) => jobs.has(id) && add(jobs.get(id)))
-    await eachPaced(put, (after) => add(jobs.get(after.job.id), after))
+    for (const id of remove) if (jobs.has(id)) add(jobs.get(id))
+    for (const after of put) add(jobs.get(after.job.id), after)
     return changes
   }
 }

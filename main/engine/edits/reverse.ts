@@ -6,7 +6,6 @@ import { sortedSet } from '../../schedule/sorted'
 import type { CatalogData, Patch } from '../../store/catalog/format'
 import { isRescheduled, isSame, type StoredJob } from '../../store/catalog/stored-job'
 import type { JobChange, UndoStep } from '../../store/catalog/undo-steps'
-import { eachPaced } from '../../system/pace'
 import { merge } from './merge'
 import { mergeJob } from './merge-job'
 import { activeAfter, revised, type Moment } from './revise'
@@ -101,19 +100,15 @@ function reverseSets(changes: NonNullable<UndoStep['sets']>, current: ExclusionS
 }
 
 /** The patch that reverses the step, and only the fields that it changed. */
-export async function reverseStep(
-  step: UndoStep,
-  data: Readonly<CatalogData>,
-  moment: Moment,
-): Promise<Reversal<Patch>> {
+export function reverseStep(step: UndoStep, data: Readonly<CatalogData>, moment: Moment): Reversal<Patch> {
   const patch: Patch & Required<Pick<Patch, 'put' | 'remove'>> = { put: [], remove: [] }
   let obstacle: Text | undefined
-  await eachPaced(step.jobs, (change) => {
+  for (const change of step.jobs) {
     const reversal = reverseJob(change, data.jobs, step.at, moment)
     obstacle ??= reversal.obstacle
     if (reversal.result) patch.put.push(reversal.result)
     else if (reversal.result === null) patch.remove.push(change.after!.job.id)
-  })
+  }
   if (step.sets) {
     const reversal = reverseSets(step.sets, data.exclusionSets)
     patch.exclusionSets = reversal.result

@@ -1,29 +1,25 @@
 // What an edit notes beside the jobs, so that the past can still be told afterwards. Undo leaves these notes alone.
-import type { Job } from '../../../shared/job'
 import type { CatalogData, Patch } from '../../store/catalog/format'
 import { isRescheduled, leadersOf, setsOf, type StoredJob } from '../../store/catalog/stored-job'
 import type { UndoStep } from '../../store/catalog/undo-steps'
-import { eachPaced } from '../../system/pace'
 import type { Moment } from './revise'
 import { withRuledOut } from './ruled-out'
 
 /** The jobs that the patch puts, and any others that get a note. `draft` is the catalog before the patch. */
-export async function withSideNotes(
+export function withSideNotes(
   draft: Readonly<CatalogData>,
   { put = [], remove = [] }: Patch,
   setChanges: UndoStep['sets'] = [],
   moment: Moment,
-): Promise<StoredJob[]> {
-  const noted = new Map<string, StoredJob>()
-  const deleted = new Map<string, Job | undefined>()
-  await eachPaced(put, (stored) => noted.set(stored.job.id, stored))
-  await eachPaced(remove, (id) => deleted.set(id, draft.jobs.get(id)?.job))
+): StoredJob[] {
+  const noted = new Map(put.map((stored) => [stored.job.id, stored]))
+  const deleted = new Map(remove.map((id) => [id, draft.jobs.get(id)?.job]))
   const changedSets = new Set(setChanges.map(({ before }) => before?.name))
 
   const mayConcernOthers = deleted.size + changedSets.size > 0
-  await eachPaced(mayConcernOthers ? draft.jobs.keys() : noted.keys(), (id) => {
+  for (const id of mayConcernOthers ? draft.jobs.keys() : noted.keys()) {
     const before = draft.jobs.get(id)
-    if (!before || deleted.has(id)) return
+    if (!before || deleted.has(id)) continue
     let after = noted.get(id) ?? before
     const changesSlots =
       after.job.enabled !== before.job.enabled ||
@@ -36,6 +32,6 @@ export async function withSideNotes(
     const lostEarlier = after.deletedLeaders?.filter(({ id }) => leaders.includes(id) && !deleted.has(id)) ?? []
     if (lost.length > 0) after = { ...after, deletedLeaders: [...lostEarlier, ...lost] }
     if (after !== before) noted.set(id, after)
-  })
+  }
   return [...noted.values()]
 }

@@ -1,6 +1,5 @@
 // Keeps secret values out of the job list and its undo steps.
 import { variablesOf, withoutSecrets } from '../../../shared/secrets'
-import { eachPaced } from '../../system/pace'
 import type { Secrets } from '../secrets/secrets'
 import type { CatalogData } from './format'
 import type { StoredJob } from './stored-job'
@@ -24,10 +23,8 @@ function mapSteps(steps: UndoStep[], map: (stored: StoredJob) => StoredJob): Und
   }))
 }
 
-export async function secretIds(data: CatalogData): Promise<string[]> {
-  const ids: string[] = []
-  await eachPaced(allVersions(data), ({ secrets }) => secrets && ids.push(...Object.values(secrets)))
-  return ids
+export function secretIds(data: CatalogData): string[] {
+  return [...allVersions(data)].flatMap(({ secrets = {} }) => Object.values(secrets))
 }
 
 /** Moves every secret value that stands in clear to the secret store. */
@@ -41,14 +38,14 @@ export async function sealAll(data: CatalogData, secrets: Secrets): Promise<Pick
 }
 
 /** Takes the values of plain variables that a new step has made secret out of all of the draft's steps, and returns them. */
-export async function hideExposed(draft: CatalogData, earlierSteps: UndoStep[]): Promise<string[]> {
+export function hideExposed(draft: CatalogData, earlierSteps: UndoStep[]): string[] {
   const idsByValue = new Map<string, string>()
   const changes = draft.undo.filter((step) => !earlierSteps.includes(step)).flatMap(({ jobs }) => jobs)
-  await eachPaced(changes, ({ before, after }) => {
-    if (!before || !after?.secrets) return
+  for (const { before, after } of changes) {
+    if (!before || !after?.secrets) continue
     for (const [name, value] of Object.entries(variablesOf(before.job.action).env ?? {}))
       if (value && Object.hasOwn(after.secrets, name)) idsByValue.set(`${name}=${value}`, after.secrets[name]!)
-  })
+  }
   if (idsByValue.size === 0) return []
 
   draft.undo = mapSteps(draft.undo, (stored) => {

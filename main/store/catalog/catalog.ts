@@ -9,7 +9,7 @@ import { scrubOldJobLists } from '../secrets/scrub'
 import type { Secrets } from '../secrets/secrets'
 import { hideExposed, sealAll, secretIds } from './catalog-secrets'
 import { keepDailyCopy } from './daily-copies'
-import { applyPatch, CATALOG_VERSION, catalogText, patchedJobs, type CatalogData, type Patch } from './format'
+import { applyPatch, CATALOG_VERSION, catalogText, type CatalogData, type Patch } from './format'
 import { JobNames } from './job-names'
 import { catalogPath } from './reader'
 import type { Pause, StoredJob } from './stored-job'
@@ -21,8 +21,6 @@ function notSaved(cause: unknown): never {
 
 /** The jobs and settings. An edit is made on a draft, written, and only then applied. */
 export class Catalog {
-  /** Rises with each edit, so that what is worked out from the jobs can be kept until then. */
-  revision = 0
   private readonly db: Low<CatalogData>
   private readonly names = new JobNames()
 
@@ -74,18 +72,18 @@ export class Catalog {
   /** A copy to make edits on. Jobs are replaced and never changed, so it shares them. */
   async draft(): Promise<CatalogData> {
     await this.host.beforeWrite().catch(notSaved)
-    return { ...this.data, jobs: await patchedJobs(this.data.jobs) }
+    return { ...this.data, jobs: new Map(this.data.jobs) }
   }
 
   /** Returns what the user should be told besides. */
   async write(draft: CatalogData): Promise<Text[]> {
-    const exposed = await hideExposed(draft, this.data.undo)
+    const exposed = hideExposed(draft, this.data.undo)
     // On the first day, the list before that day's changes is the empty one.
     if (!existsSync(catalogPath(this.home))) await this.store(this.data).catch(notSaved)
     await keepDailyCopy(this.home, catalogPath(this.home), this.host.today())
     await this.store(draft).catch(notSaved)
     this.data.undo = draft.undo
-    await this.dropUnusedSecrets(draft)
+    this.dropUnusedSecrets(draft)
     return exposed.length > 0 ? this.scrub(exposed) : []
   }
 
@@ -97,7 +95,6 @@ export class Catalog {
     for (const before of touched()) this.names.delete(before)
     applyPatch(this.data, patch)
     for (const after of touched()) this.names.add(after)
-    this.revision++
   }
 
   /** Replaces a damaged file, or one of format 1. The order lets a crash at any point simply lead here again. */
@@ -110,8 +107,8 @@ export class Catalog {
   }
 
   /** The keyring may be slow, so nothing waits for the deleting itself. */
-  async dropUnusedSecrets(data: CatalogData = this.data): Promise<void> {
-    void this.secrets.keepOnly(await secretIds(data))
+  dropUnusedSecrets(data: CatalogData = this.data): void {
+    void this.secrets.keepOnly(secretIds(data))
   }
 
   /** The edit is saved by now, so a failure here is only a note. */

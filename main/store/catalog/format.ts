@@ -4,8 +4,6 @@ import type { InvalidInput } from '../../../shared/problem'
 import { exclusionSetsSchema, type ExclusionSet } from '../../../shared/schedule'
 import { DEFAULT_SETTINGS, type Settings } from '../../../shared/settings'
 import { validate } from '../../../shared/validate'
-import { eachPaced } from '../../system/pace'
-import { jsonPieces } from '../../system/paced-json'
 import { parseLine } from '../data-file'
 import type { InboxChange } from '../journal/entries'
 import { storedJobSchema1, undoSchema1, upgradeSteps } from './format-1'
@@ -49,39 +47,24 @@ export function applyPatch(data: CatalogData, patch: Patch): void {
 }
 
 /** The jobs as a patch would leave them. The map that is given stays as it is. */
-export async function patchedJobs(
-  jobs: CatalogData['jobs'],
-  { put = [], remove = [] }: Patch = {},
-): Promise<CatalogData['jobs']> {
-  const patched = new Map<string, StoredJob>()
-  const place = (stored: StoredJob): unknown => patched.set(stored.job.id, stored)
-  await eachPaced(jobs.values(), place)
-  await eachPaced(remove, (id) => patched.delete(id))
-  await eachPaced(put, place)
+export function patchedJobs(jobs: CatalogData['jobs'], { put = [], remove = [] }: Patch): CatalogData['jobs'] {
+  const patched = new Map(jobs)
+  for (const id of remove) patched.delete(id)
+  for (const stored of put) patched.set(stored.job.id, stored)
   return patched
 }
 
-/** The text of the file, piece by piece. Each job has a line of its own, so that a damaged file can be read in part. */
-export function* catalogText({ jobs, undo, ...rest }: CatalogData): Generator<string> {
+/** The text of the file. Each job has a line of its own, so that a damaged file can be read in part. */
+export function catalogText({ jobs, undo, ...rest }: CatalogData): string {
   // Most steps left a job as it still is. They name it by its id, so that the file does not hold it twice.
-  function* shortened(changes: JobChange[]): Generator<object> {
-    for (const { before, after, ...rest } of changes)
-      yield { before, after: after && jobs.get(after.job.id) === after ? after.job.id : after, ...rest }
+  const shortened = ({ before, after, ...others }: JobChange): object => {
+    const isCurrent = after && jobs.get(after.job.id) === after
+    return { before, after: isCurrent ? after.job.id : after, ...others }
   }
-  const steps = undo.map((step) => ({ ...step, jobs: shortened(step.jobs) }))
-  yield `{"version":${CATALOG_VERSION}`
-  for (const [key, value] of Object.entries({ ...rest, undo: steps })) {
-    if (value === undefined) continue
-    yield `,"${key}":`
-    yield* jsonPieces(value)
-  }
-  yield ',"jobs":['
-  let separator = '\n'
-  for (const stored of jobs.values()) {
-    yield separator + JSON.stringify(stored)
-    separator = ',\n'
-  }
-  yield '\n]}\n'
+  const steps = undo.map((step) => ({ ...step, jobs: step.jobs.map(shortened) }))
+  const head = JSON.stringify({ version: CATALOG_VERSION, ...rest, undo: steps })
+  const lines = Array.from(jobs.values(), (stored) => `\n${JSON.stringify(stored)}`)
+  return `${head.slice(0, -1)},"jobs":[${lines.join(',')}\n]}\n`
 }
 
 /** The lines of a damaged file that are still whole. */
@@ -100,7 +83,7 @@ export interface ParsedCatalog {
   isOld?: boolean
 }
 
-export async function parseCatalog(document: unknown): Promise<ParsedCatalog> {
+export function parseCatalog(document: unknown): ParsedCatalog {
   const raw = document as Record<string, unknown>
   const isOld = raw.version === 1
   const faults: Text[] = []
@@ -119,13 +102,13 @@ export async function parseCatalog(document: unknown): Promise<ParsedCatalog> {
     checked(`"${name}"`, schema, raw[name])
 
   const jobs = new Map<string, StoredJob>()
-  const listed = Array.isArray(raw.jobs) ? raw.jobs : (key('jobs', v.array(v.unknown())) ?? [])
-  await eachPaced(listed.entries(), ([index, value]: [number, unknown]) => {
+  const listed: unknown[] = Array.isArray(raw.jobs) ? raw.jobs : (key('jobs', v.array(v.unknown())) ?? [])
+  for (const [index, value] of listed.entries()) {
     const part = msg('job "{name}"', { name: String((value as Partial<StoredJob> | null)?.job?.name ?? index + 1) })
     const stored = checked<StoredJob>(part, isOld ? storedJobSchema1 : storedJobSchema, value)
     if (stored && jobs.has(stored.job.id)) faults.push(msg('{part} had the id of another job', { part }))
     else if (stored) jobs.set(stored.job.id, stored)
-  })
+  }
   const found = {
     installationId: key('installationId', v.string()),
     settings: key('settings', storedSettingsSchema),

@@ -1,7 +1,5 @@
-import { createReadStream } from 'node:fs'
 import { join } from 'node:path'
 import { list, msg, sentences, type Text } from '../../../shared/messages/text'
-import { parsePaced } from '../../system/paced-json'
 import {
   CATALOG_VERSION,
   emptyCatalog,
@@ -11,7 +9,7 @@ import {
   type ParsedCatalog,
 } from './format'
 import { copyDates, copyPath } from './daily-copies'
-import { DurableFile, readText, sparePath, type Damage } from '../data-file'
+import { DurableFile, parseLine, readText, sparePath, type Damage } from '../data-file'
 
 const FAULTS_NAMED = 5
 const NOT_JSON = msg('it was cut short, or was not valid JSON')
@@ -29,14 +27,13 @@ async function readCatalogFile(path: string): Promise<ParsedCatalog | undefined>
     if (!(error instanceof SyntaxError)) throw error
     const text = (await readText(path)) ?? ''
     const fault = /^[\s\0]*$/.test(text) ? msg('it was empty') : NOT_JSON
-    return { parts: (await parseCatalog(salvageCatalog(text))).parts, faults: [fault] }
+    return { parts: parseCatalog(salvageCatalog(text)).parts, faults: [fault] }
   }
 }
 
-/** A daily copy, without its undo steps. This is read while jobs run, so it is parsed a piece at a time. */
+/** A daily copy, without its undo steps. */
 export async function readDailyCopy(home: string, date: string): Promise<ParsedCatalog> {
-  const pieces = await createReadStream(copyPath(home, date), 'utf8').toArray()
-  const document = await parsePaced(pieces).catch(() => undefined)
+  const document = parseLine((await readText(copyPath(home, date))) ?? '')
   if (!document) return { parts: {}, faults: [NOT_JSON] }
   return parseCatalog({ ...document, undo: [] })
 }

@@ -3,7 +3,6 @@ import * as v from 'valibot'
 import type { Text } from '../../../shared/messages/text'
 import { exclusionSetSchema, type ExclusionSet } from '../../../shared/schedule'
 import { DEFAULT_SETTINGS, settingsSchema, type Settings } from '../../../shared/settings'
-import { filterPaced } from '../../system/pace'
 import type { InboxChange } from '../journal/entries'
 import { isSame, pauseSchema, storedJobSchema, textSchema, type Pause, type StoredJob } from './stored-job'
 
@@ -123,6 +122,6 @@ export function unionOfSets(first: ExclusionSet[], second: ExclusionSet[]): Excl
   return pairSets(first, second).map(({ before, after }) => (after ?? before)!)
 }
 
-export function setChanges(before: ExclusionSet[], after: ExclusionSet[]): Promise<Versions<ExclusionSet>[]> {
-  return filterPaced(pairSets(before, after), (pair) => !isSame(pair.before, pair.after))
+export function setChanges(before: ExclusionSet[], after: ExclusionSet[]): Versions<ExclusionSet>[] {
+  return pairSets(before, after).filter((pair) => !isSame(pair.before, pair.after))
 }

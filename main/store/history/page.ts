@@ -4,7 +4,6 @@ import { inEnglish, say } from '../../../shared/messages/say'
 import { isOpen, type Outcome, type Run } from '../../../shared/run'
 import type { RunView, Scanned } from '../../../shared/views'
 import { folded, searchable } from '../../../shared/words'
-import { filterPaced, pacer, sortPaced } from '../../system/pace'
 import { extentOf, jobNeedle } from './history'
 import { dueOf, finalRunOf, writtenAt } from './lines'
 import { scanJournal, unknownCursor, type Scan, type Verdict } from './scan'
@@ -74,13 +73,10 @@ export async function historyPage(source: HistorySource, query: HistoryQuery): P
   if (!cursor.startsWith('open.')) return journalPage(source, query, wanted, runs)
 
   if (!/^open\.\d{1,9}$/.test(cursor)) throw unknownCursor()
-  const open = await sortPaced(
-    source.openRuns,
+  const open = source.openRuns.toSorted(
     (a, b) => Number(b.outcome === 'running') - Number(a.outcome === 'running') || b.due - a.due,
   )
-  const pace = pacer()
   for (let index = Number(cursor.slice('open.'.length)); index < open.length; index++) {
-    await pace()
     const run = open[index] as RunView
     if ((await wanted(run)) && runs.push(run) === limit) return { runs, cursor: `open.${index + 1}` }
   }
@@ -93,7 +89,7 @@ async function journalPage(source: HistorySource, query: HistoryQuery, wanted: F
   const { limit, until = Infinity } = query
   const [place, remaining] = query.cursor?.split('~') ?? []
   // Oldest first, so that those which have been added since the last page are cut off the end.
-  const ruledOut = await sortPaced(await filterPaced(source.ruledOut ?? [], wanted), (a, b) => a.due - b.due)
+  const ruledOut = (source.ruledOut ?? []).filter((run) => wanted(run) === true).sort((a, b) => a.due - b.due)
   if (place !== undefined) ruledOut.splice(Number(remaining ?? 0))
   const addRuledOut = (afterMs: number): void => {
     while (runs.length < limit && (ruledOut.at(-1)?.due ?? -Infinity) > afterMs) runs.push(ruledOut.pop()!)

@@ -2,7 +2,6 @@ import { open, type FileHandle } from 'node:fs/promises'
 import { msg } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import { ifMissing } from '../../system/files'
-import { pacer } from '../../system/pace'
 import { writtenAt } from './lines'
 import { coveredFrom, listSegments, readRange, segmentPath } from './segments'
 
@@ -128,7 +127,6 @@ class Scanner {
 
     if (needle === undefined || fromMs !== undefined || block.includes(needle, first, 'latin1')) {
       const text = block.toString('latin1')
-      const pace = pacer()
       for (let end = text.length; end > first;) {
         const lineStart = end < 2 ? 0 : text.lastIndexOf('\n', end - 2) + 1
         const line = text.slice(lineStart, end)
@@ -149,8 +147,6 @@ class Scanner {
           this.place.offset = start + lineStart
           return true
         }
-        const rest = pace()
-        if (rest) await rest
       }
     }
     this.place.offset = start + first

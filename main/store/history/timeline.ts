@@ -1,6 +1,5 @@
 import { isOpen, type Gap, type Outcome, type Run } from '../../../shared/run'
 import type { Scanned, TimelineLane } from '../../../shared/views'
-import { eachPaced, mapPaced } from '../../system/pace'
 import { extentOf } from './history'
 import { dueOf, encoded, encodedJobId, finalRunOf, gapOf } from './lines'
 import { scanJournal } from './scan'
@@ -40,7 +39,7 @@ export async function timelinePage(
   { jobIds, from, until, cursor, nowMs, openRuns }: TimelineQuery,
 ): Promise<Scanned & { bars: Bar[][]; gaps: Gap[] }> {
   const lanes = new Map<string, Map<number | string, Bar>>()
-  await eachPaced(jobIds, (id) => lanes.set(encoded(id), new Map()))
+  for (const id of jobIds) lanes.set(encoded(id), new Map())
   const gaps: Gap[] = []
   const columnMs = (until - from) / COLUMNS
 
@@ -59,7 +58,7 @@ export async function timelinePage(
   }
 
   const open = cursor === undefined ? openRuns : []
-  await eachPaced(open, (run) => add(lanes.get(encoded(run.jobId)), run))
+  for (const run of open) add(lanes.get(encoded(run.jobId)), run)
   const openIds = new Set(open.map((run) => run.id))
   const next = await scanJournal(home, {
     cursor,
@@ -75,5 +74,5 @@ export async function timelinePage(
     },
   })
   const barsOf = (id: string): Bar[] => [...(lanes.get(encoded(id))?.values() ?? [])].sort((a, b) => a.from - b.from)
-  return { bars: await mapPaced(jobIds, barsOf), gaps, cursor: next }
+  return { bars: jobIds.map(barsOf), gaps, cursor: next }
 }

@@ -5,7 +5,6 @@ import { readdir, readFile, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { DAY_MS } from '../../../shared/duration'
 import { replaceFile } from '../../system/files'
-import { eachPaced } from '../../system/pace'
 import { JOURNAL_VERSION, SEGMENT_BYTES } from '../journal/entries'
 import { encoded, encodedJobId, mayBeFinalRun, mayBeGap, writtenAt } from '../history/lines'
 import { coveredFrom, firstWrittenAt, listSegments, segmentPath } from '../history/segments'
@@ -62,8 +61,8 @@ async function survey(home: string, all: number[], nowMs: number): Promise<Surve
     found.covered.push(...found.segments.filter((each) => each >= from))
     found.segments.push(segment)
     let oldestMs = Infinity
-    await eachPaced(linesOf(text), (line) => {
-      if (isHeader(line)) return
+    for (const line of linesOf(text)) {
+      if (isHeader(line)) continue
       oldestMs = Math.min(oldestMs, dates.next(writtenAt(line)))
       const job = encodedJobId(line) ?? NO_JOB
       let weight = found.weights.get(job)
@@ -71,7 +70,7 @@ async function survey(home: string, all: number[], nowMs: number): Promise<Surve
       if (!weight) found.weights.set(structuredClone(job), (weight = { bytes: 0, records: [0, 0] }))
       weight.bytes += line.length
       if (job !== NO_JOB && mayBeFinalRun(line)) weight.records[startedIndex(line)]++
-    })
+    }
     found.oldestMs.set(segment, oldestMs)
   }
   return { ...found, trustedNowMs: dates.trustedNow() }
@@ -100,8 +99,7 @@ async function commit(home: string, { segments, kept, bytes, changed }: Merge): 
 /** Returns the segment at which it had to stop, or Infinity if all is done. */
 async function rewrite(home: string, found: Survey, rules: JournalRules): Promise<number> {
   const { segments, oldestMs, weights, trustedNowMs } = found
-  const live = new Set<string>()
-  await eachPaced(rules.liveJobIds, (id) => live.add(encoded(id)))
+  const live = new Set(Array.from(rules.liveJobIds, encoded))
   const share = fairShare(
     [...weights.values()].map((weight) => weight.bytes),
     rules.limitBytes,
@@ -122,19 +120,22 @@ async function rewrite(home: string, found: Survey, rules: JournalRules): Promis
     }
     const keptLines: string[] = []
     let changed = false
-    await eachPaced(linesOf(await readFile(segmentPath(home, segment), 'latin1')), (line) => {
-      if (isHeader(line)) return
+    const text = await readFile(segmentPath(home, segment), 'latin1')
+    for (const line of linesOf(text)) {
+      if (isHeader(line)) continue
       const dateMs = dates.next(writtenAt(line))
       const job = encodedJobId(line) ?? NO_JOB
       const weight = weights.get(job) as Weight
       const isRecord = job !== NO_JOB && mayBeFinalRun(line)
       const spare = !isRecord || isSpare(job, weight.records[startedIndex(line)]--)
       const unwanted = spare && (dateMs < cutoffMs || weight.bytes > share)
-      if ((isRecord || mayBeGap(line)) && !unwanted)
-        return void keptLines.push(line.endsWith('\n') ? line : `${line}\n`)
+      if ((isRecord || mayBeGap(line)) && !unwanted) {
+        keptLines.push(line.endsWith('\n') ? line : `${line}\n`)
+        continue
+      }
       weight.bytes -= line.length
       changed = true
-    })
+    }
     const kept = Buffer.from(keptLines.join(''), 'latin1')
     // An emptied segment at the front is simply removed, which also works on a full disk.
     if (merge.bytes === 0 || merge.bytes + kept.length > SEGMENT_BYTES) {

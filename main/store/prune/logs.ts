@@ -2,7 +2,6 @@ import { readdir, rmdir, stat } from 'node:fs/promises'
 import { join } from 'node:path'
 import { DAY_MS } from '../../../shared/duration'
 import { ifMissing } from '../../system/files'
-import { eachPaced } from '../../system/pace'
 import { createdAt } from '../history/history'
 import { diskBytes, fileNameOfJob, logGrowth } from '../logs/files'
 import { rm } from '../../system/retrying-fs'
@@ -53,8 +52,7 @@ export async function pruneLogs(home: string, rules: LogRules): Promise<void> {
   const pass = { rules: JSON.stringify([home, keepMs, limitBytes]), atMs: nowMs, bytes }
   if (stillStands(lastPass, pass, limitBytes)) return
 
-  const live = new Set<string>()
-  await eachPaced(rules.liveJobIds, (id) => live.add(fileNameOfJob(id)))
+  const live = new Set(Array.from(rules.liveJobIds, fileNameOfJob))
   const jobs: { folder: string; isLive: boolean; logs: Log[]; bytes: number }[] = []
   const remove = async (folder: string, log: Log): Promise<void> => {
     for (const name of log.names) await rm(join(folder, name), { force: true, recursive: true })

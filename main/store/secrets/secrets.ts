@@ -18,7 +18,6 @@ import {
   type SecretIds,
   type SecretValues,
 } from '../../../shared/secrets'
-import { mapPaced, pacer } from '../../system/pace'
 import { Keyring, KeyringClosed } from './keyring'
 import { readSecretRecords, secretsPath, setAsideDamaged, writeSecretRecords, type SecretRecords } from './secrets-file'
 
@@ -84,15 +83,13 @@ export class Secrets {
    * that the holder comes with, and gets its value back if the variable is no longer secret.
    */
   async seal<Holder extends SecretHolder>(holders: readonly Holder[]): Promise<Holder[]> {
-    const inClear = await mapPaced(holders, ({ job }) => secretValuesIn(variablesOf(job.action)))
+    const inClear = holders.map(({ job }) => secretValuesIn(variablesOf(job.action)))
     const idsByValue = await this.store(inClear.flatMap((values) => Object.values(values)))
     const sealed: Holder[] = []
-    const pace = pacer()
     for (const [index, holder] of holders.entries()) {
       const hasVariables = variablesOf(holder.job.action).env ?? holder.secrets
       const newIds = Object.entries(inClear[index] ?? {}).map(([name, value]) => [name, idsByValue.get(value)])
       sealed.push(hasVariables ? await this.sealOne(holder, Object.fromEntries(newIds) as SecretIds) : holder)
-      await pace()
     }
     return sealed
   }

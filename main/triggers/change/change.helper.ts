@@ -5,7 +5,7 @@ import { MINUTE_MS, SECOND_MS } from '../../../shared/duration'
 import { OWNER_FOLDER } from '../../system/files'
 import { serveHelper } from '../../system/helper-main'
 import type { HelperCall } from '../../system/helper-protocol'
-import { batches } from '../../system/pace'
+import { batches } from '../../system/batches'
 import { WatchedFolder, type FolderOrder } from './watched-folder'
 
 /** Creating a file and writing it are separate events, even with no settle time. */

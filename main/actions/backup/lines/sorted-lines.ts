@@ -1,4 +1,4 @@
-import { batches } from '../../../system/pace'
+import { batches } from '../../../system/batches'
 import { MinHeap } from '../../../wheel/min-heap'
 import { walksBefore } from '../paths'
 import { Cursor, pathOf } from './cursor'
