@@ -39,8 +39,13 @@ function looksRandom(word: string): boolean {
   return stretches.length > word.length / 3 && (word.match(/[_/-]/g)?.length ?? 0) < word.length / 8
 }
 
-export function isSecretName(name: string): boolean {
-  return SECRET_NAMES.some((pattern) => pattern.test(name))
+/** Names that count or measure secrets, such as MAX_TOKENS. */
+const MEASURE_NAME = /(?:TOKENS|KEYS|[_.-](?:COUNT|LIMIT|LENGTH|SIZE|BITS|BUDGET|TTL|TIMEOUT|EXPIRY|LIFETIME|AGE|DAYS|SECONDS))$/i
+
+/** Whether the name says that this value, or with none any value, is a secret. */
+export function namesSecret(name: string, value: string = ''): boolean {
+  const isAmount = MEASURE_NAME.test(name) && /^\d+[a-z]{0,2}$/i.test(value)
+  return !isAmount && SECRET_NAMES.some((pattern) => pattern.test(name))
 }
 
 /** Whether the value holds a password or a token, or is a generated key or an address with one in it. */
@@ -53,7 +58,7 @@ export function isSecretValue(value: string, name: string = ''): boolean {
 export function isSecret({ env = {}, secret = {} }: Variables, name: string): boolean {
   if (Object.hasOwn(secret, name)) return secret[name] === true
   const value = Object.hasOwn(env, name) ? env[name] : undefined
-  return value === null || isSecretName(name) || isSecretValue(value ?? '', name)
+  return value === null || namesSecret(name, value) || isSecretValue(value ?? '', name)
 }
 
 /** The secret values that stand in these variables. */

@@ -172,3 +172,42 @@ test.runIf(linux)('so does a full disk', async () => {
   await log.close()
   expect((await read()).text).toBe('\n[… 8 bytes left out …]\nkept')
 })
+
+const hex = (number, width) => number.toString(16).padStart(width, '0')
+const eachByte = (write) => (letter) => [...Buffer.from(letter)].map(write).join('')
+const ENCODERS = [
+  (letter) => letter,
+  (letter) => encodeURIComponent(letter),
+  (letter) => encodeURIComponent(encodeURIComponent(letter)),
+  (letter) => new URLSearchParams({ a: letter }).toString().slice(2),
+  (letter) => JSON.stringify(letter).slice(1, -1),
+  (letter) => letter.replace(/[^]/g, (unit) => `\\u${hex(unit.charCodeAt(0), 4)}`),
+  (letter) => `&#${letter.codePointAt(0)};`,
+  eachByte((byte) => `%${hex(byte, 2)}`),
+  eachByte((byte) => `\\x${hex(byte, 2)}`),
+  eachByte((byte) => `\\${byte.toString(8).padStart(3, '0')}`),
+]
+
+test('a secret is hidden whichever encoding each of its characters has, wherever the chunks are cut', () => {
+  const letter = fc.tuple(fc.constantFrom(...'aZ7 !%+&\\"\'/\tü密😀'), fc.constantFrom(...ENCODERS))
+  const property = fc.property(fc.array(letter, { maxLength: 12 }), fc.nat(6), (letters, size) => {
+    const secret = `S${letters.map(([each]) => each).join('')}e`
+    const printed = Buffer.from(`<S${letters.map(([each, encode]) => encode(each)).join('')}e>`)
+    const [mask, pieces] = [new SecretMask([secret]), []]
+    for (let at = 0; at < printed.length; at += size + 1) pieces.push(mask.push(printed.subarray(at, at + size + 1)))
+    expect(Buffer.concat([...pieces, mask.end()]).toString()).toBe('<********>')
+  })
+  fc.assert(property, { seed: 1, numRuns: 1000 })
+})
+
+test.each([
+  ['Summer2027!', 'Summer2027%21'],
+  ['open sesame now', 'open+sesame+now'],
+  ['grüße', 'gr\\u00fc\\u00DFe'],
+  ['!first', '%21first'],
+  ['a<b&c', 'a&lt;b&amp;c'],
+  ['x'.repeat(20_000), 'x'.repeat(20_000)],
+])('secret %# is hidden when it is printed encoded', (secret, printed) => {
+  const mask = new SecretMask([secret])
+  expect(Buffer.concat([mask.push(Buffer.from(`(${printed})`)), mask.end()]).toString()).toBe('(********)')
+})

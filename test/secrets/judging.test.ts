@@ -50,6 +50,11 @@ test.each([
   '',
 ])('%j is not', (value) => expect(judged('SETTING', value)).toBe(false))
 
+test('a number of tokens is no token', () => {
+  const variables = { MAX_TOKENS: '4096', TOKEN_TTL: '30d', PASSWORD_MIN_LENGTH: '12', MAX_PASSWORD: '123456', PIN: '4096' }
+  expect(Object.keys(variables).filter((name) => judged(name, variables[name]))).toEqual(['MAX_PASSWORD', 'PIN'])
+})
+
 test('an identifier may look random, and the user has the last word', () => {
   expect(judged('GIT_COMMIT', '9f86d081884c7d659a2feaa0c55ad015a3bf4f1b')).toBe(false)
   const variables = { env: { TOKEN: 'x', LEVEL: '3' }, secret: { TOKEN: false, LEVEL: true } }

@@ -1,6 +1,7 @@
 // Hides secrets in a script's output. The output is searched as a person would read it: without its colour codes,
 // which `grep --color` puts inside words, and with each run of white space as one space, as an unquoted `echo` leaves it.
 import { printedForms } from './printed-forms'
+import { SpelledSecret } from './spelling'
 
 const MASK = Buffer.from('********')
 const NOTHING = Buffer.alloc(0)
@@ -10,6 +11,8 @@ const SPACE = 0x20
 const LONGEST_CODE_BYTES = 64
 /** Bounds what is held back when a secret's first letters are followed by endless white space or colour codes. */
 const MOST_HELD_BYTES = 1024 * 1024
+/** Bounds the work at each byte, however long and repetitive a secret is. */
+const LONGEST_PIECE = 128
 
 /** Where the terminal code that begins at `start` ends: `start` if there is none, and nothing if it is cut off. */
 function codeEnd(bytes: Buffer, start: number): number | undefined {
@@ -27,12 +30,19 @@ function codeEnd(bytes: Buffer, start: number): number | undefined {
 function readable(bytes: Buffer): { text: Buffer; places: Uint32Array } {
   const text = Buffer.allocUnsafe(bytes.length)
   const places = new Uint32Array(bytes.length + 1)
-  let [at, length] = [0, 0]
-  for (let end; at < bytes.length && (end = codeEnd(bytes, at)) !== undefined; at = Math.max(end, at + 1)) {
-    const byte = bytes[at]! >= 0x09 && bytes[at]! <= 0x0d ? SPACE : bytes[at]!
-    if (end > at || (byte === SPACE && text[length - 1] === SPACE)) continue
-    places[length] = at
-    text[length++] = byte
+  let at = 0
+  let length = 0
+  while (at < bytes.length) {
+    const end = codeEnd(bytes, at)
+    if (end === undefined) break
+    const written = bytes[at] ?? 0
+    const byte = written >= 0x09 && written <= 0x0d ? SPACE : written
+    const isPassedOver = end > at || (byte === SPACE && text[length - 1] === SPACE)
+    if (!isPassedOver) {
+      places[length] = at
+      text[length++] = byte
+    }
+    at = Math.max(end, at + 1)
   }
   places[length] = at
   return { text: text.subarray(0, length), places }
@@ -46,24 +56,31 @@ function codesIn(bytes: Buffer): Buffer[] {
   return codes
 }
 
-/** Where the text ends in a beginning of the secret, or else its length. */
-function unfinishedStart(text: Buffer, secret: Buffer): number {
-  const first = secret.subarray(0, 1)
-  let start = text.indexOf(first, Math.max(0, text.length - secret.length + 1))
-  while (start >= 0 && text.compare(secret, 0, text.length - start, start) !== 0) start = text.indexOf(first, start + 1)
-  return start < 0 ? text.length : start
+/** The secret in pieces that overlap, so that together they cover it with one mask. */
+function piecesOf(secret: string): string[] {
+  const characters = [...secret]
+  const lastStart = Math.max(0, characters.length - LONGEST_PIECE)
+  const starts = [lastStart]
+  for (let start = 0; start < lastStart; start += LONGEST_PIECE - 1) starts.push(start)
+  return starts.map((start) => characters.slice(start, start + LONGEST_PIECE).join(''))
 }
 
 /** Replaces secrets in a stream of bytes. It holds back only an ending that could be the start of one. */
 export class SecretMask {
-  private readonly secrets: Buffer[]
+  /** By byte: the secrets that can begin with it. */
+  private readonly secrets: (SpelledSecret[] | undefined)[] = []
   private held: Buffer = NOTHING
   /** How much of `held` an earlier secret already covers, where two overlap. */
   private covered = 0
 
   constructor(secrets: string[]) {
-    const forms = [...new Set(secrets.flatMap(printedForms))]
-    this.secrets = forms.map((form) => readable(Buffer.from(form)).text).filter((form) => form.length > 0)
+    const forms = secrets.flatMap(printedForms).map((form) => Buffer.from(form))
+    // A secret that holds a colour code is printed without it, as far as the search can see, or with it escaped.
+    const texts = forms.flatMap((form) => (form.includes(ESCAPE) ? [form, readable(form).text] : [form]))
+    for (const piece of new Set(texts.flatMap((text) => piecesOf(text.toString())))) {
+      const secret = new SpelledSecret([...piece])
+      for (const first of secret.firstBytes) (this.secrets[first.charCodeAt(0)] ??= []).push(secret)
+    }
   }
 
   push(chunk: Buffer): Buffer {
@@ -75,24 +92,37 @@ export class SecretMask {
     return this.release(this.held, true)
   }
 
+  /** The secrets in the text, in order, up to the first place where one may be unfinished. */
+  private search(text: string, isLast: boolean): { found: [from: number, until: number][]; length: number } {
+    const found: [number, number][] = []
+    for (let at = 0; at < text.length; at++) {
+      const candidates = this.secrets[text.charCodeAt(at)]
+      if (!candidates) continue
+      let until = at
+      for (const secret of candidates) {
+        const { end = at, isCutOff } = secret.matchAt(text, at)
+        if (isCutOff && !isLast) return { found, length: at }
+        until = Math.max(until, end)
+      }
+      if (until > at) found.push([at, until])
+    }
+    return { found, length: text.length }
+  }
+
   private release(bytes: Buffer, releasesAll: boolean): Buffer {
     const { text, places } = readable(bytes)
-    const length = releasesAll
-      ? text.length
-      : this.secrets.reduce((least, secret) => Math.min(least, unfinishedStart(text, secret)), text.length)
-    const found: [from: number, until: number][] = []
-    for (const secret of this.secrets)
-      for (let at = text.indexOf(secret); at >= 0 && at < length; at = text.indexOf(secret, at + 1))
-        found.push([places[at]!, places[at + secret.length - 1]! + 1])
-
+    const placeOf = (index: number): number => places[index] ?? bytes.length
+    const { found, length } = this.search(text.toString('latin1'), releasesAll)
     const pieces: Buffer[] = []
     let position = this.covered
-    for (const [from, until] of found.sort(([a], [b]) => a - b)) {
+    for (const [start, end] of found) {
+      const from = placeOf(start)
+      const until = placeOf(end - 1) + 1
       if (from >= position) pieces.push(bytes.subarray(position, from), MASK)
       for (const code of codesIn(bytes.subarray(Math.max(from, position), until))) pieces.push(code)
       position = Math.max(position, until)
     }
-    const released = releasesAll ? bytes.length : places[length]!
+    const released = releasesAll ? bytes.length : placeOf(length)
     this.held = Buffer.from(bytes.subarray(released))
     this.covered = Math.max(0, position - released)
     return Buffer.concat([...pieces, bytes.subarray(position, released)])
