@@ -40,7 +40,8 @@ function looksRandom(word: string): boolean {
 }
 
 /** Names that count or measure secrets, such as MAX_TOKENS. */
-const MEASURE_NAME = /(?:TOKENS|KEYS|[_.-](?:COUNT|LIMIT|LENGTH|SIZE|BITS|BUDGET|TTL|TIMEOUT|EXPIRY|LIFETIME|AGE|DAYS|SECONDS))$/i
+const MEASURE_NAME =
+  /(?:TOKENS|KEYS|[_.-](?:COUNT|LIMIT|LENGTH|SIZE|BITS|BUDGET|TTL|TIMEOUT|EXPIRY|LIFETIME|AGE|DAYS|SECONDS))$/i
 
 /** Whether the name says that this value, or with none any value, is a secret. */
 export function namesSecret(name: string, value: string = ''): boolean {

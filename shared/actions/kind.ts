@@ -46,6 +46,8 @@ export interface ActionFact {
 export interface Variables {
   env?: Record<string, string | null>
   secret?: Record<string, boolean>
+  /** Words in the action's texts that look like a secret and are none. */
+  notSecret?: string[]
 }
 
 /** What an inbox item shows, and how it rings. */

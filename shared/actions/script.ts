@@ -13,6 +13,8 @@ export const scriptSchema = v.strictObject({
   /** The user's own shell by default. */
   shell: v.optional(field.path),
   ...field.variables,
+  /** Words in the command that look like a password and are none. */
+  notSecret: v.optional(field.list(field.text(LIMITS.pathLength))),
   stdin: v.optional(field.text(LIMITS.stdinLength)),
   warningExitCodes: v.optional(field.list(field.wholeNumber(1, 255))),
   /** One run for each value, with TICKWHEEL_SHARD, TICKWHEEL_SHARD_INDEX and TICKWHEEL_SHARD_COUNT set. */
@@ -44,6 +46,6 @@ export const script: ActionKind<v.InferOutput<typeof scriptSchema>> = {
     { label: msg('Shards'), values: shards },
   ],
   paths: ({ cwd }) => (cwd ? [{ path: cwd, field: 'cwd', is: 'folder' }] : []),
-  variables: ({ env, secret }) => ({ env, secret }),
+  variables: ({ env, secret, notSecret }) => ({ env, secret, notSecret }),
   shards: ({ shards = [] }) => shards,
 }

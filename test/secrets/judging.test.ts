@@ -51,7 +51,13 @@ test.each([
 ])('%j is not', (value) => expect(judged('SETTING', value)).toBe(false))
 
 test('a number of tokens is no token', () => {
-  const variables = { MAX_TOKENS: '4096', TOKEN_TTL: '30d', PASSWORD_MIN_LENGTH: '12', MAX_PASSWORD: '123456', PIN: '4096' }
+  const variables = {
+    MAX_TOKENS: '4096',
+    TOKEN_TTL: '30d',
+    PASSWORD_MIN_LENGTH: '12',
+    MAX_PASSWORD: '123456',
+    PIN: '4096',
+  }
   expect(Object.keys(variables).filter((name) => judged(name, variables[name]))).toEqual(['MAX_PASSWORD', 'PIN'])
 })
 

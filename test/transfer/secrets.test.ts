@@ -1,5 +1,7 @@
+import { execFileSync } from 'node:child_process'
 import { describe, expect, test } from 'vitest'
-import { maskedText } from '../../main/transfer/inline-secrets'
+import { masked, maskedText } from '../../main/transfer/inline-secrets'
+import { typedSecrets, withSecretsMoved } from '../../main/transfer/typed-secrets/move'
 import { messageOf } from '../../shared/problem'
 import { EXPORT_FORMATS } from '../../shared/transfer'
 import { jobSet, machine, reminder, script, tally } from './machine'
@@ -97,9 +99,9 @@ describe('typed into a command', () => {
     "Sync-Notes -Password '§'",
     "ConvertTo-SecureString '§' -AsPlainText -Force",
   ])('%s', (command) => {
-    const masked = command.replace('§', 'SECRET_LEFT_OUT')
-    expect(maskedText(command.replace('§', 'hunter2-hunter2'))).toBe(masked)
-    expect(maskedText(masked)).toBe(masked)
+    const [typed, leftOut] = ['hunter2-hunter2', 'SECRET_LEFT_OUT'].map((secret) => command.replace('§', secret))
+    expect(masked(script('A', {}, { command: typed })).job.action.command).toBe(leftOut)
+    expect([typed, leftOut].map((text) => maskedText(text))).toEqual([leftOut, leftOut])
   })
 
   test('a token is known by its looks alone', () => {
@@ -137,9 +139,81 @@ describe('typed into a command', () => {
     const { text, notes } = await here.export()
     expect(notes).toEqual([expect.stringContaining('a secret that is typed into it is left out')])
     expect(tally(await here.preview(text))).toBe('1 unchanged')
-    await here.import(text.replaceAll(' app', ' shop'))
-    expect((await here.jobs())[0].action.command).toBe('mysqldump -phunter2 shop')
+    await here.import(text.replace('@daily', '@hourly'))
+    expect((await here.jobs())[0].action.command).toBe('mysqldump -phunter2 app')
   })
+
+  test('it is put back only into the very text that it came from', async () => {
+    const here = await machine()
+    const [one, two] = ['curl -u me:§ https://one.example', 'curl -u me:§ https://two.example']
+    const typed = [one.replace('§', 'first'), two.replace('§', 'second')]
+    const [oneLeftOut, twoLeftOut] = [one, two].map((text) => text.replace('§', 'SECRET_LEFT_OUT'))
+    await here.import(withCommand(typed[0], { conditions: { check: typed[1] } }))
+    await here.import(withCommand(twoLeftOut, { conditions: { check: oneLeftOut } }))
+    expect(await here.jobs()).toMatchObject([{ action: { command: typed[1] }, conditions: { check: typed[0] } }])
+
+    await here.import(withCommand(typed.join('; ')))
+    await here.import(withCommand(`${twoLeftOut}; ${oneLeftOut}`), { enable: true })
+    expect(await here.jobs()).toMatchObject([{ enabled: false, action: { command: `${twoLeftOut}; ${oneLeftOut}` } }])
+  })
+
+  test.each([
+    'find /var/backups/mysql -print',
+    'cd /var/backups && find mysql -print',
+    'sudo find /var/lib/mysql -perm 600',
+    'tar czf mysql.tgz -p data',
+    'cp ~/zip -P copy',
+    'MAX_TOKENS=4096 summarise --token-limit=200',
+  ])('%s is exported as it is', (command) => {
+    expect(masked(script('A', {}, { command })).job.action.command).toBe(command)
+  })
+
+  test.each([
+    '/opt/lampp/mysqldump -p§',
+    'cd /tmp && LANG=C mysql -p§',
+    'sudo -u me nice /usr/bin/mysqldump -p§',
+    'docker exec db mysqldump -uroot -p§ app',
+    `ssh host 'mysql -p§'`,
+    '~/bin/quietly mysqldump -p§',
+    'find . -exec mysql -p§ ;',
+    '"C:\\Program Files\\MySQL\\bin\\mysqldump.exe" -p§',
+    'if true; then mysql -p§; fi',
+  ])('%s has a program that takes one', (command) => {
+    const { job } = masked(script('A', {}, { command: command.replace('§', 'hunter2') }))
+    expect(job.action.command).toBe(command.replace('§', 'SECRET_LEFT_OUT'))
+  })
+
+  test('a word that is marked as none is exported, and any other is still left out', () => {
+    const action = { command: 'tool --token public && tool --token hunter2', notSecret: ['public'] }
+    expect(masked(script('A', {}, action)).job.action.command).toBe(
+      'tool --token public && tool --token SECRET_LEFT_OUT',
+    )
+  })
+
+  test
+    .runIf(process.platform !== 'win32')
+    .each([
+      'show --password hunter2',
+      `show --password 'a b$c"d' -u`,
+      `show "https://me:hunter2@host" 'TOKEN=abc&x' "?token=hunter2"`,
+      `show -d '{"password": "it is"}' --token hunter2 --secret hunter2`,
+      `show "it's" "$(show --password 'a  b')" --password "c'd"`,
+    ])('%s does the same with its secrets in variables', (command) => {
+    const output = ({ command, env }) =>
+      execFileSync('sh', ['-c', `show() { printf '[%s]' "$@"; }; ${command}`], { env, encoding: 'utf8' })
+    const action = { kind: 'script', command, env: { PASSWORD: 'taken' } }
+    const moved = withSecretsMoved(action)
+    expect(typedSecrets(moved)).toEqual([])
+    expect(Object.values(moved.env)).toEqual(['taken', ...new Set(typedSecrets(action))])
+    expect(output(moved)).toBe(output(action))
+  })
+
+  test.each(['show --password a\\b', `cat <<'END'\npassword=hunter2\nEND`])(
+    '%j is left for the user to move',
+    (command) => {
+      expect(withSecretsMoved({ kind: 'script', command })).toBeUndefined()
+    },
+  )
 
   test('a name that repeats the command is masked too, and a check', async () => {
     const here = await machine()
