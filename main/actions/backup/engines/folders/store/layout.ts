@@ -6,6 +6,9 @@
 //       .tickwheel/manifest.jsonl     all that it holds
 //       .tickwheel/damaged            the paths whose copies are damaged, if any
 //       .tickwheel/held.json          the loss for which it is kept, if any
+//       .tickwheel/gone.jsonl         the paths that the next snapshot lacks
+//     Deleted files/
+//       2027-01-12_02-30-00/          a remnant: an expired snapshot, cut down to the files that went after it
 //     .unfinished-…/                  a run that was cut off, which the next one takes up
 //     .discarded-…/                   half removed
 //
@@ -22,12 +25,14 @@ import { RECORDS } from '../../../sources'
 import type { Owner } from '../../engine'
 import { hashOfFile } from './manifest'
 
-export const FORMAT = 2
+export const FORMAT = 3
+// eslint-disable-next-line tickwheel/no-bare-text -- part of the format on the drive
+export const REMNANTS = 'Deleted files'
 export const JOB_FOLDER = / \([0-9a-f]{12}\)$/
 const SNAPSHOT_FOLDER = /^\d{4}-\d\d-\d\d_\d\d-\d\d-\d\d(?:_\d+)?$/
 
 const infoSchema = v.object({
-  tickwheel: v.picklist([1, FORMAT]),
+  tickwheel: v.picklist([1, 2, FORMAT]),
   installationId: v.string(),
   jobId: v.string(),
   jobName: v.string(),
@@ -40,6 +45,8 @@ const infoSchema = v.object({
   bytes: v.number(),
   warnings: v.number(),
   manifestHash: v.string(),
+  /** It has expired, and now lists only the files whose last copies it holds. */
+  isRemnant: v.optional(v.boolean()),
   /** Only in a chain: `base` is the snapshot from which this one took over the unchanged files. */
   chain: v.optional(v.object({ base: v.optional(v.pipe(v.string(), v.regex(SNAPSHOT_FOLDER))) })),
   /** Only in an archive: its files in order, and the packed length of each block. */
@@ -66,6 +73,7 @@ export const manifestPath = (snapshot: string): string => join(snapshot, RECORDS
 /** One JSON string a line. It is empty where the damage lies in no one file, and in format 1. */
 export const damagePath = (snapshot: string): string => join(snapshot, RECORDS, 'damaged')
 export const holdPath = (snapshot: string): string => join(snapshot, RECORDS, 'held.json')
+export const gonePath = (snapshot: string): string => join(snapshot, RECORDS, 'gone.jsonl')
 /** In a chain, files wait here while the unchanged ones pass from one snapshot to the next. */
 export const asidePath = (snapshot: string): string => join(snapshot, RECORDS, 'aside')
 
@@ -88,7 +96,7 @@ export function readSnapshot(path: string): Stored | undefined {
 
 export interface JobFolder {
   path: string
-  /** Newest first. */
+  /** Newest first, remnants included. */
   snapshots: Stored[]
   /** The paths of snapshots whose record is damaged, or from a newer Tickwheel. They are never removed. */
   unreadable: string[]
@@ -96,12 +104,13 @@ export interface JobFolder {
 
 export function readJobFolder(path: string): JobFolder {
   const folder: JobFolder = { path, snapshots: [], unreadable: [] }
-  for (const name of existsSync(path) ? readdirSync(path) : []) {
-    if (!SNAPSHOT_FOLDER.test(name)) continue
-    const snapshot = readSnapshot(join(path, name))
-    if (snapshot) folder.snapshots.push(snapshot)
-    else folder.unreadable.push(join(path, name))
-  }
+  for (const parent of [path, join(path, REMNANTS)])
+    for (const name of existsSync(parent) ? readdirSync(parent) : []) {
+      if (!SNAPSHOT_FOLDER.test(name)) continue
+      const snapshot = readSnapshot(join(parent, name))
+      if (snapshot) folder.snapshots.push(snapshot)
+      else folder.unreadable.push(join(parent, name))
+    }
   folder.snapshots.sort((a, b) => b.sequence - a.sequence)
   return folder
 }

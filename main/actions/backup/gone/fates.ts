@@ -1,0 +1,73 @@
+// What became of one snapshot's files by the time of the next. Every engine compares its snapshots here.
+
+export interface Item {
+  path: string
+  type: 'file' | 'folder' | 'link'
+  bytes: number
+  modifiedAt: number
+  /** Equal for equal content. */
+  contentKey: number
+}
+
+/** One path as the earlier and the later snapshot have it. */
+export type Pair = [before: Item | undefined, after: Item | undefined]
+
+export interface Comparison {
+  /** The paths of both snapshots, in the order of the walk. Unchanged ones may be left out, unless `withEqual` is set. */
+  pairs(withEqual: boolean): Iterable<Pair>
+  /** Whether the file may still be there, and was excluded or could not be read. */
+  isLeftOut(path: string): boolean
+}
+
+/**
+ * Why the next snapshot lacks a path's content. The first four are kept alike, and differ only in what the user is told.
+ * An `outlived` path went later, from a snapshot that has since expired, so this one is not its last holder.
+ */
+export type Fate = 'deleted' | 'emptied' | 'moved' | 'left-out' | 'outlived'
+
+export interface Gone extends Omit<Item, 'contentKey'> {
+  fate: Fate
+}
+
+const TRASH = /\/(?:\.Trash(?:es|-\d+)?|share\/Trash|\$RECYCLE\.BIN)\//i
+
+export function isInTrash(path: string): boolean {
+  return TRASH.test(path)
+}
+
+export function isLost({ type, fate }: Gone): boolean {
+  return type !== 'folder' && (fate === 'deleted' || fate === 'emptied')
+}
+
+/** How often each content has turned up at a path that did not have it. Moving to the Trash is deleting. */
+function arrivalsIn(pairs: Iterable<Pair>): Map<number, number> {
+  const arrivals = new Map<number, number>()
+  for (const [before, after] of pairs)
+    if (after && after.type !== 'folder' && before?.contentKey !== after.contentKey && !isInTrash(after.path))
+      arrivals.set(after.contentKey, (arrivals.get(after.contentKey) ?? 0) + 1)
+  return arrivals
+}
+
+/** In the order of the walk. */
+export function* whatWent({ pairs, isLeftOut }: Comparison): Generator<Gone> {
+  let arrivals: Map<number, number> | undefined
+
+  function fateOf(before: Item, after: Item | undefined): Fate | undefined {
+    const isStillThere = after?.type === before.type
+    const isEmptied = isStillThere && before.bytes > 0 && after.bytes === 0
+    if (isStillThere && !isEmptied) return undefined
+    arrivals ??= arrivalsIn(pairs(false))
+    const elsewhere = arrivals.get(before.contentKey) ?? 0
+    if (before.type !== 'folder' && elsewhere > 0) {
+      arrivals.set(before.contentKey, elsewhere - 1)
+      return 'moved'
+    }
+    if (isEmptied) return 'emptied'
+    return isLeftOut(before.path) ? 'left-out' : 'deleted'
+  }
+
+  for (const [before, after] of pairs(false)) {
+    const fate = before && fateOf(before, after)
+    if (fate) yield { path: before.path, type: before.type, bytes: before.bytes, modifiedAt: before.modifiedAt, fate }
+  }
+}
