@@ -2,9 +2,11 @@
   import type { Component } from 'svelte'
   import { chooseLanguage, type LanguageName } from '../shared/messages/languages'
   import { currentLanguage, useLanguage } from '../shared/messages/say'
+  import { DEFAULT_SETTINGS } from '../shared/settings'
   import { onEvent } from './lib/api'
   import { live } from './lib/live.svelte'
   import { navigate, route } from './lib/route.svelte'
+  import { setSettings } from './lib/settings'
   import QuickEntry from './popups/QuickEntry.svelte'
   import Reminders from './popups/Reminders.svelte'
   import TimePrompt from './popups/TimePrompt.svelte'
@@ -18,6 +20,7 @@
 
   const Popup = $derived(POPUPS.get(route.view))
   const settings = live('settings.get', () => ({}), ['settings'])
+  setSettings(() => settings.value ?? DEFAULT_SETTINGS)
   /** A popup's window is used again and again. Each time that it is sent to a route, its content starts afresh. */
   let visits = $state(0)
 

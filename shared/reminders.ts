@@ -3,10 +3,16 @@ import type { Reminder } from './actions/reminder'
 import { durationMs, durationText } from './duration'
 import type { Schedule } from './schedule'
 import type { Settings } from './settings'
+import type { Status } from './views'
 
 type Defaults = Pick<Settings, 'sound' | 'nagEvery'>
 
 export const NO_TIME: Schedule = { kind: 'manual', untilDone: true }
+
+/** Whether there is no script and no backup, so that nothing about those need be shown. */
+export function hasOnlyReminders({ kinds }: Pick<Status, 'kinds'>): boolean {
+  return kinds.every((kind) => kind === 'reminder')
+}
 
 export function newReminder({ sound, nagEvery }: Defaults): Reminder {
   return { kind: 'reminder', ...(sound && { sound }), ...(nagEvery && { nagEvery }) }

@@ -68,6 +68,8 @@ export interface Status {
   zone: string
   zoneDataVersion: string
   jobCount: number
+  /** The kinds of job that there are. The window and the tray leave out the controls of the others. */
+  kinds: Action['kind'][]
   /** Present while all scripts and backups are paused. */
   scriptsPaused?: { until?: number }
   /** The first of the runs that are running or waiting, running ones first, and how many there are of each. */

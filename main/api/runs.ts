@@ -25,6 +25,7 @@ export const runHandlers: Handlers<
       zone: engine.zone,
       zoneDataVersion: process.versions.tz ?? 'unknown',
       jobCount: catalog.jobs.size,
+      kinds: [...new Set(Array.from(catalog.jobs.values(), ({ job }) => job.action.kind))],
       scriptsPaused: isPausedAt(catalog.scriptsPause, clock.wallMs()) ? catalog.scriptsPause : undefined,
       quietUntil: engine.inbox.quietUntil(),
       open: [...running, ...waiting].slice(0, OPEN_RUNS_SHOWN),

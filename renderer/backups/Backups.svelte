@@ -10,6 +10,7 @@
   import { openDialog } from '../lib/dialogs.svelte'
   import { live } from '../lib/live.svelte'
   import { navigate, route, routeTo } from '../lib/route.svelte'
+  import { getSettings } from '../lib/settings'
   import Page from '../shell/Page.svelte'
   import Button from '../ui/Button.svelte'
   import Empty from '../ui/Empty.svelte'
@@ -35,7 +36,8 @@
       })
   })
 
-  const add = (): void => openDialog('editor', { draft: { action: ACTION_EDITORS.backup.blank } })
+  const settings = getSettings()
+  const add = (): void => openDialog('editor', { draft: { action: ACTION_EDITORS.backup.blank(settings()) } })
 </script>
 
 {#snippet buttons()}

@@ -9,7 +9,9 @@
   import { call, onEvent } from '../lib/api'
   import { withModifier } from '../lib/host'
   import { KIND_LOOKS } from '../lib/looks'
+  import { getSettings } from '../lib/settings'
   import { announce } from '../lib/toasts.svelte'
+  import { getOnlyReminders } from '../shell/engine.svelte'
   import Button from '../ui/Button.svelte'
   import Confirm from '../ui/Confirm.svelte'
   import Dialog from '../ui/Dialog.svelte'
@@ -20,6 +22,7 @@
   import Columns from './Columns.svelte'
   import Conditions from './Conditions.svelte'
   import DiscardConfirm from './DiscardConfirm.svelte'
+  import FailureOptions from './FailureOptions.svelte'
   import Fold from './Fold.svelte'
   import { JobForm, setForm, type Question } from './form.svelte'
   import Option from './Option.svelte'
@@ -56,8 +59,17 @@
     icon: KIND_LOOKS[value].icon,
   }))
 
+  const settings = getSettings()
+  const onlyReminders = getOnlyReminders()
+  /** Someone who has only reminders seldom turns one into a script, so that choice is folded away. */
+  const isKindFolded = untrack(() => job !== undefined && onlyReminders())
+
   const form = untrack(() => {
-    const blank = { name: '', schedule: TRIGGER_EDITORS.cron.blank(), action: ACTION_EDITORS.reminder.blank }
+    const blank = {
+      name: '',
+      schedule: TRIGGER_EDITORS.cron.blank(),
+      action: ACTION_EDITORS.reminder.blank(settings()),
+    }
     const opened = JSON.parse(JSON.stringify({ ...blank, ...(job ?? draft), state: undefined })) as JobInput
     return new JobForm(opened, job?.id ?? copyOf)
   })
@@ -74,7 +86,7 @@
   /** Whether the refusal names no field that the editor has. */
   let isUnplaced = $state(false)
   const isChanged = $derived(form.isChanged || when.problem !== undefined)
-  const { Fields, questions, afterAdding } = $derived(ACTION_EDITORS[form.job.action.kind])
+  const { Fields, titles, questions, afterAdding } = $derived(ACTION_EDITORS[form.job.action.kind])
 
   // That the engine was out of reach is old news once it is back.
   $effect(() =>
@@ -128,7 +140,7 @@
       const problem = problemOf(error)
       if (problem.kind === 'conflict') {
         question = {
-          title: t('This job changed while you edited it'),
+          title: t('It was changed while you edited it'),
           message: say(problem.message),
           confirmLabel: t('Save mine anyway'),
           consent: { ...consent, overwrite: true },
@@ -163,14 +175,18 @@
 
 <svelte:window {onkeydown} onbeforeunload={(event) => isChanged && event.preventDefault()} />
 
-<Dialog title={job ? t('Edit job') : t('New job')} size="large" onclose={leave} onsubmit={() => save()}>
+{#snippet kinds()}
+  <Segmented
+    label={t('Kind of job')}
+    options={KINDS}
+    bind:value={() => form.job.action.kind, (kind) => form.setKind(ACTION_EDITORS[kind].blank(settings()))}
+  />
+{/snippet}
+
+<Dialog title={say(job ? titles.editing : titles.adding)} size="large" onclose={leave} onsubmit={() => save()}>
   <div class="editor" bind:this={body}>
     <div class="stack">
-      <Segmented
-        label={t('Kind of job')}
-        options={KINDS}
-        bind:value={() => form.job.action.kind, (kind) => form.setKind(ACTION_EDITORS[kind].blank)}
-      />
+      {#if !isKindFolded}{@render kinds()}{/if}
       <Option path="name" label={t('Name')} type="word" empty="" autofocus />
       <Fields part="fields" />
       <ScheduleFields {when} />
@@ -197,6 +213,10 @@
         <Option path="tags" label={t('Tags')} type="words" placeholder={t('home, money')} />
         <ScheduleOptions {when} />
         <div><Button size="small" icon={Plus} onclick={addTrigger}>{t('Add another trigger')}</Button></div>
+        {#if form.hasRunOptions}<FailureOptions />{/if}
+      </Fold>
+      <Fold title={t('Advanced')}>
+        {#if isKindFolded}{@render kinds()}{/if}
         <RunOptions hasRunOptions={form.hasRunOptions} />
         <Fields part="options" />
       </Fold>

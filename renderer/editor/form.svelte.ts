@@ -87,7 +87,7 @@ export class JobForm {
 
   setKind(blank: Action): void {
     this.otherActions[this.job.action.kind] = $state.snapshot(this.job.action)
-    this.set('action', this.otherActions[blank.kind] ?? structuredClone(blank))
+    this.set('action', this.otherActions[blank.kind] ?? blank)
   }
 
   errorAt(path: string): string | undefined {
@@ -108,7 +108,7 @@ export type Form = Pick<
 
 export const [getForm, setForm] = createContext<Form>()
 
-/** A kind's component is shown once for each part of the editor: in plain view, as its own folds, and in More options. */
+/** A kind's component is shown once for each part of the editor: in plain view, as its own folds, and in Advanced. */
 export interface KindProps {
   part: 'fields' | 'folds' | 'options'
 }

@@ -74,8 +74,8 @@
     {:else}
       <Empty
         icon={HistoryIcon}
-        title={t('Nothing has run yet')}
-        message={t('Every due slot appears here, with its outcome and the reason.')}
+        title={t('Nothing has happened yet')}
+        message={t('Whatever comes due appears here, with what became of it and why.')}
       />
     {/if}
   {/if}

@@ -54,15 +54,15 @@
         ? {
             [t('Due')]: when(run.due),
             [t('Last due')]: when(run.lastDue),
-            [t('Slots')]: run.count && formatCount(run.count),
+            [t('Times')]: run.count && formatCount(run.count),
             [t('Started')]: when(run.startedAt),
             [t('Done')]: run.itemId ? t('Not yet') : when(run.answeredAt),
             [t('Not before')]: run.outcome === 'waiting' && when(run.retryAt),
             [t('Duration')]: runLength(run),
-            [t('Attempt')]: run.startedAt && run.attempt,
+            [t('Attempt')]: actionKind(run).takesWorker && run.startedAt && run.attempt,
             [t('Exit status')]: run.exitCode?.toString(),
             [t('Shard')]: run.shard?.value,
-            [t('Trigger')]: say(TRIGGERS[run.trigger]),
+            [t('Started by')]: say(TRIGGERS[run.trigger]),
           }
         : {},
     ).filter(([, value]) => value),
@@ -89,9 +89,9 @@
   {#if asked.problem}<Notice tone="danger">{say(asked.problem.message)}</Notice>{/if}
   {#snippet footer()}
     <Button variant="ghost" onclick={() => (navigate(routeTo('history', { job: jobId })), onclose())}>
-      {t('All its runs')}
+      {t('Its history')}
     </Button>
-    {#if !job.problem}<Button variant="ghost" onclick={() => editJob(jobId)}>{t('Edit job')}</Button>{/if}
+    {#if !job.problem}<Button variant="ghost" onclick={() => editJob(jobId)}>{t('Edit…')}</Button>{/if}
     <span class="grow"></span>
     {#if run?.itemId}
       {const items = $derived([run.itemId])}
@@ -103,7 +103,7 @@
       <Button onclick={() => stopRun({ jobId, id: runId })}>
         {run.outcome === 'running' ? t('Stop') : t('Cancel run')}
       </Button>
-    {:else if !job.problem}
+    {:else if run && !job.problem && actionKind(run).takesWorker}
       <Button icon={Play} onclick={() => (runNow(jobId), onclose())}>{t('Run now')}</Button>
     {/if}
   {/snippet}

@@ -11,7 +11,7 @@
   import { actionKind } from '../../shared/action'
   import { say, t } from '../../shared/messages/say'
   import { formatRelative, formatTime, formatWhen } from '../lib/format'
-  import { answerOf, formatBeside, ranLate, runLength, runTitle } from '../lib/explain'
+  import { answerOf, formatBeside, ranLate, runLength, runTitle, timesOf } from '../lib/explain'
   import { openRun } from '../lib/job-actions'
   import { OUTCOME_LOOKS } from '../lib/looks'
   import { now } from '../lib/now'
@@ -22,6 +22,7 @@
   /** `brief` is for a narrow list with no day headings. */
   let { run, brief }: { run: RunView; brief?: boolean } = $props()
 
+  const isSeries = $derived((run.count ?? 1) > 1)
   const answer = $derived(answerOf(run))
   /** A reminder has one cause for a warning, and a brief row has no room for its reason. */
   const isUnannounced = $derived(actionKind(run).wantsAnswer && run.outcome === 'warning')
@@ -36,18 +37,18 @@
     <OutcomeIcon outcome={run.outcome} size={15} />
   {/if}
   <div class="item-columns">
-    <div class="name row">
+    <div class="name row wrap">
       <button class="item-title truncate" onclick={() => openRun(run)}>
         {runTitle(run)}
       </button>
-      {#if brief && run.outcome !== 'succeeded'}<span class="muted small outcome" aria-hidden="true">
+      {#if brief && run.outcome !== 'succeeded' && !isSeries}<span class="muted small outcome" aria-hidden="true">
           {isUnannounced ? t('No notification') : say(OUTCOME_LOOKS[run.outcome].label)}
         </span>{/if}
       {#if answer && (!brief || run.answeredAt)}<Badge tone={run.answeredAt ? 'success' : 'warning'}>
           {answer}
         </Badge>{/if}
       {#if ranLate(run) && !brief}<Badge>{t('Due {when}', { when: formatBeside(run.due, shownAt(run)) })}</Badge>{/if}
-      {#if (run.count ?? 1) > 1}<Badge>{t('{count, number} slots', { count: run.count })}</Badge>{/if}
+      {#if isSeries}<Badge>{timesOf(run)}</Badge>{/if}
       {#if run.attempt > 1 && !brief}<Badge>{t('Attempt {number}', { number: run.attempt })}</Badge>{/if}
     </div>
     {#if !brief}<span class="muted small truncate">{say(run.reason) || t('Running.')}</span>{/if}
@@ -60,6 +61,11 @@
     li:not(.brief) .item-columns {
       grid-template-columns: minmax(0, 4fr) minmax(0, 5fr);
     }
+  }
+
+  /* The badges go to a second line before the name is cut. */
+  .name {
+    row-gap: 0.125rem;
   }
 
   .outcome {

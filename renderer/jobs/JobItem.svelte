@@ -1,6 +1,7 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play'
   import Square from '@lucide/svelte/icons/square'
+  import { actionKind } from '../../shared/action'
   import { say, t } from '../../shared/messages/say'
   import type { JobView } from '../../shared/views'
   import { call } from '../lib/api'
@@ -8,6 +9,7 @@
   import { formatWhen } from '../lib/format'
   import { awaitsApproval, runNow, setEnabled } from '../lib/job-actions'
   import { attempt, edit } from '../lib/toasts.svelte'
+  import { getOnlyReminders } from '../shell/engine.svelte'
   import Badge from '../ui/Badge.svelte'
   import Button from '../ui/Button.svelte'
   import KindIcon from '../ui/KindIcon.svelte'
@@ -20,6 +22,7 @@
   let { job, selected, ontoggle }: { job: JobView; selected: boolean; ontoggle: (range: boolean) => void } = $props()
 
   const SHOWN_TAGS = 2
+  const onlyReminders = getOnlyReminders()
   const { unanswered, lastDoneAt } = $derived(job.state)
   const tags = $derived(job.tags ?? [])
 
@@ -63,7 +66,7 @@
     </div>
     <JobStatus {job} />
   </div>
-  <OutcomeStrip {job} />
+  {#if !onlyReminders()}<OutcomeStrip {job} />{/if}
   <div class="item-actions">
     {#if awaitsApproval(job)}
       <Button size="small" aria-label={t('Approve {name}', { name: job.name })} onclick={() => setEnabled([job], true)}>
@@ -78,7 +81,7 @@
           label={t('Stop {name}', { name: job.name })}
           onclick={() => attempt(call('jobs.stop', { job: job.id }))}
         />
-      {:else}
+      {:else if actionKind(job.action).takesWorker}
         <Button
           class="on-hover"
           size="small"

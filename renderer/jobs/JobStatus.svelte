@@ -26,13 +26,15 @@
     skipped: msg('Skipped'),
   }
 
-  const { status, next, pausedUntil, failing, overdue } = $derived(job.state)
+  const { status, next, pausedUntil, failing, overdue, unanswered } = $derived(job.state)
   const trouble = $derived(job.enabled && (failing ? BADGES.failing : overdue && BADGES.overdue))
   const badge = $derived(BADGES[status] ?? trouble)
+  /** A one-off that has rung is not finished until it is answered. */
+  const words = $derived(status === 'finished' && unanswered ? undefined : WORDS[status])
   const text = $derived(
-    pausedUntil
+    pausedUntil && job.enabled
       ? msg('Until {when}', { when: formatWhen(pausedUntil) })
-      : (WORDS[status] ?? (next && capitalised(formatWhen(next)))),
+      : (words ?? (next && capitalised(formatWhen(next)))),
   )
 </script>
 

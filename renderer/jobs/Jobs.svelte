@@ -8,9 +8,11 @@
   import { t } from '../../shared/messages/say'
   import { coalesced, onChange } from '../lib/api'
   import { openDialog } from '../lib/dialogs.svelte'
+  import { formatCount } from '../lib/format'
   import { idsOf } from '../lib/job-actions'
   import { live } from '../lib/live.svelte'
   import { Paging } from '../lib/paging.svelte'
+  import { getOnlyReminders } from '../shell/engine.svelte'
   import Page from '../shell/Page.svelte'
   import Starters from '../today/Starters.svelte'
   import Button from '../ui/Button.svelte'
@@ -25,9 +27,12 @@
 
   const SORTS = [
     { value: 'name', label: t('By name') },
-    { value: 'next', label: t('By next run') },
+    { value: 'next', label: t('By next time') },
     { value: 'created', label: t('By date added') },
   ] as const
+
+  const onlyReminders = getOnlyReminders()
+  const title = $derived(onlyReminders() ? t('Reminders') : t('Jobs'))
 
   let search = $state('')
   let tag = $state<string>()
@@ -47,12 +52,7 @@
   $effect(() => onChange(['jobs'], prune))
 </script>
 
-<Page
-  title={t('Jobs')}
-  subtitle={total ? t('{total, plural, one {# job} other {# jobs}}', { total }) : undefined}
-  busy={list.loading}
-  problem={list.problem}
->
+<Page {title} subtitle={total ? formatCount(total) : undefined} busy={list.loading} problem={list.problem}>
   {#snippet actions()}
     <Menu
       variant="ghost"
@@ -63,14 +63,16 @@
         { label: t('Restore from a backup…'), icon: ArchiveRestore, run: () => openDialog('snapshots', {}) },
       ]}
     />
-    <Button variant="primary" icon={Plus} onclick={() => openDialog('editor', {})}>{t('New job')}</Button>
+    <Button variant="primary" icon={Plus} onclick={() => openDialog('editor', {})}>
+      {onlyReminders() ? t('New reminder') : t('New job')}
+    </Button>
   {/snippet}
 
   {#if firstRun}
     <Starters />
   {:else}
     <div class="row wrap" role="search">
-      <SearchInput label={t('Search jobs')} bind:value={search} />
+      <SearchInput label={t('Search')} bind:value={search} />
       {#if tags.length}
         <div class="tags">
           <Select
@@ -82,7 +84,7 @@
       {/if}
       <Select aria-label={t('Sort')} options={SORTS} bind:value={sort} />
     </div>
-    <ul class={['list', selection.size && 'selecting']} aria-label={t('Jobs')}>
+    <ul class={['list', selection.size && 'selecting']} aria-label={title}>
       {#each jobs as job (job.id)}
         <JobItem
           {job}
@@ -92,7 +94,7 @@
       {/each}
     </ul>
     {#if list.value && total === 0}
-      <Empty icon={Layers} title={t('No jobs match')}>
+      <Empty icon={Layers} title={t('Nothing matches')}>
         <Button onclick={() => ([search, tag] = ['', undefined])}>{t('Clear the search')}</Button>
       </Empty>
     {/if}

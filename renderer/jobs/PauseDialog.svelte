@@ -5,6 +5,7 @@
   import { call } from '../lib/api'
   import { inputValue, nextMorning } from '../lib/calendar'
   import { formatWhen } from '../lib/format'
+  import { getSettings } from '../lib/settings'
   import { announce } from '../lib/toasts.svelte'
   import Button from '../ui/Button.svelte'
   import Dialog from '../ui/Dialog.svelte'
@@ -14,11 +15,13 @@
   /** With no `jobs` it pauses all scripts and backups. */
   let { jobs, onclose }: { jobs?: string[]; onclose: () => void } = $props()
 
-  let custom = $state(inputValue(nextMorning()))
+  const settings = getSettings()
+  const { morning } = settings()
+  let custom = $state(inputValue(nextMorning(morning)))
   const CHOICES: { label: string; until: () => number | undefined }[] = [
     { label: t('For 1 hour'), until: () => Date.now() + HOUR_MS },
     { label: t('For 2 hours'), until: () => Date.now() + 2 * HOUR_MS },
-    { label: t('Until {when}', { when: formatWhen(nextMorning()) }), until: () => nextMorning() },
+    { label: t('Until {when}', { when: formatWhen(nextMorning(morning)) }), until: () => nextMorning(morning) },
     { label: t('Until I resume'), until: () => undefined },
     { label: t('Until a date and time'), until: () => new Date(custom).getTime() },
   ]
@@ -46,8 +49,8 @@
     ? t('Pause {count, plural, one {# job} other {# jobs}}', { count: jobs.length })
     : t('Pause scripts and backups')}
   description={jobs
-    ? t('Slots that come due are skipped. Run now still works.')
-    : t('Slots that come due are skipped. Reminders still appear. Run now still works.')}
+    ? t('What comes due meanwhile is skipped. Run now still works.')
+    : t('What comes due meanwhile is skipped. Reminders still appear. Run now still works.')}
   size="small"
   {onclose}
   onsubmit={pause}

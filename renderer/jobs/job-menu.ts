@@ -28,10 +28,15 @@ import type { MenuItem } from '../ui/Menu.svelte'
 export function jobMenu(job: JobView): (MenuItem | false)[] {
   const { id, state } = job
   const jobs = [id]
+  const isReminder = actionKind(job.action).wantsAnswer
   const open = state.status === 'running' || state.status === 'waiting'
   const paused = state.status === 'paused' || state.pausedUntil !== undefined
   return [
-    !awaitsApproval(job) && { label: msg('Run now'), icon: Play, run: () => runNow(id) },
+    !awaitsApproval(job) && {
+      label: isReminder ? msg('Remind me now') : msg('Run now'),
+      icon: Play,
+      run: () => runNow(id),
+    },
     open && { label: msg('Stop'), icon: CircleStop, run: () => attempt(call('jobs.stop', { job: id })) },
     state.next !== undefined && {
       label: msg('Skip next'),
@@ -39,7 +44,7 @@ export function jobMenu(job: JobView): (MenuItem | false)[] {
       run: () => edit(call('jobs.skip', { job: id, due: state.next })),
     },
     state.next !== undefined &&
-      actionKind(job.action).wantsAnswer && {
+      isReminder && {
         label: msg('Done already'),
         icon: Check,
         run: () => edit(call('jobs.done', { job: id, due: state.next })),

@@ -22,15 +22,19 @@ export function dayLater(ms: number): number {
   return date.setDate(date.getDate() + 1)
 }
 
-const MORNING_HOUR = 9
+/** A time of day such as "08:30", `days` after the day that holds `ms`. */
+export function atTimeOfDay(time: string, ms: number, days: number = 0): number {
+  const [hour = 0, minute = 0] = time.split(':').map(Number)
+  return new Date(startOfDay(ms, days)).setHours(hour, minute)
+}
+
 /** Before this hour the night is not over, so the morning still to come is today's. */
 const DAWN_HOUR = 5
 
-/** 09:00 after the coming night, or after this one. */
-export function nextMorning(ms: number = Date.now()): number {
-  return new Date(ms).getHours() < DAWN_HOUR
-    ? new Date(ms).setHours(MORNING_HOUR, 0, 0, 0)
-    : tomorrowAt(MORNING_HOUR, ms)
+/** The user's `morning` after the coming night, or after this one. */
+export function nextMorning(morning: string, ms: number = Date.now()): number {
+  const todayMs = atTimeOfDay(morning, ms)
+  return new Date(ms).getHours() < DAWN_HOUR && todayMs > ms ? todayMs : atTimeOfDay(morning, ms, 1)
 }
 
 /** The locale's first day of the week, numbered as `Date.getDay` does: Sunday is 0. */

@@ -1,7 +1,7 @@
 // The sentences that answer "why did this run, or not?".
 import { actionKind } from '../../shared/action'
 import { MINUTE_MS } from '../../shared/duration'
-import type { InboxItem } from '../../shared/inbox'
+import { isReminder, type InboxItem } from '../../shared/inbox'
 import { t } from '../../shared/messages/say'
 import { duration, msg, sentences, type Text } from '../../shared/messages/text'
 import type { Gap, Run } from '../../shared/run'
@@ -71,16 +71,29 @@ export function answerOf({ answeredAt, itemId, due }: RunView): string | undefin
   return itemId && t('Not done yet')
 }
 
-/** The time beside an inbox item. For a warning ahead that is the time of the event, not of the warning. */
+/** The time beside an inbox item. For an early reminder that is the time of the event, less a day that its title names. */
 export function itemTime({ due, eventAt = due, snoozedUntil, count, held }: InboxItem): string {
-  const when = formatWhen(eventAt)
+  const isNear = eventAt !== due && eventAt > now() && daysBetween(now(), eventAt) <= 1
+  const when = isNear ? formatTime(eventAt) : formatWhen(eventAt)
   return [
     count > 1 ? t('{when} · {count, number} times', { when, count }) : when,
     snoozedUntil && t('snoozed until {when}', { when: formatWhen(snoozedUntil) }),
-    held && t('held for quiet time'),
+    held && t('waiting for quiet time to end'),
   ]
     .filter(Boolean)
     .join(' · ')
+}
+
+/** The button that clears an item. Only a reminder can be done. */
+export function answerLabel(item: InboxItem): string {
+  if (!isReminder(item)) return t('Dismiss')
+  return item.isWarning ? t('OK') : t('Done')
+}
+
+/** How many times one record stands for. */
+export function timesOf({ outcome, count }: Run): string {
+  if (outcome === 'missed') return t('Missed {count, number} times', { count })
+  return outcome === 'skipped' ? t('Skipped {count, number} times', { count }) : t('{count, number} times', { count })
 }
 
 /** The job's name, with the shard where the run has one. */

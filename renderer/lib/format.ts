@@ -81,7 +81,7 @@ function formatAmount(amount: number, unit: string): string {
 
 /** How long something took: "40ms", "2.4s", "3m 12s". */
 export function formatDuration(ms: number): string {
-  if (ms < SECOND_MS) return formatAmount(Math.max(0, Math.round(ms)), 'millisecond')
+  if (ms < SECOND_MS) return t('{count}ms', { count: Math.max(0, Math.round(ms)) })
   if (ms < 10 * SECOND_MS) return formatAmount(Math.round(ms / 100) / 10, 'second')
   return durationParts(ms)
     .slice(0, 2)

@@ -6,16 +6,18 @@
   import type { InboxItem } from '../../shared/inbox'
   import { say, t } from '../../shared/messages/say'
   import { call, isDesktop } from '../lib/api'
-  import { itemTime } from '../lib/explain'
+  import { answerLabel, itemTime } from '../lib/explain'
   import { capitalised } from '../lib/format'
   import { openLink } from '../lib/host'
   import { navigate } from '../lib/route.svelte'
+  import { getSettings } from '../lib/settings'
   import { snoozeChoices } from '../reminders/snooze'
   import Button from '../ui/Button.svelte'
   import KindIcon from '../ui/KindIcon.svelte'
 
   let { item, attempt }: { item: InboxItem; attempt: (work: Promise<unknown>) => void } = $props()
 
+  const settings = getSettings()
   const title = $derived(say(item.title))
   const message = $derived(say(item.message))
 
@@ -45,7 +47,7 @@
   <div class="answers row">
     <div class="snooze row grow" role="group" aria-label={t('Snooze')}>
       <span class="muted small" aria-hidden="true">{t('Snooze')}</span>
-      {#each snoozeChoices() as { brief, until } (brief)}
+      {#each snoozeChoices(settings()) as { brief, until } (brief)}
         <Button size="small" onclick={() => attempt(call('inbox.snooze', { item: item.id, until: until() }))}>
           {brief}
         </Button>
@@ -58,7 +60,7 @@
       icon={Check}
       onclick={() => attempt(call('inbox.done', { items: [item.id] }))}
     >
-      {item.isWarning ? t('OK') : t('Done')}
+      {answerLabel(item)}
     </Button>
   </div>
 </article>

@@ -4,8 +4,8 @@
   import { t } from '../../shared/messages/say'
   import { messageOf } from '../../shared/problem'
   import { call, isDesktop, onEvent } from '../lib/api'
-  import { live } from '../lib/live.svelte'
   import { navigate } from '../lib/route.svelte'
+  import { liveInbox } from '../reminders/inbox.svelte'
   import Button from '../ui/Button.svelte'
   import { chime } from './chime'
   import Popup from './Popup.svelte'
@@ -15,7 +15,7 @@
   /** This window appears and grows over other programs, so a click this soon afterwards was meant for one of them. */
   const SETTLE_MS = 400
 
-  const inbox = live('inbox.list', () => ({}), ['inbox'])
+  const inbox = liveInbox(() => ({}))
   const due = $derived(inbox.value?.items.filter(wantsAnswer) ?? [])
   const shown = $derived(due.slice(0, MOST_SHOWN))
   const arrangement = $derived(shown.map((item) => item.id).join())

@@ -2,10 +2,9 @@
   import Monitor from '@lucide/svelte/icons/monitor'
   import Moon from '@lucide/svelte/icons/moon'
   import Sun from '@lucide/svelte/icons/sun'
-  import { durationMs } from '../../shared/duration'
   import { LANGUAGE_SETTINGS, LANGUAGES } from '../../shared/messages/languages'
   import { say, t } from '../../shared/messages/say'
-  import { duration, type Text } from '../../shared/messages/text'
+  import type { Text } from '../../shared/messages/text'
   import { problemOf } from '../../shared/problem'
   import type { Settings } from '../../shared/settings'
   import { numberOf } from '../editor/numbers'
@@ -14,7 +13,7 @@
   import { live } from '../lib/live.svelte'
   import { changeSettings } from '../lib/settings'
   import { attempt } from '../lib/toasts.svelte'
-  import { getStatus } from '../shell/engine.svelte'
+  import { getOnlyReminders, getStatus } from '../shell/engine.svelte'
   import Page from '../shell/Page.svelte'
   import Button from '../ui/Button.svelte'
   import Field from '../ui/Field.svelte'
@@ -25,8 +24,9 @@
   import Copies from './Copies.svelte'
   import DateSets from './DateSets.svelte'
   import Group from './Group.svelte'
+  import { lengthChoices } from './lengths'
   import Line from './Line.svelte'
-  import QuietHours from './QuietHours.svelte'
+  import Reminders from './Reminders.svelte'
   import ShortcutInput from './ShortcutInput.svelte'
 
   const THEMES = [
@@ -41,6 +41,7 @@
   const KEEP_FOR = ['7d', '30d', '90d', '365d', '1825d']
 
   const status = getStatus()
+  const onlyReminders = getOnlyReminders()
   const asked = live('settings.get', () => ({}), ['settings'])
   const desktop = live('desktop.info', () => (isDesktop ? {} : undefined), ['settings'])
   /** Values that are shown at once, and stay on top of the stored ones until their save is answered. */
@@ -61,12 +62,6 @@
   async function send(key: keyof Settings, value: unknown): Promise<void> {
     const problem = await changeSettings({ [key]: value }).then((stored) => void asked.accept(stored), problemOf)
     errors[key] = said(problem?.hint ?? problem?.message)
-  }
-
-  function keepChoices(current: string): { value: string; label: string }[] {
-    return [...new Set([...KEEP_FOR, current])]
-      .sort((a, b) => durationMs(a) - durationMs(b))
-      .map((value) => ({ value, label: say(duration(durationMs(value))) }))
   }
 </script>
 
@@ -110,7 +105,7 @@
           <Field
             inline
             label={t('Start at login')}
-            hint={t('In the tray, with no window. Jobs run only while Tickwheel is running.')}
+            hint={t('In the tray, with no window. Nothing rings or runs while Tickwheel is closed.')}
             error={errors.startAtLogin ?? said(desktop.value?.loginProblem)}
           >
             {#snippet children(control)}
@@ -131,23 +126,25 @@
             {/snippet}
           </Field>
         {/if}
-        {@render number(
-          'poolSize',
-          t('Scripts and backups at once'),
-          t('Further runs wait their turn. Reminders never wait.'),
-        )}
         <Line title={t('Keyboard shortcuts')}>
           <Button onclick={() => openDialog('shortcuts', {})}>{t('Show')}</Button>
         </Line>
       </Group>
 
-      <Group title={t('Reminders')}>
-        <QuietHours
-          hours={shown.quietHours}
-          error={errors.quietHours}
-          onchange={(hours) => save('quietHours', hours)}
-        />
-      </Group>
+      <Reminders settings={shown} {errors} {save} />
+      <Channels />
+      <DateSets />
+
+      {#if !onlyReminders()}
+        <Group title={t('Scripts and backups')}>
+          {@render number(
+            'poolSize',
+            t('Scripts and backups at once'),
+            t('Further runs wait their turn. Reminders never wait.'),
+          )}
+          {@render number('maxLogsMb', t('Space for output (MB)'), t('What scripts and backups print.'))}
+        </Group>
+      {/if}
 
       <Group
         title={t('History')}
@@ -157,17 +154,14 @@
           {#snippet children(control)}
             <Select
               {...control}
-              options={keepChoices(shown.keepHistoryFor)}
+              options={lengthChoices(KEEP_FOR, shown.keepHistoryFor)}
               bind:value={() => shown.keepHistoryFor, (length) => save('keepHistoryFor', length)}
             />
           {/snippet}
         </Field>
         {@render number('maxHistoryMb', t('Space for history (MB)'), t('The record of each run and its outcome.'))}
-        {@render number('maxLogsMb', t('Space for output (MB)'), t('What scripts and backups print.'))}
       </Group>
 
-      <Channels />
-      <DateSets />
       <Copies />
 
       {#if status.value}

@@ -86,6 +86,7 @@
   main {
     position: relative;
     flex: 1;
+    margin-bottom: var(--toast-room, 0);
     overflow-y: auto;
     outline: none;
     scrollbar-gutter: stable;

@@ -2,19 +2,18 @@
   import { say, t } from '../../shared/messages/say'
   import { call, isDesktop } from '../lib/api'
   import { formatWhen } from '../lib/format'
-  import { live } from '../lib/live.svelte'
   import { thisMinute } from '../lib/now'
-  import { changeSettings } from '../lib/settings'
+  import { changeSettings, getSettings } from '../lib/settings'
   import { attempt, edit, toast } from '../lib/toasts.svelte'
   import Button from '../ui/Button.svelte'
   import Notice from '../ui/Notice.svelte'
   import { engine, getStatus } from './engine.svelte'
 
   const status = getStatus()
-  const settings = live('settings.get', () => ({}), ['settings'])
+  const settings = getSettings()
   const paused = $derived(status.value?.scriptsPaused)
-  // Quiet hours come every night, and get no banner.
-  const quietUntil = $derived((status.value?.quietUntil && settings.value?.quietUntil) || 0)
+  // Quiet hours come every night, and get no banner of their own. They do lengthen a quiet time that ends in them.
+  const quietUntil = $derived((settings().quietUntil ?? 0) > thisMinute() && status.value?.quietUntil)
 
   async function answerLogin(startAtLogin: boolean): Promise<void> {
     await attempt(changeSettings({ startAtLogin }))
@@ -26,8 +25,8 @@
 <aside aria-label={t('Notices')}>
   {#if !engine.connected}
     <Notice tone="danger">
-      <strong>{t('The engine cannot be reached.')}</strong>
-      {t('What you see may be out of date, and jobs may not be running.')}
+      <strong>{t('Tickwheel cannot be reached.')}</strong>
+      {t('What you see may be out of date, and nothing may ring or run.')}
       {isDesktop ? t('Trying again…') : t('If it was restarted, “tickwheel open” opens a new window.')}
     </Notice>
   {:else}
@@ -47,7 +46,7 @@
         {/snippet}
       </Notice>
     {/if}
-    {#if quietUntil > thisMinute()}
+    {#if quietUntil}
       <Notice>
         <strong>{t('Reminders are quiet until {when}.', { when: formatWhen(quietUntil) })}</strong>
         {t('They wait in Today, unless they are urgent.')}
@@ -58,10 +57,10 @@
         {/snippet}
       </Notice>
     {/if}
-    {#if isDesktop && settings.value?.startAtLogin === null && status.value?.jobCount}
+    {#if isDesktop && settings().startAtLogin === null && status.value?.jobCount}
       <Notice tone="accent">
         <strong>{t('Start Tickwheel when you log in?')}</strong>
-        {t('Jobs run only while it is running.')}
+        {t('Nothing rings or runs while it is closed.')}
         {#snippet actions()}
           <Button size="small" variant="ghost" onclick={() => answerLogin(false)}>{t('No thanks')}</Button>
           <Button size="small" variant="primary" onclick={() => answerLogin(true)}>{t('Start at login')}</Button>

@@ -20,7 +20,8 @@
   import { navigate } from '../lib/route.svelte'
   import { reverse } from '../lib/toasts.svelte'
   import Chooser, { type Choice } from '../ui/Chooser.svelte'
-  import { VIEWS } from './views'
+  import { getOnlyReminders } from './engine.svelte'
+  import { viewLabel, VIEWS } from './views'
 
   let { onclose }: { onclose: () => void } = $props()
 
@@ -32,10 +33,13 @@
     hint,
   })
 
+  const onlyReminders = getOnlyReminders()
   const COMMANDS = [
-    command(t('New job'), Plus, () => openDialog('editor', {}), 'N'),
-    ...VIEWS.map((view) => command(say(view.label), view.icon, () => navigate(`#/${view.name}`), view.key)),
-    command(t('Pause scripts…'), CirclePause, () => openDialog('pause', {})),
+    command(onlyReminders() ? t('New reminder') : t('New job'), Plus, () => openDialog('editor', {}), 'N'),
+    ...VIEWS.map((view) =>
+      command(say(viewLabel(view, onlyReminders())), view.icon, () => navigate(`#/${view.name}`), view.key),
+    ),
+    ...(onlyReminders() ? [] : [command(t('Pause scripts…'), CirclePause, () => openDialog('pause', {}))]),
     command(t('Quiet reminders…'), BellOff, () => openDialog('time', { request: { purpose: 'quiet' } })),
     command(t('Import…'), FileDown, () => openDialog('import', {})),
     command(t('Export…'), FileUp, () => openDialog('export', {})),

@@ -2,21 +2,23 @@
   import { say, t } from '../../shared/messages/say'
   import { withModifier } from '../lib/host'
   import Dialog from '../ui/Dialog.svelte'
-  import { VIEWS } from './views'
+  import { getOnlyReminders } from './engine.svelte'
+  import { viewLabel, VIEWS } from './views'
 
   let { onclose }: { onclose: () => void } = $props()
 
+  const onlyReminders = getOnlyReminders()
   const GROUPS: Record<string, string[][]> = {
     [t('Anywhere')]: [
       [t('Go to a job or command'), withModifier('K')],
       [t('Add in one line'), 'Q'],
-      [t('New job'), 'N'],
+      [onlyReminders() ? t('New reminder') : t('New job'), 'N'],
       [t('Search this view'), '/', withModifier('F')],
       [t('Undo the last change'), withModifier('Z')],
       [t('Redo'), withModifier('⇧Z')],
       [t('Import the clipboard'), withModifier('V')],
     ],
-    [t('Views')]: VIEWS.map(({ label, key }) => [say(label), key]),
+    [t('Views')]: VIEWS.map((view) => [say(viewLabel(view, onlyReminders())), view.key]),
     [t('Lists')]: [
       [t('Move between rows'), '↑', '↓'],
       [t('Open the row'), 'Enter'],

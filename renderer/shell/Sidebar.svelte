@@ -7,21 +7,21 @@
   import { formatCount } from '../lib/format'
   import { withModifier } from '../lib/host'
   import { route } from '../lib/route.svelte'
-  import { getStatus } from './engine.svelte'
+  import { getOnlyReminders, getStatus } from './engine.svelte'
   import logo from './logo.svg'
-  import { VIEWS } from './views'
+  import { viewLabel, VIEWS, type View } from './views'
 
   const status = getStatus()
+  const onlyReminders = getOnlyReminders()
+  const newLabel = $derived(onlyReminders() ? t('New reminder') : t('New job'))
+  const hasBackups = $derived(status.value?.kinds.includes('backup') || route.view === 'backups')
+  const views = $derived(VIEWS.slice(0, -1).filter(({ name }) => name !== 'backups' || hasBackups))
 </script>
 
-{#snippet link(view: (typeof VIEWS)[number])}
-  <a
-    class="entry"
-    href="#/{view.name}"
-    title={say(view.label)}
-    aria-current={route.view === view.name ? 'page' : undefined}
-  >
-    <view.icon size={16} /><span class="label">{say(view.label)}</span>
+{#snippet link(view: View)}
+  {const label = $derived(say(viewLabel(view, onlyReminders())))}
+  <a class="entry" href="#/{view.name}" title={label} aria-current={route.view === view.name ? 'page' : undefined}>
+    <view.icon size={16} /><span class="label">{label}</span>
     {#if view.name === 'today' && status.value?.inboxCount}
       <span class="count">
         {formatCount(status.value.inboxCount)}<span class="visually-hidden">{t('needing attention')}</span>
@@ -32,17 +32,19 @@
 
 <nav aria-label={t('Main')}>
   <div class="brand"><img src={logo} alt="" width="22" height="22" /><span class="label">Tickwheel</span></div>
-  <button class="entry new" title={t('New job')} onclick={() => openDialog('editor', {})}>
-    <Plus size={16} /><span class="label">{t('New job')}</span><kbd aria-hidden="true">N</kbd>
+  <button class="entry new" title={newLabel} onclick={() => openDialog('editor', {})}>
+    <Plus size={16} /><span class="label">{newLabel}</span><kbd aria-hidden="true">N</kbd>
   </button>
   <button class="entry find" title={t('Go to…')} onclick={() => openDialog('palette', {})}>
     <Search size={16} /><span class="label">{t('Go to…')}</span><kbd aria-hidden="true">{withModifier('K')}</kbd>
   </button>
-  {#each VIEWS.slice(0, -1) as view (view.name)}{@render link(view)}{/each}
+  {#each views as view (view.name)}{@render link(view)}{/each}
   <span class="grow"></span>
-  <button class="entry" title={t('Pause scripts…')} onclick={() => openDialog('pause', {})}>
-    <CirclePause size={16} /><span class="label">{t('Pause scripts…')}</span>
-  </button>
+  {#if !onlyReminders()}
+    <button class="entry" title={t('Pause scripts…')} onclick={() => openDialog('pause', {})}>
+      <CirclePause size={16} /><span class="label">{t('Pause scripts…')}</span>
+    </button>
+  {/if}
   {@render link(VIEWS.at(-1)!)}
 </nav>
 

@@ -5,7 +5,7 @@ import HistoryIcon from '@lucide/svelte/icons/history'
 import Layers from '@lucide/svelte/icons/layers'
 import Settings2 from '@lucide/svelte/icons/settings-2'
 import Sun from '@lucide/svelte/icons/sun'
-import { msg } from '../../shared/messages/text'
+import { msg, type Text } from '../../shared/messages/text'
 import Backups from '../backups/Backups.svelte'
 import History from '../history/History.svelte'
 import Jobs from '../jobs/Jobs.svelte'
@@ -24,3 +24,10 @@ export const VIEWS = [
   { name: 'backups', label: msg('Backups'), key: '6', icon: HardDrive, component: Backups },
   { name: 'settings', label: msg('Settings'), key: ',', icon: Settings2, component: Settings },
 ] as const
+
+export type View = (typeof VIEWS)[number]
+
+/** The list of jobs goes by the name of what it holds. */
+export function viewLabel({ name, label }: View, onlyReminders: boolean): Text {
+  return name === 'jobs' && onlyReminders ? msg('Reminders') : label
+}

@@ -24,7 +24,7 @@
   }
 </script>
 
-<section class={['row', mark ? 'floating-bar' : 'legend']} aria-label={t('Selected slot')} aria-live="polite">
+<section class={['row', mark ? 'floating-bar' : 'legend']} aria-label={t('Selected time')} aria-live="polite">
   {#if mark}
     {const { run, slot } = $derived(mark)}
     {#if run}<OutcomeIcon outcome={run.outcome} size={18} />

@@ -48,7 +48,8 @@ export function laneMarks({ jobId, jobName, bars, slots }: TimelineLane): Mark[]
       }),
       answer: sentences(
         reason,
-        ranLate(run) && msg('It ran late, {when}.', { when: formatWhen(run.startedAt!) }),
+        // The reason of a run that has ended says so itself.
+        !run.reason && ranLate(run) && msg('It ran late, {when}.', { when: formatWhen(run.startedAt!) }),
         count > (run.count ?? 1) && msg('This bar holds {count, number} runs, and shows the worst.', { count }),
       ),
     }

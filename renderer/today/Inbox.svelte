@@ -2,15 +2,15 @@
   import { LIMITS } from '../../shared/limits'
   import { t } from '../../shared/messages/say'
   import { call } from '../lib/api'
-  import { live } from '../lib/live.svelte'
   import { Paging } from '../lib/paging.svelte'
   import { attempt, edit } from '../lib/toasts.svelte'
+  import { liveInbox } from '../reminders/inbox.svelte'
   import Confirm from '../ui/Confirm.svelte'
   import Pager from '../ui/Pager.svelte'
   import InboxRow from './InboxRow.svelte'
 
   const paging = new Paging(10)
-  const inbox = live('inbox.list', () => paging.range, ['inbox'])
+  const inbox = liveInbox(() => paging.range)
   const { items = [], total = 0, snoozed = 0 } = $derived({ ...inbox.value })
   /** The items that the open question counts. One that arrives meanwhile is not cleared unseen. */
   let clearing = $state.raw<string[]>()

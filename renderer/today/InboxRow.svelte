@@ -9,18 +9,19 @@
   import Hourglass from '@lucide/svelte/icons/hourglass'
   import Info from '@lucide/svelte/icons/info'
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert'
-  import type { InboxItem, Offer } from '../../shared/inbox'
+  import { isReminder, type InboxItem, type Offer } from '../../shared/inbox'
   import { say, t } from '../../shared/messages/say'
   import { msg, sentences, type Text } from '../../shared/messages/text'
   import type { Change } from '../../shared/views'
   import { shortened } from '../../shared/words'
   import { call, type AnyCall } from '../lib/api'
   import { openDialog } from '../lib/dialogs.svelte'
-  import { itemTime } from '../lib/explain'
+  import { answerLabel, itemTime } from '../lib/explain'
   import { openLink } from '../lib/host'
   import { openRun } from '../lib/job-actions'
   import type { Tone } from '../lib/looks'
   import { navigate, routeTo } from '../lib/route.svelte'
+  import { getSettings } from '../lib/settings'
   import { attempt, edit } from '../lib/toasts.svelte'
   import { snoozeChoices } from '../reminders/snooze'
   import Button from '../ui/Button.svelte'
@@ -39,6 +40,7 @@
     snoozed: { label: msg('Snoozed'), icon: AlarmClock, tone: 'neutral' },
   }
 
+  const settings = getSettings()
   const { jobId, runId, link, offers = [] } = $derived(item)
   const message = $derived(say(item.message))
   const excerpt = $derived(shortened(message.split('\n', 4).join('\n'), 300))
@@ -49,7 +51,7 @@
 
   function snoozeMenu({ id, title, isWarning }: InboxItem): (MenuItem | false)[] {
     return [
-      ...snoozeChoices().map(({ label, until }) => ({
+      ...snoozeChoices(settings()).map(({ label, until }) => ({
         label,
         run: () => edit(call('inbox.snooze', { item: id, until: until() })),
       })),
@@ -107,7 +109,7 @@
         {t('Open link')}
       </Button>
     {/if}
-    {#if item.kind === 'reminder'}
+    {#if isReminder(item)}
       <Menu size="small" variant="ghost" items={snoozeMenu(item)}>{t('Snooze')}</Menu>
     {:else if jobId && runId}
       <Button size="small" variant="ghost" onclick={() => openRun({ jobId, id: runId })}>{t('Open log')}</Button>
@@ -117,8 +119,13 @@
       </Button>
     {/if}
     {#if !item.needsChoice}
-      <Button size="small" icon={Check} data-row-focus onclick={() => edit(call('inbox.done', { items: [item.id] }))}>
-        {item.isWarning ? t('OK') : t('Done')}
+      <Button
+        size="small"
+        icon={isReminder(item) ? Check : undefined}
+        data-row-focus
+        onclick={() => edit(call('inbox.done', { items: [item.id] }))}
+      >
+        {answerLabel(item)}
       </Button>
     {/if}
   </div>

@@ -1,73 +1,110 @@
 <script lang="ts">
+  import type { LucideIcon } from '@lucide/svelte'
+  import PersonStanding from '@lucide/svelte/icons/person-standing'
+  import Pill from '@lucide/svelte/icons/pill'
+  import Trash from '@lucide/svelte/icons/trash'
+  import Wallet from '@lucide/svelte/icons/wallet'
   import type { JobInput } from '../../shared/job'
   import { t } from '../../shared/messages/say'
+  import { newReminder } from '../../shared/reminders'
+  import type { Schedule } from '../../shared/schedule'
   import { openDialog } from '../lib/dialogs.svelte'
-  import KindIcon from '../ui/KindIcon.svelte'
+  import { getSettings } from '../lib/settings'
 
   const DISK_CHECK = navigator.userAgent.includes('Windows')
     ? 'powershell -NoProfile -Command "$d = Get-PSDrive C; $d; if ($d.Free / ($d.Used + $d.Free) -lt 0.1) { exit 1 }"'
     : `df -P ~ | awk 'NR == 2 { print "The disk is " $5 " full."; exit ($5 + 0 >= 90) }'`
 
-  const STARTERS: { about: string; draft: JobInput }[] = [
-    {
-      about: t('A nudge every hour of the working day.'),
-      draft: {
-        name: t('Stand up and stretch'),
-        schedule: { kind: 'cron', expression: '0 9-17 * * 1-5' },
-        action: { kind: 'reminder' },
-        lateLimit: '10m',
+  const settings = getSettings()
+
+  /** A cron expression for a time of day such as "08:30", on the given days. */
+  function cronAt(time: string, days: string): Schedule {
+    const [hour, minute] = time.split(':').map(Number)
+    return { kind: 'cron', expression: `${minute} ${hour} ${days}` }
+  }
+
+  const reminders = $derived.by((): { icon: LucideIcon; about: string; draft: JobInput }[] => {
+    const { morning, evening } = settings()
+    const action = newReminder(settings())
+    return [
+      {
+        icon: Pill,
+        about: t('Every morning, and again until it is done.'),
+        draft: { name: t('Take my pill'), schedule: cronAt(morning, '* * *'), action: { ...action, nagEvery: '15m' } },
       },
+      {
+        icon: Trash,
+        about: t('One evening a week.'),
+        draft: { name: t('Put the bins out'), schedule: cronAt(evening, '* * 2'), action },
+      },
+      {
+        icon: Wallet,
+        about: t('Every month, with an early reminder.'),
+        draft: {
+          name: t('Pay the rent'),
+          schedule: cronAt(morning, '1 * *'),
+          action: { ...action, warnBefore: ['3d'] },
+        },
+      },
+      {
+        icon: PersonStanding,
+        about: t('Every hour of the working day.'),
+        draft: {
+          name: t('Stand up and stretch'),
+          schedule: { kind: 'cron', expression: '0 9-17 * * 1-5' },
+          action,
+          lateLimit: '10m',
+        },
+      },
+    ]
+  })
+
+  const OTHERS: JobInput[] = [
+    {
+      name: t('Back up Documents'),
+      schedule: { kind: 'cron', expression: '30 12 * * *' },
+      action: { kind: 'backup', sources: ['~/Documents'], destination: '' },
     },
     {
-      about: t('A snapshot every day at 12:30. It waits if the drive is away.'),
-      draft: {
-        name: t('Back up Documents'),
-        schedule: { kind: 'cron', expression: '30 12 * * *' },
-        action: { kind: 'backup', sources: ['~/Documents'], destination: '' },
-      },
+      name: t('Back up when I plug it in'),
+      schedule: { kind: 'drive', folder: '' },
+      atMostEvery: '1d',
+      action: { kind: 'backup', sources: ['~/Documents'], destination: '' },
     },
     {
-      about: t('A snapshot when the drive is connected, at most once a day.'),
-      draft: {
-        name: t('Back up when I plug it in'),
-        schedule: { kind: 'drive', folder: '' },
-        atMostEvery: '1d',
-        action: { kind: 'backup', sources: ['~/Documents'], destination: '' },
-      },
-    },
-    {
-      about: t('A daily script that alerts you when the disk is 90% full.'),
-      draft: {
-        name: t('Watch disk space'),
-        schedule: { kind: 'cron', expression: '0 10 * * *' },
-        action: { kind: 'script', command: DISK_CHECK },
-      },
+      name: t('Watch disk space'),
+      schedule: { kind: 'cron', expression: '0 10 * * *' },
+      action: { kind: 'script', command: DISK_CHECK },
     },
   ]
+
+  const start = (draft: JobInput): void => openDialog('editor', { draft })
 </script>
 
 <section class="stack" aria-labelledby="starters">
-  <div>
-    <h2 id="starters">{t('Start with one of these')}</h2>
-    <p class="muted">{t('Each opens in the editor, for you to adjust before it is saved.')}</p>
-  </div>
+  <h2 id="starters">{t('Start with one of these')}</h2>
   <ul>
-    {#each STARTERS as { about, draft } (draft.name)}
+    {#each reminders as { icon: Icon, about, draft } (draft.name)}
       <li>
-        <button class="card" onclick={() => openDialog('editor', { draft: structuredClone(draft) })}>
-          <KindIcon kind={draft.action.kind} />
+        <button class="card" onclick={() => start(draft)}>
+          <Icon size={18} color="var(--reminder)" />
           <strong>{draft.name}</strong>
           <span class="muted small">{about}</span>
         </button>
       </li>
     {/each}
   </ul>
-  <p class="muted">
-    {t('Have jobs elsewhere?')} <a href="#/import">{t('Import a crontab, calendar or job set.')}</a>
-    {t('You can also drop the file on this window.')}
-    <br />
-    {t('New computer?')} <a href="#/snapshots">{t('Restore files from a backup drive.')}</a>
-  </p>
+  <dl class="small muted">
+    <dt>{t('It can also')}</dt>
+    <dd>
+      {#each OTHERS as draft (draft.name)}<button onclick={() => start(draft)}>{draft.name}</button>{/each}
+    </dd>
+    <dt>{t('Moving in?')}</dt>
+    <dd>
+      <a href="#/import">{t('Import a calendar or a schedule')}</a>
+      <a href="#/snapshots">{t('Restore files from a backup drive')}</a>
+    </dd>
+  </dl>
 </section>
 
 <style>
@@ -82,11 +119,11 @@
 
   ul {
     display: grid;
-    grid-template-columns: repeat(auto-fit, minmax(10rem, 1fr));
+    grid-template-columns: repeat(auto-fit, minmax(max(8.5rem, 20%), 1fr));
     gap: 0.75rem;
   }
 
-  button {
+  .card {
     display: flex;
     flex-direction: column;
     gap: 0.125rem;
@@ -98,11 +135,33 @@
     transition: border-color var(--quick);
   }
 
-  button:hover {
+  .card:hover {
     border-color: var(--accent);
   }
 
   strong {
     margin-top: 0.75rem;
+  }
+
+  dl {
+    display: grid;
+    grid-template-columns: auto 1fr;
+    gap: 0.375rem 1.25rem;
+    margin-top: 1rem;
+  }
+
+  dd {
+    display: flex;
+    flex-wrap: wrap;
+    gap: 0.375rem 1.25rem;
+  }
+
+  dd > * {
+    color: var(--accent);
+    text-decoration: none;
+  }
+
+  dd > :hover {
+    text-decoration: underline;
   }
 </style>

@@ -1,4 +1,4 @@
-<script lang="ts" generics="Value extends string | number | undefined">
+<script lang="ts" generics="Value extends string | number | null | undefined">
   import ChevronDown from '@lucide/svelte/icons/chevron-down'
   import type { HTMLSelectAttributes } from 'svelte/elements'
 

@@ -14,7 +14,7 @@
     action?.run()
   }
 
-  // Dialogs end above this, so that a message never covers their buttons.
+  // The view and the dialogs end above this, so that a message never covers a button.
   $effect(() => document.documentElement.style.setProperty('--toast-room', heightPx ? `${heightPx + 28}px` : '0px'))
 </script>
 
@@ -37,7 +37,7 @@
         {#each toast.notes ?? [] as note, index (index)}<p class="muted small">{say(note)}</p>{/each}
       </div>
       {#if toast.action}<Button size="small" onclick={act}>{say(toast.action.label)}</Button>{/if}
-      <Button variant="ghost" size="small" icon={X} label={t('Dismiss')} onclick={toasts.dismiss} />
+      <Button variant="ghost" size="small" icon={X} label={t('Hide this message')} onclick={toasts.dismiss} />
     </div>
   {/each}
 </div>
@@ -49,10 +49,6 @@
     bottom: 1.25rem;
     z-index: 30;
     max-width: min(30rem, 100vw - 2.5rem);
-  }
-
-  :global(body:has(.floating-bar)) .toasts {
-    bottom: 6rem;
   }
 
   .toast {

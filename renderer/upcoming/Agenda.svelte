@@ -20,7 +20,7 @@
     pageSize?: number
   }
 
-  let { stretch, label = t('Selected slots'), pageSize = 40 }: Props = $props()
+  let { stretch, label = t('Selected times'), pageSize = 40 }: Props = $props()
 
   const paging = new Paging(
     untrack(() => pageSize),
@@ -60,11 +60,7 @@
       </section>
     {:else}
       {#if upcoming.value}
-        <Empty
-          icon={CalendarDays}
-          title={t('Nothing is scheduled')}
-          message={t('Jobs with a time of their own appear here.')}
-        />
+        <Empty icon={CalendarDays} title={t('Nothing is scheduled')} message={t('Whatever has a time appears here.')} />
       {/if}
     {/each}
   {/if}

@@ -51,7 +51,7 @@ test('a backup is picked and restored, a crontab is pasted in, and the jobs are 
   await expect(dialog).toBeHidden()
 
   await show('#/jobs')
-  await page.getByRole('heading', { name: 'Jobs', level: 1 }).click()
+  await page.getByRole('heading', { name: /^(Jobs|Reminders)$/, level: 1 }).click()
   await desktop.app.evaluate(({ clipboard, BrowserWindow }) => {
     clipboard.writeText('# notes archive\n30 2 * * * echo archived\n61 * * * * broken\n')
     BrowserWindow.getAllWindows()

@@ -35,8 +35,11 @@ test('jobs made in the window fire after it is closed', async () => {
   const page = await desktop.page(/#\/today/)
   const file = join(desktop.product.folder, 'ran')
 
-  await page.getByRole('navigation').getByRole('button', { name: 'New job' }).click()
-  const editor = page.getByRole('dialog', { name: 'New job' })
+  await page
+    .getByRole('navigation')
+    .getByRole('button', { name: /^New (job|reminder)/ })
+    .click()
+  const editor = page.getByRole('dialog', { name: /^New (reminder|script)$/ })
   await editor.getByRole('radio', { name: 'Script' }).click()
   for (const [label, value] of Object.entries({
     Name: 'Touch',
@@ -91,7 +94,10 @@ test('Quit asks about unsaved changes', async () => {
   const page = await desktop.page(/#\/history/)
   // Playwright would otherwise answer in the app's place.
   page.on('dialog', () => {})
-  await page.getByRole('navigation').getByRole('button', { name: 'New job' }).click()
+  await page
+    .getByRole('navigation')
+    .getByRole('button', { name: /^New (job|reminder)/ })
+    .click()
   await page.getByRole('dialog').getByLabel('Name', { exact: true }).fill('Half done')
 
   const quitAnswering = (response: number) =>

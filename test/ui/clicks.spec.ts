@@ -32,7 +32,7 @@ test('a double click on Done answers one reminder', async ({ page, engine, open 
 })
 
 test('a double click leaves open the dialog or menu that it opened', async ({ page, engine, open }) => {
-  await engine.call('jobs.save', { job: reminder('Tea') })
+  await engine.call('jobs.save', { job: script('Tea', 'true') })
   await open('#/jobs')
   for (const [name, role] of [
     ['Pause scripts…', 'dialog'],

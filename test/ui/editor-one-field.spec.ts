@@ -94,7 +94,7 @@ const takesTime = (job) => job.action.kind !== 'reminder'
 const EDITS = [
   [() => true, typing('Name', 'Renamed'), 'name', 'Renamed'],
   [() => true, typing('Skip when later than', '7h'), 'lateLimit', '7h'],
-  [() => true, (page) => choose(page, 'When slots were missed', 'Skip them'), 'missed', 'skip'],
+  [() => true, (page) => choose(page, 'When times were missed', 'Skip them'), 'missed', 'skip'],
   [(job) => job.tags?.length, typing('Tags', 'a, b, c, d'), 'tags', ['a, b', 'c', 'd']],
   [
     (job) => job.enabled !== false,
@@ -116,7 +116,7 @@ const EDITS = [
   ],
   [(job) => job.schedule.kind === 'after', (page) => choose(page, 'When it', 'Fails'), 'schedule.on', 'failure'],
   [isA('reminder'), typing('Link to open', 'https://example.org'), 'action.link', 'https://example.org'],
-  [(job) => job.action.warnBefore, typing('Warn ahead by', '3'), 'action.warnBefore.0', '3d'],
+  [(job) => job.action.warnBefore, typing('Early reminder, how long before', '3'), 'action.warnBefore.0', '3d'],
   [isA('script'), typing('Standard input', 'text'), 'action.stdin', 'text'],
   [(job) => job.action.env, typing('Value of TEXT', 'c'), 'action.env.TEXT', 'c'],
   [(job) => job.action.keep, typing('Weekly', '9'), 'action.keep.weekly', 9],

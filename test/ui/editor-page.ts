@@ -5,7 +5,7 @@ import type { Page } from '@playwright/test'
 import type { Served } from '../support/product'
 import { expect } from './fixtures'
 
-export const editor = (page: Page) => page.getByRole('dialog', { name: /^(New|Edit) job$/ })
+export const editor = (page: Page) => page.getByRole('dialog', { name: /^(New|Edit) (reminder|script|backup)$/ })
 export const field = (page: Page, label: string) => editor(page).getByLabel(label, { exact: true })
 export const button = (page: Page, name: string) => page.getByRole('button', { name, exact: true })
 export const preview = (page: Page) => page.getByRole('status', { name: 'Schedule preview' })

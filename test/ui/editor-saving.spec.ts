@@ -166,9 +166,9 @@ test('a fold’s heading names what is set inside it', async ({ page, open }) =>
   await open('#/new')
   await unfold(page, 'More options')
   await fill(page, { Tags: 'home', Ends: '2099-01-01' })
-  await expect(editor(page).locator('summary').last()).toHaveText('More options Tags · Ends')
+  await expect(editor(page).locator('summary', { hasText: 'More options' })).toHaveText('More options Tags · Ends')
   await fill(page, { Tags: '' })
-  await expect(editor(page).locator('summary').last()).toHaveText('More options Ends')
+  await expect(editor(page).locator('summary', { hasText: 'More options' })).toHaveText('More options Ends')
 })
 
 test('a pasted value keeps its lines', async ({ page, context, engine, open }) => {

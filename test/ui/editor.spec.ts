@@ -80,7 +80,7 @@ test('each error is shown at its field, unfolded, with nothing lost', async ({ p
   await unfold(page, 'Folder and variables')
   await expectError(page, 'Working folder', /does not exist/)
   await fill(page, { 'Working folder': '' })
-  await unfold(page, 'More options')
+  for (const title of ['More options', 'Advanced']) await unfold(page, title)
   await fill(page, { 'Time zone': 'Mars/Olympus' })
   await expectError(page, 'Time zone', /not a known time zone/)
   await fill(page, { 'Time zone': 'Asia/Tokyo', Priority: 'high' })
@@ -101,9 +101,9 @@ test('every option of a script can be set', async ({ page, engine, product, open
   await open('#/new')
   await chooseKind(page, 'Script')
   await choose(page, 'When', 'At an interval')
-  for (const title of ['Folder and variables', 'Conditions', 'More options']) await unfold(page, title)
+  for (const title of ['Folder and variables', 'Conditions', 'More options', 'Advanced']) await unfold(page, title)
   await choose(page, 'Counted from', 'The last end (fixed delay)')
-  await choose(page, 'When slots were missed', 'Run each of them')
+  await choose(page, 'When times were missed', 'Catch up on each')
   await choose(page, 'If it is still running', 'Queue one run')
   await choose(page, 'Alert when it has not succeeded', 'After a time that I set')
   await button(page, 'Add a variable').click()
@@ -278,10 +278,10 @@ test('a reminder takes a recurrence and its own options, in a narrow window', as
   await page.getByRole('switch', { name: /mains power/ }).click()
   await chooseKind(page, 'Reminder')
   await choose(page, 'When', 'Recurrence rule')
-  for (const title of ['Sound, link and nagging', 'More options']) await unfold(page, title)
+  for (const title of ['Sound', 'More options']) await unfold(page, title)
   await page.getByRole('switch', { name: 'Play a sound' }).click()
   await fill(page, {
-    ...{ Name: 'Class', Message: 'Room 4', 'Link to open': 'https://example.org', 'Until answered, alert every': '5' },
+    ...{ Name: 'Class', Message: 'Room 4', 'Link to open': 'https://example.org', 'Repeat until done, every': '5' },
     ...{ 'First time': '2098-01-03', 'Rule (RRULE)': 'FREQ=MONTHLY;BYDAY=-1FR', 'Times of day': '10:00, 14:30' },
     ...{ Offsets: '-15m', 'Also at (RDATE)': '2098-02-01T09:00', 'Not on (EXDATE)': '2098-02-28' },
   })

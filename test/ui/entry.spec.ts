@@ -157,6 +157,6 @@ test('Enter and Escape belong to an input method while it composes', async ({ pa
     await page.keyboard.press(key)
   }
   await expect(page.getByRole('status', { name: 'Schedule preview' })).toContainText('09:00')
-  await expect(page.getByRole('dialog')).toHaveAccessibleName('New job')
+  await expect(page.getByRole('dialog')).toHaveAccessibleName('New reminder')
   expect((await engine.call('jobs.list', {})).total).toBe(0)
 })

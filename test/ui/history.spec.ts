@@ -45,7 +45,7 @@ test('history is filtered, searched, charted and exported', async ({ page, engin
   })
   await engine.call('jobs.save', { job: script('Steady', 'echo needle') })
   await open('#/history')
-  await expect(page.getByText('Nothing has run yet')).toBeVisible()
+  await expect(page.getByText('Nothing has happened yet')).toBeVisible()
   for (const job of ['=Flaky', '=Flaky', 'Steady']) {
     await engine.call('jobs.run', { job })
     await until(async () => (await engine.call('status', {})).open.length === 0)
@@ -94,7 +94,7 @@ test('after a sleep, the timeline says why a slot did not run, and history pages
   const { url } = await product.serve()
 
   await page.goto(`${url}#/timeline`)
-  const answer = page.getByRole('region', { name: 'Selected slot' })
+  const answer = page.getByRole('region', { name: 'Selected time' })
   await page.getByRole('option', { name: /^The computer was asleep/ }).click()
   await expect(answer).toContainText('Nothing could run for 5 hours')
   await page
@@ -112,7 +112,7 @@ test('after a sleep, the timeline says why a slot did not run, and history pages
   await page.getByRole('link', { name: MARKUP }).click()
   const rows = page.getByRole('main').getByRole('listitem')
   await expect(rows).toHaveCount(40)
-  await expect(rows.filter({ hasText: '30 slots' })).toContainText('asleep')
+  await expect(rows.filter({ hasText: 'Missed 30 times' })).toContainText('asleep')
   await page.getByRole('button', { name: 'Older' }).click()
   await expect(page.getByRole('button', { name: 'Older' })).toBeDisabled()
   await expect(rows).not.toHaveCount(40)
@@ -133,7 +133,7 @@ test('a catch-up says when it ran, and a crash does not claim a time', async ({ 
   const { url } = await product.serve()
 
   await page.goto(`${url}#/timeline`)
-  const answer = page.getByRole('region', { name: 'Selected slot' })
+  const answer = page.getByRole('region', { name: 'Selected time' })
   const lane = (name) => page.getByRole('listbox', { name })
   await lane('Late').press('End')
   await expect(answer).toContainText(/It ran late, \w+ \d\d:\d\d/)

@@ -49,15 +49,15 @@ test('jobs are paged, searched, sorted and changed in bulk', async ({ page, engi
   const many = Array.from({ length: 30 }, (_, index) => reminder(`Job ${index + 10}`, { tags: ['many'] }))
   await engine.call('transfer.import', asImport([...many, reminder('给妈妈打电话', cron('0 4 1 1 *'))]))
   await open('#/jobs')
-  const rows = page.getByRole('list', { name: 'Jobs' }).getByRole('listitem')
+  const rows = page.getByRole('list', { name: 'Reminders' }).getByRole('listitem')
   await expect(rows).toHaveCount(25)
   await page.getByRole('button', { name: 'Next page' }).click()
   await expect(page.getByText('26–31 of 31')).toBeVisible()
 
-  await page.getByLabel('Search jobs').fill('妈妈')
+  await page.getByRole('searchbox').fill('妈妈')
   await expect(rows).toHaveText([/给妈妈打电话/])
-  await page.getByLabel('Search jobs').clear()
-  await page.getByLabel('Sort').selectOption('By next run')
+  await page.getByRole('searchbox').clear()
+  await page.getByLabel('Sort').selectOption('By next time')
   await expect(rows).toHaveCount(25)
   await expect(rows.first()).toContainText('给妈妈打电话')
 
@@ -76,7 +76,7 @@ test('jobs are paged, searched, sorted and changed in bulk', async ({ page, engi
   await page.getByLabel('Select Job 13').check()
   await bar.getByRole('button', { name: 'Select all 30' }).click()
   await bar.getByRole('button', { name: 'Delete' }).click()
-  await expect(page.getByText('No jobs match')).toBeVisible()
+  await expect(page.getByText('Nothing matches')).toBeVisible()
   expect((await engine.call('jobs.list', {})).jobs.map((job) => job.name)).toEqual(['给妈妈打电话'])
 })
 
@@ -119,7 +119,7 @@ test('the keyboard alone reaches views, jobs and commands', async ({ page, engin
     await expect(actions).toBeFocused()
   }
   await page.keyboard.press('/')
-  await expect(page.getByLabel('Search jobs')).toBeFocused()
+  await expect(page.getByRole('searchbox')).toBeFocused()
 
   await page.keyboard.press('ControlOrMeta+k')
   await page.getByRole('combobox', { name: 'Go to a job or command' }).pressSequentially('thi')
@@ -180,6 +180,6 @@ test('jobs of one name and a deleted leader are not shown by id, and search igno
   await open('#/jobs')
   await expect(page.getByRole('listitem')).toHaveCount(4)
   await expect(page.getByRole('main')).not.toContainText(new RegExp(ids.join('|')))
-  await page.getByLabel('Search jobs').fill('cafe')
+  await page.getByRole('searchbox').fill('cafe')
   await expect(page.getByRole('listitem')).toHaveText([/Café/, /Café/])
 })

@@ -18,7 +18,7 @@ test('two doses are two things to answer, and History and the job say which was 
   await inboxRows(page).first().getByRole('button', { name: 'Done' }).click()
   await expect(inboxRows(page)).toHaveCount(1)
 
-  await page.getByRole('link', { name: 'Jobs' }).click()
+  await page.getByRole('link', { name: 'Reminders' }).click()
   await expect(page.getByRole('listitem')).toContainText('1 not done yet')
   await page.getByRole('link', { name: 'History' }).click()
   const rows = page.getByRole('main').getByRole('listitem')
@@ -35,7 +35,7 @@ test('two doses are two things to answer, and History and the job say which was 
   }
   await expect(rows).toHaveText([/Not done yet/, /Done (\w+ )?\d\d:\d\d/])
   await engine.call('inbox.done', {})
-  await page.getByRole('link', { name: 'Jobs' }).click()
+  await page.getByRole('link', { name: 'Reminders' }).click()
   await expect(page.getByRole('listitem')).toContainText(/Last done \w+ \d\d:\d\d/)
 })
 
@@ -195,7 +195,7 @@ test('quiet holds a reminder until it is ended', async ({ page, engine, open }) 
   const notices = page.getByRole('complementary', { name: 'Notices' })
   await expect(notices).toContainText('Reminders are quiet until')
   await engine.call('jobs.save', { job: reminder('Tea', { schedule: { kind: 'interval', every: '1s', count: 1 } }) })
-  await expect(inboxRows(page)).toContainText('held for quiet time')
+  await expect(inboxRows(page)).toContainText('waiting for quiet time to end')
   await notices.getByRole('button', { name: 'End quiet' }).click()
-  await expect(inboxRows(page)).not.toContainText('held')
+  await expect(inboxRows(page)).not.toContainText('waiting')
 })

@@ -4,6 +4,7 @@ import { expect, expectAccessible, MARKUP, test } from './fixtures'
 import { asImport, cron, reminder, script } from './jobs'
 
 test('settings are saved as they change, and a bad value is explained at its field', async ({ page, engine, open }) => {
+  await engine.call('jobs.save', { job: script('Sync', 'true') })
   await open('#/settings')
   const pool = page.getByLabel('Scripts and backups at once')
   await pool.fill('99')
@@ -100,7 +101,11 @@ test('a date set takes working days, and dates from a calendar file', async ({ p
   ])
 })
 
-test('quiet hours are switched on, moved and switched off', async ({ page, engine, open }) => {
+test('quiet hours are switched on and moved, and keep their times when switched off or left', async ({
+  page,
+  engine,
+  open,
+}) => {
   const hours = async () => (await engine.call('settings.get', {})).quietHours
   await open('#/settings')
   await page.getByRole('switch', { name: 'Quiet hours' }).click()
@@ -109,7 +114,12 @@ test('quiet hours are switched on, moved and switched off', async ({ page, engin
   await page.getByLabel('Quiet until').blur()
   await expect.poll(hours).toEqual({ from: '22:00', to: '06:30' })
   await page.getByRole('switch', { name: 'Quiet hours' }).click()
-  await expect.poll(hours).toBeNull()
+  await expect.poll(hours).toEqual({ from: '22:00', to: '06:30', off: true })
+  await page.getByRole('switch', { name: 'Quiet hours' }).click()
+  await expect(page.getByLabel('Quiet until')).toHaveValue('06:30')
+  await page.getByLabel('Quiet from').fill('23:15')
+  await page.evaluate(() => (location.hash = '#/today'))
+  await expect.poll(hours).toEqual({ from: '23:15', to: '06:30' })
 })
 
 test('settings that arrive again leave a half-typed time, and a save on its way, alone', async ({
@@ -120,9 +130,9 @@ test('settings that arrive again leave a half-typed time, and a save on its way,
   await engine.call('settings.update', { quietHours: { from: '22:00', to: '07:00' } })
   await open('#/settings')
   const until = page.getByLabel('Quiet until')
-  const changeElsewhere = async (poolSize) => {
-    await engine.call('settings.update', { poolSize })
-    await expect(page.getByLabel('Scripts and backups at once')).toHaveValue(String(poolSize))
+  const changeElsewhere = async (maxHistoryMb) => {
+    await engine.call('settings.update', { maxHistoryMb })
+    await expect(page.getByLabel('Space for history (MB)')).toHaveValue(String(maxHistoryMb))
   }
   await until.fill('06:30')
   await changeElsewhere(7)

@@ -5,16 +5,18 @@ import { until } from '../support/product'
 import { expect, expectAccessible, MARKUP, test } from './fixtures'
 import { reminder, script, WAIT_FOR_EVER } from './jobs'
 
-test('the first run offers four starters, and one of them makes a working job', async ({ page, engine, open }) => {
+test('the first run offers a few starters, and one of them makes a working job', async ({ page, engine, open }) => {
   await open()
   const starters = page.getByRole('region', { name: 'Start with one of these' })
-  await expect(starters.getByRole('button')).toHaveCount(4)
+  await expect(starters.getByRole('listitem')).toHaveCount(4)
+  await expect(page.getByRole('navigation')).not.toContainText(/script|backup|job/i)
   await expectAccessible(page)
 
   await starters.getByRole('button', { name: /Watch disk space/ }).click()
   await page.getByRole('dialog').locator('button[type=submit]').click()
   await expect(page.getByRole('region', { name: 'Up next' })).toContainText('Watch disk space')
   await expect(starters).toBeHidden()
+  await expect(page.getByRole('navigation')).toContainText(/New job.*Jobs.*Pause scripts/s)
 
   await engine.call('jobs.run', { job: 'Watch disk space' })
   await page.getByRole('region', { name: 'Recently' }).getByRole('button').click()
@@ -45,7 +47,7 @@ test('what needs attention and what is running arrive by themselves, as text', a
   await expect(page.getByRole('region', { name: 'Output' })).toHaveText(MARKUP)
   await expect(page.locator('#injected')).toHaveCount(0)
   await page.keyboard.press('Escape')
-  await failed.getByRole('button', { name: 'Done' }).click()
+  await failed.getByRole('button', { name: 'Dismiss' }).click()
   await expect(failed).toHaveCount(0)
 
   await reminded.getByRole('button', { name: 'Snooze' }).click()
@@ -59,6 +61,7 @@ test('what needs attention and what is running arrive by themselves, as text', a
 })
 
 test('a pause, a storage problem and a lost engine are announced', async ({ page, engine, product, open }) => {
+  await engine.call('jobs.save', { job: script('Sync', 'true') })
   await open()
   await page.getByRole('button', { name: 'Pause scripts…' }).click()
   await page.getByLabel('Until a date and time').check()
@@ -81,7 +84,7 @@ test('a pause, a storage problem and a lost engine are announced', async ({ page
   await expect(notices).toContainText('Nothing can be saved')
 
   await engine.stop()
-  await expect(notices).toContainText('The engine cannot be reached')
+  await expect(notices).toContainText('Tickwheel cannot be reached')
 })
 
 test('a dropped file, and pasted lines, open the import preview', async ({ page, engine, open }) => {
@@ -169,7 +172,7 @@ test('a sudden loss is answered by one of its offers, and by nothing else', asyn
   const alert = page.getByRole('region', { name: 'Needs attention' }).getByRole('listitem')
   const [{ offers }] = (await engine.call('inbox.list', {})).items
   await expect(alert.getByRole('button')).toContainText(offers.map((offer) => offer.label))
-  await expect(alert.getByRole('button', { name: 'Done' })).toHaveCount(0)
+  await expect(alert.getByRole('button', { name: 'Dismiss' })).toHaveCount(0)
   await expectAccessible(page)
   await alert.getByRole('button', { name: offers.find((offer) => offer.route).label }).click()
   await expect(page.getByRole('dialog')).toContainText('Documents')

@@ -40,7 +40,7 @@ test('a sector of the dial and a day of the month open their jobs', async ({ pag
   )
   await open('#/upcoming?as=dial')
 
-  const slots = page.getByRole('region', { name: 'Selected slots' }).getByRole('listitem')
+  const slots = page.getByRole('region', { name: 'Selected times' }).getByRole('listitem')
   await expect(page.getByText('3 in 24 hours')).toBeVisible()
   await expect(slots).toHaveText([/Sooner/])
   await page.getByRole('option', { name: /: 2 runs/ }).click()
@@ -52,10 +52,10 @@ test('a sector of the dial and a day of the month open their jobs', async ({ pag
   await page.getByRole('radio', { name: 'Month' }).click()
   await expect(page.locator('th').first()).toHaveText('Mon')
   await page.getByRole('button', { name: 'Next month' }).click()
-  await expect(page.getByRole('region', { name: 'Selected slots' })).toContainText(/day\s*1 [A-Z]/)
+  await expect(page.getByRole('region', { name: 'Selected times' })).toContainText(/day\s*1 [A-Z]/)
   await page.getByRole('button', { name: / 15 .*: 3 runs/ }).click()
   await expect(slots).toHaveCount(3)
-  await expect(page.getByRole('region', { name: 'Selected slots' })).toContainText(/15 [A-Z]/)
+  await expect(page.getByRole('region', { name: 'Selected times' })).toContainText(/15 [A-Z]/)
   await expectAccessible(page)
 })
 

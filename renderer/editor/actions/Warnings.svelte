@@ -1,4 +1,4 @@
-<!-- Notices ahead of a reminder. -->
+<!-- Early reminders: the job's `warnBefore`. -->
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus'
   import X from '@lucide/svelte/icons/x'
@@ -19,7 +19,9 @@
   let list = $state<HTMLElement>()
 
   addToSummary(
-    () => leads.length > 0 && t('{count, plural, one {# warning} other {# warnings}}', { count: leads.length }),
+    () =>
+      leads.length > 0 &&
+      t('{count, plural, one {# early reminder} other {# early reminders}}', { count: leads.length }),
   )
 
   async function change(edited: string[]): Promise<void> {
@@ -32,7 +34,11 @@
 <div bind:this={list}>
   <Columns>
     {#each leads as lead, index (index)}
-      {const label = $derived(index === 0 ? t('Warn ahead by') : t('Warning {place}, ahead by', { place: index + 1 }))}
+      {const label = $derived(
+        index === 0
+          ? t('Early reminder, how long before')
+          : t('Early reminder {place}, how long before', { place: index + 1 }),
+      )}
       {const error = $derived(form.errorAt(`${PATH}.${index}`))}
       <Field {label} error={error && (lead ? error : t('Say how long before.'))}>
         {#snippet children(control)}
@@ -45,7 +51,7 @@
             <Button
               variant="ghost"
               icon={X}
-              label={t('Remove warning {place}', { place: index + 1 })}
+              label={t('Remove early reminder {place}', { place: index + 1 })}
               onclick={() => change(leads.toSpliced(index, 1))}
             />
           </div>
@@ -58,7 +64,7 @@
         icon={Plus}
         onclick={() => change([...leads, USUAL.find((lead) => !leads.includes(lead)) ?? ''])}
       >
-        {t('Add a warning ahead')}
+        {t('Add an early reminder')}
       </Button>
     </div>
   </Columns>
