@@ -1,4 +1,5 @@
-// The local carrier: JSON lines over an owner-only socket or pipe. Each side's first line is its key.
+// The local carrier: JSON lines over an owner-only socket or pipe. Each side's first line is its key, and the
+// engine's also names its build.
 import { once } from 'node:events'
 import { rmSync } from 'node:fs'
 import { connect, createServer, type Socket } from 'node:net'
@@ -7,7 +8,8 @@ import type { ApiEvent, CallName, Connection } from '../../shared/api'
 import { SECOND_MS } from '../../shared/duration'
 import { LIMITS } from '../../shared/limits'
 import { msg } from '../../shared/messages/text'
-import { Failure, type Reply } from '../../shared/problem'
+import { Failure, problemOf, type Reply } from '../../shared/problem'
+import { RUNNING_BUILD, Updated } from '../system/build'
 import { hasCode } from '../system/files'
 import { localChannel, type Channel, type Endpoint } from './endpoint'
 import { forwardEvents } from './events'
@@ -23,6 +25,7 @@ interface Request {
 
 interface Response {
   key?: string
+  build?: string
   event?: ApiEvent
   id?: number
   reply?: Reply<unknown>
@@ -61,7 +64,7 @@ function answerClient(socket: Socket, endpoint: Endpoint, service: Connection, c
       }
       if ((JSON.parse(line) as Request).key !== endpoint.clientKey) throw new Error('The key is wrong.')
       greeted = true
-      socket.write(jsonLine({ key: endpoint.serverKey }))
+      socket.write(jsonLine({ key: endpoint.serverKey, build: RUNNING_BUILD }))
     },
   )
 }
@@ -119,12 +122,16 @@ function greetEngine(endpoint: Endpoint): Promise<SocketConnection | undefined> 
   const socket = connect(endpoint.address)
   const waiting = new Map<number | undefined, (reply: Reply<never>) => void>()
   const listeners = new Set<(event: ApiEvent) => void>()
-  let [greeted, subscribed, lastId] = [false, false, 0]
+  let greeted = false
+  let isSameBuild = false
+  let subscribed = false
+  let lastId = 0
 
   const connection: SocketConnection = {
     call: (name, input) =>
       new Promise((resolve) => {
         if (!socket.writable) return resolve(LOST)
+        if (!isSameBuild) return resolve({ ok: false, problem: problemOf(new Updated()) })
         waiting.set(++lastId, resolve)
         socket.write(jsonLine({ id: lastId, name, input }))
       }),
@@ -157,10 +164,11 @@ function greetEngine(endpoint: Endpoint): Promise<SocketConnection | undefined> 
       socket,
       () => (greeted ? Infinity : GREETING_LENGTH),
       (line) => {
-        const { key, event, id, reply } = JSON.parse(line) as Response
+        const { key, build, event, id, reply } = JSON.parse(line) as Response
         if (!greeted) {
           if (key !== endpoint.serverKey) throw new Error('The key is wrong.')
           greeted = true
+          isSameBuild = build === RUNNING_BUILD
           clearTimeout(silence)
           resolve(connection)
         } else if (event) for (const listener of listeners) listener(event)

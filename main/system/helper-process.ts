@@ -11,11 +11,11 @@
 //   await paths.call('size', path, { timeoutMs: 5000, key: path })
 //
 // Each process works on one call at a time, so giving up on a call harms no other.
-import { spawn, type ChildProcess } from 'node:child_process'
-import { createRequire } from 'node:module'
+import { fork, type ChildProcess, type ForkOptions, type SpawnOptions } from 'node:child_process'
 import { SECOND_MS } from '../../shared/duration'
 import { msg } from '../../shared/messages/text'
 import { Failure } from '../../shared/problem'
+import { builtFile, Updated, wasUpdated } from './build'
 import { unpackError, type FromHelper, type HelperCall, type HelperFunctions, type ToHelper } from './helper-protocol'
 import { HAS_PROCESS_GROUPS, isRunning, signalChild, unrefChild } from './programs'
 import { system } from './system'
@@ -75,11 +75,6 @@ interface Call {
 /** A message that cannot be delivered is dropped: the process has died, and its end is reported by itself. */
 function send(child: ChildProcess, message: ToHelper): Promise<unknown> {
   return new Promise((resolve) => child.send?.(message, resolve))
-}
-
-/** The built file of a NAME.helper.ts or a NAME.worker.ts, given as `NAME.helper` or `NAME.worker`. */
-export function builtFile(name: string): string {
-  return createRequire(import.meta.url).resolve(`#built/${name}`)
 }
 
 /** The processes of one NAME.helper.ts. They start when they are needed, and end after a while without work. */
@@ -171,16 +166,21 @@ export class HelperPool<Functions extends HelperFunctions> {
   }
 
   private startHelper(): Helper {
+    if (wasUpdated()) throw new Updated()
     const heap = this.limits.heapMb ? [`--max-old-space-size=${this.limits.heapMb}`] : []
-    const child = spawn(process.execPath, [...heap, builtFile(`${this.name}.helper`)], {
-      env: { ...process.env, ELECTRON_RUN_AS_NODE: '1' },
+    const options: ForkOptions & SpawnOptions = {
+      execArgv: heap,
+      // Electron would show a user's .asar files as folders.
+      env: { ...process.env, ELECTRON_NO_ASAR: '1' },
       // A helper that is left behind must not hold this process's output open.
       stdio: system.onlyStreams(['pipe', 'ignore', 'ignore', 'ipc']),
       serialization: 'advanced',
       // A group of its own, so that Ctrl+C reaches only the parent, and one signal ends all that the helper started.
       detached: HAS_PROCESS_GROUPS,
       windowsHide: true,
-    })
+    }
+    // Electron's `fork` picks the program that runs as Node, which on macOS is not the app's own.
+    const child = fork(builtFile(`${this.name}.helper`), options)
     const helper: Helper = { child }
     const onEnd = (error: Error): void => {
       this.retire(helper)
