@@ -79,9 +79,8 @@ export function parseJson(text: string): Document {
       onArrayBegin: (_offset, _length, line) => enter(add([], line)),
       onObjectEnd: () => void open.pop(),
       onArrayEnd: () => void open.pop(),
-      // A string is copied, because the parser's own is a chain of pieces that keeps those 30 bytes for each escape.
-      onLiteralValue: (value, _offset, _length, line) =>
-        void add(typeof value === 'string' && value.length > 100 ? structuredClone(value) : value, line),
+      // The value is read again, because the parser's own string is a chain that keeps those 30 bytes for each escape.
+      onLiteralValue: (_value, offset, length, line) => void add(JSON.parse(text.slice(offset, offset + length)), line),
       onObjectProperty(name, _offset, _length, line) {
         const keys = open.at(-1)!.lines
         if (keys.has(name))
