@@ -12,6 +12,7 @@ import { phraseHandlers } from './phrases'
 import { scheduleHandlers } from './schedules'
 import { settingsHandlers } from './settings'
 import { transferHandlers } from './transfer'
+import { typedSecretHandlers } from './typed-secrets'
 import { undoHandlers } from './undo'
 import { upcomingHandlers } from './upcoming/upcoming'
 
@@ -28,6 +29,7 @@ export const HANDLERS: Handlers<CallName> = {
   ...scheduleHandlers,
   ...settingsHandlers,
   ...transferHandlers,
+  ...typedSecretHandlers,
   ...undoHandlers,
   ...upcomingHandlers,
 }

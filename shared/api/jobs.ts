@@ -1,7 +1,7 @@
 import * as v from 'valibot'
 import { optional, strictObject as object } from 'valibot'
 import * as field from '../fields'
-import { jobSchema } from '../job'
+import { jobSchema, type JobInput } from '../job'
 import type * as view from '../views'
 import { call, job, jobs, nothing, overwrite, page, preview, search } from './call'
 
@@ -40,6 +40,12 @@ export const JOB_CALLS = {
       ...preview,
     }),
   )<view.Change & { job: view.JobView; next: number[] }>(),
+  /** The words of a script's command that look like passwords, and the job with them `moved` to variables or `marked` as none. */
+  'jobs.typedSecrets': call('read', object({ name: v.string(), action: jobSchema.entries.action }))<{
+    words: string[]
+    moved?: Pick<JobInput, 'name' | 'action'>
+    marked?: Pick<JobInput, 'name' | 'action'>
+  }>(),
   'jobs.remove': call('edit', object({ jobs }))<view.Change>(),
   /** Enabling is also approving. */
   'jobs.enable': call('edit', object({ jobs, enabled: v.boolean() }))<view.Change>(),

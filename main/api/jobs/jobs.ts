@@ -16,6 +16,7 @@ import { predecessorNotes } from '../backups/predecessors'
 import { retentionLoss } from '../backups/retention'
 import { checkJob, checkPaths } from './check'
 import type { Context, Handlers } from '../context'
+import { typedSecretNotes } from '../typed-secrets'
 import { approveDrives, type Approval } from '../drives'
 import { allTags, matchingJobs } from './search'
 import { jobView, nextRun, statusOf } from './view'
@@ -93,6 +94,7 @@ async function saveJob(context: Context, input: Input<'jobs.save'>): Promise<Res
         isCurrent: ({ jobs }) => jobs.get(id) === before,
       })
   const stored = saved[0]!
+  change.notes.push(...typedSecretNotes(job, before?.job))
   const dropped = before ? slotEditsDropped(before, stored, nowMs) : 0
   if (dropped > 0)
     change.notes.push(
