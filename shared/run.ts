@@ -64,7 +64,7 @@ export interface Run {
   retryAt?: number
   /** While running: the script's process, or the `tickwheel run` that runs it. */
   process?: ProcessIdentity
-  /** Performed by `tickwheel run` itself, with no engine. Its phase is `external`. */
+  /** Performed by `tickwheel run` itself, with no engine. */
   guest?: boolean
   /** For a reminder: when the user marked it done. It is stored apart from the record, because Done can be undone. */
   answeredAt?: number

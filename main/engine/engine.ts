@@ -141,25 +141,23 @@ export class Engine implements EditedEngine {
   }
 
   /** Gives `tickwheel run` the runs that it is to perform in its own process. A reminder comes back finished. */
-  async claim(stored: StoredJob, process: ProcessIdentity): Promise<Run[]> {
+  async claim(stored: StoredJob, guest: ProcessIdentity): Promise<Run[]> {
     const { job } = stored
     const { id, name } = job
-    if (!actionKind(job.action).takesWorker) {
-      const runs = this.scheduler.send(id, { type: 'claimed', process })
-      return Promise.all(runs.map((run) => this.scheduler.whenStopped(run.id)))
-    }
+    // A guest cannot wait, so what would hold the run back refuses it.
     const absent = (await absentDrives(this.parts, stored)).map(({ state }) => state)
     if (absent.length > 0) throw new Failure(msg('{name} cannot run: {causes}.', { name, causes: list(absent) }))
-    await this.scheduler.probe(['external', 'orphaned'], id)
     if (overlapOf(job) !== 'allow' && this.units.runs.list(id).some(isAtWork))
       throw new Failure(msg('{name} is already running.', { name }))
-    return this.scheduler.send(id, { type: 'claimed', process }).map((run) => this.findRun(run.id) ?? run)
+    const runs = this.scheduler.send(id, { type: 'run-now', guest })
+    if (actionKind(job.action).takesWorker) return runs.map((run) => this.findRun(run.id) ?? run)
+    return Promise.all(runs.map((run) => this.scheduler.whenStopped(run.id)))
   }
 
   /** Records how a claimed run ended. */
   report(runId: string, ending: Ending): Promise<Run> {
     const open = this.units.runs.find(runId)
-    if (open?.phase !== 'external') throw new Failure(msg('That run has already been recorded.'))
+    if (!open?.run.guest || open.phase === 'orphaned') throw new Failure(msg('That run has already been recorded.'))
     const ended = this.scheduler.whenStopped(runId)
     this.scheduler.send(open.run.jobId, { type: 'ended', runId, ending })
     return ended

@@ -51,8 +51,8 @@ export class Lifecycle {
 
     // A reminder that was claimed just before a crash may never have been shown.
     const unshown = [...state.inbox.values()].filter((item) => isReminder(item) && state.open.has(item.runId ?? ''))
-    await this.scheduler.probe(['running', 'external'])
-    await this.scheduler.probe(['orphaned'])
+    await this.scheduler.probe('running')
+    await this.scheduler.probe('orphaned')
     if (mode === 'edit') return
     this.goLive(Math.min(fromMs, nowMs))
     for (const item of unshown) this.units.inbox.raise(item)
@@ -67,7 +67,7 @@ export class Lifecycle {
     if (!driver.isRunning) return
     driver.stop()
     this.reviewRuns()
-    const atWork = runs.list().filter(({ phase }) => phase === 'running' || phase === 'stopping')
+    const atWork = runs.list().filter(({ run }) => run.outcome === 'running' && !run.guest)
     const stops = atWork.map(({ run }) => scheduler.stop(run.jobId, QUIT, run.id))
     // The driver has stopped, so the limit for actions that do not end has a timer of its own.
     let timer: NodeJS.Timeout | undefined

@@ -86,9 +86,9 @@ export class Scheduler {
     return (await Promise.all(stopped)).length
   }
 
-  /** Finds out which runs in these phases still have their processes: those of one job, or of all. */
-  async probe(phases: Phase['phase'][], jobId?: string): Promise<void> {
-    const runs = this.units.runs.list(jobId).filter(({ phase }) => phases.includes(phase))
+  /** Finds out which runs in this phase still have their processes. */
+  async probe(phase: Phase['phase']): Promise<void> {
+    const runs = this.units.runs.list().filter((open) => open.phase === phase)
     await Promise.all(runs.map(({ run }) => this.sendResult(run.jobId, this.units.performer.probe(run))))
   }
 
@@ -225,6 +225,7 @@ export class Scheduler {
       )
     }
     recorder.record({ run })
+    if (run.guest) return
     void this.sendResult(
       jobId,
       performer.perform(stored, run, (process) => this.send(jobId, { type: 'spawned', runId, process })),

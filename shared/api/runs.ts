@@ -11,17 +11,6 @@ import type * as view from '../views'
 import { call, job, nothing, run } from './call'
 
 const text = v.union([v.string(), v.custom<Message>(isMessage)])
-const offer = v.union([
-  object({ label: text, call: v.string(), input: v.custom<object>((input) => typeof input === 'object') }),
-  object({ label: text, route: v.string() }),
-])
-const alert = object({
-  key: v.string(),
-  title: text,
-  message: text,
-  offers: optional(field.list(offer)),
-  needsChoice: optional(v.boolean()),
-})
 
 export const RUN_CALLS = {
   status: call('read', nothing)<view.Status>(),
@@ -47,17 +36,6 @@ export const RUN_CALLS = {
     drives: Record<string, backups.DriveMark>
     secretIds?: SecretIds
   }>(),
-  'runs.report': call(
-    'edit',
-    object({
-      ...run,
-      outcome: v.picklist(FINAL_OUTCOMES),
-      reason: text,
-      exitCode: optional(v.number()),
-      outputBytes: optional(v.number()),
-      output: optional(v.string()),
-      incomplete: optional(v.boolean()),
-      alerts: optional(field.list(alert)),
-    }),
-  )<Run>(),
+  /** The rest of the input is the action's result, as the action made it. */
+  'runs.report': call('edit', v.looseObject({ ...run, outcome: v.picklist(FINAL_OUTCOMES), reason: text }))<Run>(),
 }

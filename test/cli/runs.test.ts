@@ -92,6 +92,21 @@ test.skipIf(process.platform === 'win32')(
   },
 )
 
+test.skipIf(process.platform === 'win32')(
+  'an engine that comes and goes leaves the run alone, and can stop it',
+  async () => {
+    const product = scratchProduct()
+    await addScript(product, WAIT_FOR_GO)
+    const run = await startRun(product)
+    await (await product.serve()).stop()
+    const served = await product.serve()
+    expect(await served.call('status', {})).toMatchObject({ runningCount: 1 })
+    expect(await served.call('jobs.stop', { job: 'Job' })).toEqual({ stopped: 1 })
+    expect(await run.ended).toMatchObject({ status: 1, stderr: expect.stringContaining('You stopped it') })
+    expect((await served.call('history.list', {})).runs).toMatchObject([{ outcome: 'stopped' }])
+  },
+)
+
 test('reading makes no data folder', async () => {
   const product = scratchProduct()
   for (const command of ['list', 'upcoming', 'history', 'inbox', 'copies'])

@@ -25,7 +25,7 @@ const clock = (ms) => new Date(ms).toISOString().slice(11, 19).replace(/:00$/, '
 const EVENTS = {
   due: ([time], nowMs) => ({ type: 'due', trigger: 'schedule', slots: { due: time ? instant(time) : nowMs } }),
   'run-now': () => ({ type: 'run-now' }),
-  claimed: () => ({ type: 'claimed', process: { pid: 7, started: 'then' } }),
+  'run-as-guest': () => ({ type: 'run-now', guest: { pid: 7, started: 'then' } }),
   review: () => ({ type: 'review' }),
   stop: () => ({ type: 'stop', ending: STOPPED }),
   alarm: ([runId]) => ({ type: 'alarm', runId }),

@@ -7,7 +7,7 @@ import type { Run, Trigger } from '../../../shared/run'
 import { rulesOf } from '../../triggers/triggers'
 import { GRACE_MS } from '../time/downtime'
 import { stop } from './completion'
-import type { Ending, OpenRun, Situation, Slots } from './life'
+import type { Ending, OpenRun, RunRequest, Situation, Slots } from './life'
 import { isFresh, newestDue, newRun } from './records'
 import type { Step } from './step'
 import { isAtWork, splitIntoShards } from './waiting'
@@ -33,7 +33,7 @@ function networkWait(situation: Situation, job: Job, slots: Slots): Partial<Run>
     : undefined
 }
 
-export function addRun(step: Step, job: Job, trigger: Trigger, slots: Slots, variables?: Run['variables']): OpenRun[] {
+function addRun(step: Step, job: Job, trigger: Trigger, slots: Slots, variables?: Run['variables']): OpenRun[] {
   const { situation } = step
   const run = Object.assign(newRun(situation.newRunId(), job, trigger, slots), networkWait(situation, job, slots), {
     variables,
@@ -95,10 +95,17 @@ export function admit(step: Step, job: Job, trigger: Trigger, slots: Slots, vari
 }
 
 /** Where the job has only runs that wait, Run now hurries those and adds none. */
-export function runNow(step: Step, job: Job): Run[] {
+function hurryOrAdmit(step: Step, job: Job): Run[] {
   const all = step.all()
   const [first] = all
   if (!first || all.some(isAtWork)) return admit(step, job, 'manual', { due: step.situation.nowMs })
   const hurried = isFresh(first.run) ? splitIntoShards(step, first, job) : all.filter(({ run }) => !isFresh(run))
-  return hurried.map(({ run }) => step.renew({ run: { ...run, retryAt: undefined }, isForced: true }).run)
+  return hurried.map(({ run }) => run)
+}
+
+export function runNow(step: Step, job: Job, { guest }: RunRequest): Run[] {
+  const forced = { retryAt: undefined, ...(guest && { guest: true, process: guest }) }
+  return hurryOrAdmit(step, job).map((run) =>
+    run.outcome === 'waiting' ? step.renew({ run: { ...run, ...forced }, isForced: true }).run : run,
+  )
 }

@@ -25,7 +25,9 @@ function needsRepeating(run: Run): boolean {
 /** The wait before the next attempt, or nothing where there will be none. */
 function retryDelayMs({ retry, enabled }: Job, run: Run, { outcome }: Ending): number | undefined {
   const deservesRetry = outcome === 'interrupted' ? needsRepeating(run) : isFailure(outcome)
-  if (!retry || !deservesRetry || run.attempt > retry.times || run.guest) return undefined
+  if (!retry || !deservesRetry || run.attempt > retry.times) return undefined
+  // With no engine, the retry would come unasked at the next start.
+  if (run.guest && run.trigger === 'manual') return undefined
   if (!enabled && run.trigger !== 'manual') return undefined
   const defaults = JOB_DEFAULTS.retry
   const firstMs = durationMs(retry.delay ?? defaults.delay)
@@ -101,11 +103,10 @@ export function end(step: Step, open: OpenRun, ending: Ending, cutOff?: CutOff):
 /** Ends a waiting run at once, and tells any other to end. */
 export function stop(step: Step, open: OpenRun, ending: Ending): void {
   const { run } = open
-  if (open.phase === 'external') step.emit({ type: 'kill', run, ending })
-  else if (open.phase === 'orphaned') step.emit({ type: 'kill', run })
+  if (open.phase === 'orphaned') step.emit({ type: 'kill', run })
   else if (open.phase === 'running') {
     step.set(open, { phase: 'stopping', ending })
-    step.emit({ type: 'abort', runId: run.id, ending })
+    step.emit(run.guest ? { type: 'kill', run, ending } : { type: 'abort', runId: run.id, ending })
     step.emit({ type: 'countdown', runId: run.id, afterMs: STOP_LIMIT_MS })
   } else if (open.phase !== 'stopping') end(step, open, ending)
 }

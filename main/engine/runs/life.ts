@@ -47,8 +47,6 @@ export type Phase =
   | { phase: 'running'; timeout?: string }
   /** Its action has been told to end. */
   | { phase: 'stopping'; ending: Ending }
-  /** `tickwheel run` performs it in a process of its own. It counts for overlap, and takes no worker. */
-  | { phase: 'external' }
   /** Its record is final, but its processes may still live, and hold the job back until they are gone. */
   | { phase: 'orphaned' }
 
@@ -62,6 +60,12 @@ export type OpenRun = RunInPlay & Phase
 
 /** A job's state: its open runs by id, oldest first. */
 export type JobRuns = ReadonlyMap<string, OpenRun>
+
+/** What comes with a Run now. */
+export interface RunRequest {
+  /** The `tickwheel run` that will perform the action in its own process, since no engine is running. */
+  guest?: ProcessIdentity
+}
 
 /** Everything outside the job's runs that the rules depend on. */
 export interface Situation {
@@ -84,9 +88,7 @@ export type RunEvent =
   | { type: 'due'; trigger: Trigger; slots: Slots; variables?: Run['variables'] }
   /** Slots that will never run get their record. */
   | { type: 'passed'; trigger: Trigger; slots: Slots; outcome: 'skipped' | 'missed'; reason: Text }
-  | { type: 'run-now' }
-  /** `tickwheel run` asks for a run that it will perform itself. */
-  | { type: 'claimed'; process: ProcessIdentity }
+  | ({ type: 'run-now' } & RunRequest)
   /** The user wants to answer a reminder that is due but has not rung, as when no engine is running. */
   | { type: 'collect' }
   | { type: 'alarm'; runId: string }

@@ -4,8 +4,8 @@ import type { JobRuns, OpenRun, Phase } from './life'
 
 const NO_RUNS: JobRuns = new Map()
 
-function storedPhase({ outcome, guest }: Run): Phase {
-  if (outcome === 'running') return guest ? { phase: 'external' } : { phase: 'running' }
+function storedPhase({ outcome }: Run): Phase {
+  if (outcome === 'running') return { phase: 'running' }
   return outcome === 'waiting' ? { phase: 'dormant' } : { phase: 'orphaned' }
 }
 

@@ -6,39 +6,23 @@
 //
 // A run skips each phase in which it has nothing to wait for. Nothing here reads a clock, a file or a process.
 import { actionKind } from '../../../shared/action'
-import { durationMs, SECOND_MS } from '../../../shared/duration'
-import { jobTraits, type Job } from '../../../shared/job'
+import { durationMs } from '../../../shared/duration'
+import { jobTraits } from '../../../shared/job'
 import { msg } from '../../../shared/messages/text'
-import type { ProcessIdentity, Run } from '../../../shared/run'
+import type { Run } from '../../../shared/run'
 import { isRescheduled, type StoredJob } from '../../store/catalog/stored-job'
-import { addRun, admit, runNow } from './admission'
+import { admit, runNow } from './admission'
 import { end, stop } from './completion'
 import type { Effect, JobRuns, OpenRun, RunEvent, Situation } from './life'
 import { CRASHED, newestDue, timedOut } from './records'
 import { Step } from './step'
-import { advance, block, isAtWork, start } from './waiting'
-
-const PROBE_MS = 3 * SECOND_MS
+import { advance, block, isAtWork, PROBE_MS, start } from './waiting'
 
 export interface Transition {
   state: JobRuns
   effects: Effect[]
-  /** The runs that stand for a slot that was due, a Run now or a claim. */
+  /** The runs that stand for a slot that was due, or for a Run now. */
   admitted: Run[]
-}
-
-/** A reminder needs the inbox, so it is shown here. Any other run is the claimant's to perform. */
-function claim(step: Step, job: Job, process: ProcessIdentity): Run[] {
-  const { nowMs } = step.situation
-  return addRun(step, job, 'manual', { due: nowMs }).map((open) => {
-    const run: Run = { ...open.run, outcome: 'running', reason: '', startedAt: nowMs, guest: true, process }
-    if (actionKind(run).takesWorker) {
-      step.set({ run, isForced: true }, { phase: 'external' })
-      step.emit({ type: 'record', run })
-      step.emit({ type: 'countdown', runId: run.id, afterMs: PROBE_MS })
-    } else start(step, open, job)
-    return open.run
-  })
 }
 
 function isPastTimeout({ nowMs, stored }: Situation, { startedAt = 0 }: Run): boolean {
@@ -51,11 +35,10 @@ function onAlarm(step: Step, open: OpenRun): void {
     case 'checking':
       return block(step, open, [{ need: msg('its conditions to be measured') }])
     case 'running':
+      if (open.run.guest) return step.emit({ type: 'probe', run: open.run })
       return open.timeout === undefined ? undefined : stop(step, open, timedOut(open.timeout))
     case 'stopping':
       return end(step, open, open.ending, 'abandoned')
-    case 'external':
-      return step.emit({ type: 'probe', run: open.run })
     case 'orphaned':
       return step.emit({ type: isPastTimeout(step.situation, open.run) ? 'kill' : 'probe', run: open.run })
     default:
@@ -99,7 +82,7 @@ function onClockCorrected(step: Step, open: OpenRun, backMs: number): void {
 
 function onReview(step: Step, open: OpenRun): void {
   if (!isAtWork(open)) advance(step, open)
-  else if (open.phase === 'external' || open.phase === 'orphaned')
+  else if (open.run.guest || open.phase === 'orphaned')
     step.emit({ type: 'countdown', runId: open.run.id, afterMs: PROBE_MS })
 }
 
@@ -142,9 +125,7 @@ function apply(step: Step, event: RunEvent): Run[] | void {
     case 'passed':
       return job && [step.pass(job, event.trigger, event.slots, event.outcome, event.reason)]
     case 'run-now':
-      return job && runNow(step, job)
-    case 'claimed':
-      return job && claim(step, job, event.process)
+      return job && runNow(step, job, event)
     case 'collect':
       for (const open of step.all())
         if (job && !isAtWork(open) && !actionKind(job.action).takesWorker) start(step, open, job)

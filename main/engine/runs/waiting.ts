@@ -12,6 +12,8 @@ import type { OpenRun, Situation, UnmetCondition } from './life'
 import { areSiblings, isFresh, newestDue } from './records'
 import type { Step } from './step'
 
+/** How often the processes of another Tickwheel are looked for. */
+export const PROBE_MS = 3 * SECOND_MS
 const POLL_MS = 10 * SECOND_MS
 const COMMAND_POLL_MS = 30 * SECOND_MS
 /** Conditions older than this are measured again when the run gets its worker. */
@@ -82,7 +84,9 @@ export function start(step: Step, open: OpenRun, job: Job): void {
   })
   step.set({ run, isForced: open.isForced }, { phase: 'running', timeout })
   step.emit({ type: 'start', run })
-  if (timeout) step.emit({ type: 'countdown', runId: run.id, afterMs: durationMs(timeout) })
+  // A guest keeps the time limit itself, as there may be no engine to do it.
+  if (run.guest) step.emit({ type: 'countdown', runId: run.id, afterMs: PROBE_MS })
+  else if (timeout) step.emit({ type: 'countdown', runId: run.id, afterMs: durationMs(timeout) })
 }
 
 function startOrQueue(step: Step, open: OpenRun, job: Job, { hasWorker, conditionsMetAt }: Gained): void {
@@ -103,6 +107,7 @@ export function advance(step: Step, open: OpenRun, gained: Gained = {}): void {
   const { run, isForced } = open
   const runId = run.id
   if (!stored) return end(step, open, { outcome: 'skipped', reason: msg('The job was deleted.') })
+  if (run.guest) return start(step, open, stored.job)
   if (!situation.isLive) return step.wait(open, { phase: 'dormant' }, run.reason, run.waitingFor)
 
   const { job } = stored
