@@ -7,11 +7,11 @@ import { t } from '../../shared/messages/say'
 import { msg, sentences, type Text } from '../../shared/messages/text'
 import { Failure, InvalidInput } from '../../shared/problem'
 import { folded } from '../../shared/words'
-import { ChannelStore, type StoredChannel } from '../store/channels'
+import { ChannelStore, type ChannelData, type StoredChannel } from '../store/channels'
 import { Secrets } from '../store/secrets/secrets'
 import { checkDestination, send } from './carriers'
 import { Courier } from './courier'
-import { forward, hasNews, newAlert, type InboxState } from './forwarding'
+import { addToOutbox, forward, hasNews, newAlert, standingAlerts, type InboxState } from './forwarding'
 
 /** A channel that has failed this often in a row shows in the inbox. */
 const FAILURES_TO_REPORT = 3
@@ -30,10 +30,23 @@ export interface ChannelHost {
   onChanged(): void
 }
 
-function viewOf({ name, format, reminders, outbox, overflow, deliveredAt, failing }: StoredChannel): ChannelView {
+function viewOf(channel: StoredChannel): ChannelView {
+  const { name, format, reminders, outbox, overflow, setAside = [], deliveredAt, failing } = channel
   const { problem, retryAt } = failing ?? {}
-  return { name, format, reminders, waiting: outbox.length + overflow, deliveredAt, problem, retryAt }
+  return {
+    name,
+    format,
+    reminders,
+    waiting: outbox.length + overflow,
+    setAside: setAside.length,
+    deliveredAt,
+    problem,
+    retryAt,
+  }
 }
+
+/** A channel that is removed and added again has the same name, but a new secret. */
+const idOf = ({ secrets }: StoredChannel): string => secrets.target ?? ''
 
 export class Channels {
   private readonly secrets: Secrets
@@ -76,9 +89,11 @@ export class Channels {
           throw new InvalidInput(msg('There is a channel named "{name}" already.', { name: channel.name }), 'name')
         if (draft.channels.length >= LIMITS.channels)
           throw new InvalidInput(msg('There can be {max} channels at most.', { max: LIMITS.channels }))
-        // What is in the inbox already is not for the new channel.
-        forward(draft, this.host.inbox())
-        draft.channels.push({ ...channel, secrets, outbox: [], overflow: 0 })
+        const inbox = this.host.inbox()
+        forward(draft, inbox)
+        const added = { ...channel, secrets, outbox: [], overflow: 0 }
+        addToOutbox(added, standingAlerts(inbox))
+        draft.channels.push(added)
       })
       .catch(async (error: unknown) => {
         await this.secrets.forget(secrets)
@@ -95,6 +110,7 @@ export class Channels {
     })
     await this.secrets.forget(channel.secrets)
     this.host.report(`channel:${channel.name}`)
+    this.host.report(`channel:${channel.name}:refused`)
     this.follow()
     return viewOf(channel)
   }
@@ -103,9 +119,24 @@ export class Channels {
   async test(channel: string | ChannelInput): Promise<void> {
     const message = t('This channel works. Alerts will come the same way.')
     const alert = newAlert('test', t('Test from Tickwheel'), message, this.host.nowMs())
-    if (typeof channel === 'string') return this.send(this.require(channel), alert)
-    checkDestination(channel)
-    await send(channel, alert, this.host.closing)
+    if (typeof channel !== 'string') {
+      checkDestination(channel)
+      return send(channel, alert, this.host.closing)
+    }
+    const stored = this.require(channel)
+    await this.send(stored, alert)
+    if (this.host.access === 'live' && (stored.failing || stored.setAside?.length)) await this.release(stored)
+  }
+
+  /** The channel works again, so what waits or was set aside is sent now. */
+  private async release(stored: StoredChannel): Promise<void> {
+    await this.change(stored, (channel) => {
+      channel.failing = undefined
+      channel.outbox.push(...(channel.setAside ?? []).map(({ alert }) => alert))
+      channel.setAside = undefined
+    })
+    this.host.report(`channel:${stored.name}:refused`)
+    this.courierOf(stored).hurry()
   }
 
   /** Call it once `closing` is aborted. What has not been delivered stays in the outbox. */
@@ -161,23 +192,37 @@ export class Channels {
     for (const channel of this.store.data.channels) this.courierOf(channel).wake()
   }
 
-  /** A channel that is removed and added again has the same name, but a new secret. */
-  private courierOf({ secrets: { target: id = '' } }: StoredChannel): Courier {
-    const { closing, hasNetwork, nowMs } = this.host
-    const pick = (channels: StoredChannel[]): StoredChannel | undefined =>
-      channels.find(({ secrets }) => secrets.target === id)
-    const read = (): StoredChannel | undefined => pick(this.store.data.channels)
-    const change = async (edit: (channel: StoredChannel) => void): Promise<void> => {
-      await this.store.change((draft) => {
-        const channel = pick(draft.channels)
-        if (channel) edit(channel)
-      })
-      this.reportHealth(read())
-    }
+  private read(channel: StoredChannel, data: ChannelData = this.store.data): StoredChannel | undefined {
+    return data.channels.find((each) => idOf(each) === idOf(channel))
+  }
+
+  private async change(channel: StoredChannel, edit: (draft: StoredChannel) => void): Promise<void> {
+    await this.store.change((data) => {
+      const draft = this.read(channel, data)
+      if (draft) edit(draft)
+    })
+    this.reportHealth(this.read(channel))
+  }
+
+  private courierOf(channel: StoredChannel): Courier {
+    const { closing, hasNetwork, nowMs, report } = this.host
+    const { name } = channel
     const courier =
-      this.couriers.get(id) ??
-      new Courier({ read, change, send: this.send.bind(this), hasNetwork, nowMs, stop: closing })
-    this.couriers.set(id, courier)
+      this.couriers.get(idOf(channel)) ??
+      new Courier({
+        read: () => this.read(channel),
+        change: (edit) => this.change(channel, edit),
+        send: this.send.bind(this),
+        onSetAside: ({ title }, problem) =>
+          report(`channel:${name}:refused`, {
+            title: msg('{name} refused an alert', { name }),
+            message: sentences(msg('“{title}” was set aside, and the others go on.', { title }), problem),
+          }),
+        hasNetwork,
+        nowMs,
+        stop: closing,
+      })
+    this.couriers.set(idOf(channel), courier)
     return courier
   }
 

@@ -1,25 +1,29 @@
 // Empties one channel's outbox, and goes on trying until it is empty. An alert leaves the outbox only once the other
-// side has taken it, so a crash can send it twice but never loses it.
+// side has taken it, so a crash can send it twice but never loses it. One that is refused for good is set aside.
 import { setTimeout as sleep } from 'node:timers/promises'
+import { CHANNEL_FORMATS } from '../../shared/channel-formats'
 import type { Alert } from '../../shared/channels'
 import { DAY_MS, MINUTE_MS, SECOND_MS } from '../../shared/duration'
-import { msg } from '../../shared/messages/text'
+import { msg, type Text } from '../../shared/messages/text'
 import { textOf } from '../../shared/problem'
 import type { StoredChannel } from '../store/channels'
-import { DeliveryFailure } from './carriers'
-import { merged } from './forwarding'
+import { MOST_IN_FULL, nextBatch, type Batch } from './forwarding'
+import { DeliveryFailure } from './refusal'
 
 /** Alerts that come this close together leave as one. */
 const GATHER_MS = 300
 const FIRST_RETRY_MS = 2 * SECOND_MS
 const LONGEST_RETRY_MS = 15 * MINUTE_MS
 const NETWORK_POLL_MS = 10 * SECOND_MS
+const MOST_SET_ASIDE = 20
+const SET_ASIDE_MS = 7 * DAY_MS
 
 export interface CourierParts {
   /** Undefined once the channel has been removed. */
   read(): StoredChannel | undefined
   change(edit: (channel: StoredChannel) => void): Promise<void>
   send(channel: StoredChannel, alert: Alert): Promise<void>
+  onSetAside(alert: Alert, problem: Text): void
   hasNetwork(): Promise<boolean | undefined>
   nowMs(): number
   stop: AbortSignal
@@ -28,12 +32,21 @@ export interface CourierParts {
 export class Courier {
   private working?: Promise<void>
   private sentAt: number[] = []
+  /** After a summary is refused, this many alerts leave in halves of it, until the one at fault is alone. */
+  private suspects = 0
+  private waiting = new AbortController()
 
   constructor(private readonly parts: CourierParts) {}
 
   /** May be called at any time. */
   wake(): void {
     this.working ??= this.work().finally(() => (this.working = undefined))
+  }
+
+  /** Ends the wait for the next try. */
+  hurry(): void {
+    this.waiting.abort()
+    this.wake()
   }
 
   async settled(): Promise<void> {
@@ -66,26 +79,51 @@ export class Courier {
     const { read, nowMs, stop: signal } = this.parts
     await sleep(this.restMs(nowMs()), undefined, { signal })
     const { failedAt = 0, retryAt = 0 } = read()?.failing ?? {}
-    while (read() && failedAt <= nowMs() && nowMs() < retryAt)
-      await sleep(Math.min(retryAt - nowMs(), MINUTE_MS), undefined, { signal })
+    this.waiting = new AbortController()
+    const ended = AbortSignal.any([signal, this.waiting.signal])
+    while (read() && !ended.aborted && failedAt <= nowMs() && nowMs() < retryAt)
+      await sleep(Math.min(retryAt - nowMs(), MINUTE_MS), undefined, { signal: ended }).catch(() => {})
+    signal.throwIfAborted()
   }
 
   private async deliver(): Promise<void> {
     const { read, change, send, nowMs } = this.parts
     const sent = read()
     if (!sent) return
+    const most = this.suspects > 0 ? Math.ceil(this.suspects / 2) : Infinity
+    const batch = nextBatch(sent, CHANNEL_FORMATS[sent.format].limit, nowMs(), most)
     try {
-      await send(sent, merged(sent, nowMs()))
+      await send(sent, batch.alert)
     } catch (error) {
-      return this.noteFailure(error)
+      return error instanceof DeliveryFailure && error.isFinal
+        ? this.noteRefusal(batch, error)
+        : this.noteFailure(error)
     }
     this.sentAt.push(nowMs())
+    this.suspects = Math.max(0, this.suspects - batch.taken)
     await change((channel) => {
-      channel.outbox.splice(0, sent.outbox.length)
-      channel.overflow -= sent.overflow
+      this.takeOut(channel, batch)
       channel.deliveredAt = nowMs()
-      channel.failing = undefined
     })
+  }
+
+  private takeOut(channel: StoredChannel, { taken, overflow }: Batch): void {
+    channel.outbox.splice(0, taken)
+    channel.overflow -= overflow
+    channel.failing = undefined
+    channel.setAside = channel.setAside?.filter(({ at }) => this.parts.nowMs() - at < SET_ASIDE_MS)
+  }
+
+  private async noteRefusal(batch: Batch, { text: problem }: DeliveryFailure): Promise<void> {
+    const { change, nowMs, onSetAside } = this.parts
+    const { alert, taken } = batch
+    this.suspects = taken > 1 ? Math.min(taken, MOST_IN_FULL) : 0
+    if (taken > 1) return
+    await change((channel) => {
+      this.takeOut(channel, batch)
+      channel.setAside = [...(channel.setAside ?? []), { alert, at: nowMs(), problem }].slice(-MOST_SET_ASIDE)
+    })
+    onSetAside(alert, problem)
   }
 
   private async noteFailure(error: unknown): Promise<void> {

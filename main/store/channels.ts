@@ -8,15 +8,19 @@ import { DurableFile, keepDamaged, readChecked, sparePath } from './data-file'
 
 const VERSION = 1
 
+const alertSchema = v.custom<Alert>((alert) => v.is(v.object({ title: v.string(), message: v.string() }), alert))
+
 const storedChannelSchema = v.object({
   name: v.string(),
   format: v.picklist(CHANNEL_FORMAT_NAMES),
   reminders: v.optional(v.boolean()),
   /** The ids of `target` and `token`. */
   secrets: v.record(v.string(), v.string()),
-  outbox: v.array(v.custom<Alert>((alert) => v.is(v.object({ title: v.string(), message: v.string() }), alert))),
+  outbox: v.array(alertSchema),
   /** How many more alerts came while the outbox was full. */
   overflow: v.number(),
+  /** The alerts that were refused for good, each with when and why. */
+  setAside: v.optional(v.array(v.object({ alert: alertSchema, at: v.number(), problem: textSchema }))),
   deliveredAt: v.optional(v.number()),
   failing: v.optional(
     v.object({

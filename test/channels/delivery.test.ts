@@ -137,7 +137,7 @@ test('a test says why it failed, and bad input is refused without quoting the ad
 })
 
 test('offline, an alert waits and the channel is not blamed', async () => {
-  const channel = { outbox: [newAlert('failure', 'A failed', '', 0)], overflow: 0 }
+  const channel = { format: 'json', outbox: [newAlert('failure', 'A failed', '', 0)], overflow: 0 }
   const stop = new AbortController()
   const courier = new Courier({
     read: () => channel,
@@ -184,7 +184,7 @@ test.skipIf(process.platform === 'win32')("a command's error does not give away 
 })
 
 test('alerts that overflow the outbox during a delivery are still counted', async () => {
-  const channel = { outbox: [newAlert('failure', 'A failed', '', 0)], overflow: 0 }
+  const channel = { format: 'json', outbox: [newAlert('failure', 'A failed', '', 0)], overflow: 0 }
   const titles = []
   const courier = new Courier({
     read: () => structuredClone(channel),
@@ -197,4 +197,44 @@ test('alerts that overflow the outbox during a delivery are still counted', asyn
   courier.wake()
   await courier.settled()
   expect(titles).toEqual(['A failed', '3 alerts from Tickwheel'])
+})
+
+test('a new channel hears of a job that is failing already, and a good test ends the wait for the next try', async () => {
+  const hook = await startHook((count) => (count === 1 ? [429, { 'retry-after': '3600' }] : [200]))
+  onTestFinished(hook.close)
+  const product = scratchProduct()
+  const served = await product.serve()
+  await served.call('jobs.save', { job: { ...manual('Sync', 'exit 1'), enabled: false } })
+  await served.call('jobs.run', { job: 'Sync' })
+  await until(async () => (await served.call('inbox.list', {})).items.length === 1)
+  await served.call('channels.add', { name: 'Hook', format: 'json', target: hook.url })
+  await until(async () => (await served.call('channels.list', {}))[0].retryAt)
+  await served.call('channels.test', { channel: 'Hook' })
+  await until(() => hook.requests.length === 3)
+  expect(hook.requests.map(({ body }) => JSON.parse(body).event)).toEqual(['failure', 'test', 'failure'])
+})
+
+test('an alert that is refused for good is set aside and reported, and holds up no other', async () => {
+  let isStrict = true
+  const taken = []
+  const { product } = await withHook((_count, { body }) => {
+    if (isStrict && body.includes('Poison')) return [400, {}, '{"message":"no such word at /hook/s3cretPath"}']
+    const alert = JSON.parse(body)
+    taken.push(...(alert.alerts ?? [alert]).map(({ title }) => title))
+    return [200]
+  })
+  for (const title of ['One', 'Poison', 'Three']) await product.json(['notify', title])
+  const served = await product.serve()
+  await until(() => taken.length === 2)
+  expect(taken).toEqual(['One', 'Three'])
+  expect((await served.call('inbox.list', {})).items).toContainEqual(
+    expect.objectContaining({
+      title: 'Hook refused an alert',
+      message: expect.stringMatching(/“Poison”.*400.*word at \/hook\/\*+$/),
+    }),
+  )
+  expect(await served.call('channels.list', {})).toMatchObject([{ setAside: 1 }])
+  isStrict = false
+  await served.call('channels.test', { channel: 'Hook' })
+  await until(() => taken.includes('Poison'))
 })

@@ -1,11 +1,7 @@
 import { text as readAll } from 'node:stream/consumers'
 import { Option, type Command } from 'commander'
-import {
-  CHANNEL_FORMAT_NAMES,
-  CHANNEL_FORMATS,
-  type ChannelFormatName,
-  type ChannelView,
-} from '../../../shared/channels'
+import { CHANNEL_FORMATS, guessFormat } from '../../../shared/channel-formats'
+import { CHANNEL_FORMAT_NAMES, type ChannelFormatName, type ChannelView } from '../../../shared/channels'
 import { t } from '../../../shared/messages/say'
 import { msg, sentences, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
@@ -28,16 +24,13 @@ async function orInput(value: string): Promise<string> {
   return value === '-' ? (await readAll(process.stdin)).trim() : value
 }
 
-async function add(
-  cli: Cli,
-  name: string,
-  { url, command, format = 'json', token, reminders }: AddOptions,
-): Promise<void> {
+async function add(cli: Cli, name: string, { url, command, format, token, reminders }: AddOptions): Promise<void> {
   if (url === '-' && token === '-')
     throw new InvalidInput(msg('Only one of --url and --token can be read from standard input.'))
   const target = command ?? (url && (await orInput(url)))
   if (target === undefined) throw new InvalidInput(msg('Give --url or --command.'))
-  const channel = { name, format: command === undefined ? format : 'command', target, reminders } as const
+  const chosen = command === undefined ? (format ?? guessFormat(target) ?? 'json') : 'command'
+  const channel = { name, format: chosen, target, reminders }
   const added = await cli.call('channels.add', { ...channel, token: token && (await orInput(token)) })
   await cli.printChange({ ...added, notes: [msg('To try it, run "tickwheel channels test" with its name.')] })
 }
@@ -47,6 +40,10 @@ function stateOf({ problem, retryAt, deliveredAt }: ChannelView): Text {
   return deliveredAt ? msg('Last sent {time}.', { time: localTime(deliveredAt) }) : msg('Nothing sent yet.')
 }
 
+function setAside({ setAside: count }: ChannelView): Text | false {
+  return count > 0 && msg('{count, number} refused and set aside.', { count })
+}
+
 async function show(cli: Cli): Promise<void> {
   const channels = await cli.call('channels.list', {})
   const rows = channels.map((channel) => [
@@ -54,7 +51,7 @@ async function show(cli: Cli): Promise<void> {
     channel.format,
     channel.reminders ? t('alerts and reminders') : t('alerts'),
     String(channel.waiting),
-    stateOf(channel),
+    sentences(stateOf(channel), setAside(channel)),
   ])
   await cli.print(channels, () =>
     rows.length > 0
@@ -100,8 +97,10 @@ export function register(program: Command, cli: Cli): void {
     `tickwheel channels add Mail --command '${CHANNEL_FORMATS.command.example}'`,
   )
     .option('--url <url>', t('the address, or - to read it from standard input'))
-    .addOption(new Option('--format <format>', t('what is sent (json by default)')).choices(formats))
-    .option('--token <token>', t('a bearer token, or - to read it from standard input'))
+    .addOption(
+      new Option('--format <format>', t('what is sent (guessed from the address, or else json)')).choices(formats),
+    )
+    .option('--token <token>', t('a bearer token or a bot’s signing secret, or - to read it from standard input'))
     .addOption(
       new Option('--command <command>', t('a command that gets the text on its input')).conflicts(['url', 'format']),
     )

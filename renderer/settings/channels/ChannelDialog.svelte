@@ -1,10 +1,6 @@
 <script lang="ts">
-  import {
-    CHANNEL_FORMAT_NAMES,
-    CHANNEL_FORMATS,
-    type ChannelFormatName,
-    type ChannelInput,
-  } from '../../../shared/channels'
+  import { CHANNEL_FORMATS, guessFormat } from '../../../shared/channel-formats'
+  import { CHANNEL_FORMAT_NAMES, type ChannelFormatName, type ChannelInput } from '../../../shared/channels'
   import { say, t } from '../../../shared/messages/say'
   import type { Text } from '../../../shared/messages/text'
   import { problemOf, type Problem } from '../../../shared/problem'
@@ -33,7 +29,7 @@
 
   const format = $derived(CHANNEL_FORMATS[typed.format])
   const isCommand = $derived(format.carrier === 'command')
-  const payload = $derived(example.value && format.payload(example.value))
+  const payload = $derived(example.value && format.payload(example.value, {}))
   const channel: ChannelInput = $derived({
     name: typed.name.trim() || say(format.label),
     format: typed.format,
@@ -59,6 +55,13 @@
       outcome = { of, problem: problemOf(error) }
     }
     busy = undefined
+  }
+
+  function setTarget(target: string): void {
+    const guessed = guessFormat(target)
+    // A format that the user picks after pasting the address stays.
+    if (guessed && !isCommand && guessed !== guessFormat(typed.target)) typed.format = guessed
+    typed.target = target
   }
 
   function leave(): void {
@@ -93,12 +96,18 @@
         autocomplete="off"
         spellcheck="false"
         data-autofocus
-        bind:value={typed.target}
+        bind:value={() => typed.target, setTarget}
       />
     {/snippet}
   </Field>
   {#if !isCommand}
-    <Field label={t('Token')} hint={t('Only if the server asks for one.')} error={errorAt('token')}>
+    <Field
+      label={format.signs ? t('Signing secret') : t('Token')}
+      hint={format.signs
+        ? t('Only if the bot checks signatures. If it wants a keyword, use Tickwheel.')
+        : t('Only if the server asks for one.')}
+      error={errorAt('token')}
+    >
       {#snippet children(control)}<input
           {...control}
           type="password"

@@ -1,7 +1,8 @@
 <script lang="ts">
   import Plus from '@lucide/svelte/icons/plus'
   import Trash from '@lucide/svelte/icons/trash'
-  import { CHANNEL_FORMATS, type ChannelView } from '../../../shared/channels'
+  import { CHANNEL_FORMATS } from '../../../shared/channel-formats'
+  import type { ChannelView } from '../../../shared/channels'
   import { say, t } from '../../../shared/messages/say'
   import { call } from '../../lib/api'
   import { formatWhen } from '../../lib/format'
@@ -18,11 +19,12 @@
   let removing = $state<string>()
   let testing = $state<string>()
 
-  function detailOf({ format, reminders, waiting, deliveredAt }: ChannelView): string {
+  function detailOf({ format, reminders, waiting, setAside, deliveredAt }: ChannelView): string {
     const parts = [
       say(CHANNEL_FORMATS[format].label),
       reminders && t('with reminders'),
       waiting > 0 && t('{waiting, number} waiting', { waiting }),
+      setAside > 0 && t('{setAside, number} refused', { setAside }),
       deliveredAt && t('last sent {time}', { time: formatWhen(deliveredAt) }),
     ]
     return parts.filter(Boolean).join(' · ')
