@@ -42,8 +42,14 @@ export interface Snapshot {
   damaged: boolean
   /** Many files were lost after it, and it is kept until the user answers. */
   held: boolean
-  /** Another installation made it, so this job never removes it. */
+  /** Another job, another installation or restic itself made it, so this job never removes it. */
   foreign: boolean
+  /** The same for all snapshots that follow on from each other. It names them to `backups.continue`. */
+  series: string
+  /** The folders that it is a backup of, as the computer that made it had them. */
+  sources: string[]
+  /** The label of its drive, where a job has several. */
+  drive?: string
 }
 
 export interface SnapshotEntry {
@@ -148,6 +154,8 @@ export interface RestoreReport {
   /** Restored, but possibly torn, older than the snapshot, or under another name. */
   remarks: FileProblem[]
   remarkCount: number
+  /** How many of the skipped files have a damaged copy. */
+  damagedCount: number
 }
 
 /** Many files went at once. */
@@ -159,6 +167,8 @@ export interface Loss {
 }
 
 export interface Hold {
+  /** The label of its drive, where a job has several. */
+  drive?: string
   /** The name of the last snapshot that has the lost files. */
   snapshot: string
   loss: Loss
@@ -171,6 +181,13 @@ export interface Predecessor {
   host: string
   jobName: string
   snapshots: number
+  newestAt: number
+}
+
+/** Snapshots that a run left on a drive, and that something other than the job has removed since. */
+export interface Vanished {
+  count: number
+  oldestAt: number
   newestAt: number
 }
 
@@ -187,6 +204,15 @@ export interface DriveStatus {
   space?: Space
   snapshots: number
   damagedFiles: number
+  vanished?: Vanished
+  /** Why the last run could not use it. */
+  failure?: Text
+  /** The job's sources that no snapshot on it has yet. */
+  lacks: string[]
+  /** The sources that are on the very same disk. */
+  sharesDiskWith: string[]
+  /** The folder in which the job's snapshots from before it was encrypted can still be read by anybody. */
+  unencryptedIn?: string
   /** Only where drives take turns: it has been away for too long. */
   overdue: boolean
 }
@@ -200,6 +226,8 @@ export interface BackupStatus {
   /** What the last run could not read. */
   unread: FileProblem[]
   unreadCount: number
+  /** The job now takes in files that its last run left out. */
+  hasGrown: boolean
   holds: Hold[]
   drives: DriveStatus[]
 }

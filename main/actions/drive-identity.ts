@@ -2,11 +2,13 @@
 // The user's own programs may delete a marker (`rsync --delete`) or refuse a folder that has one (`borg init`), so
 // their folders are also known by a fingerprint, which needs nothing in the folder. All of this may block.
 import { randomUUID } from 'node:crypto'
-import { readdirSync, readFileSync, realpathSync, statfsSync, statSync, writeFileSync } from 'node:fs'
+import { existsSync, readdirSync, readFileSync, realpathSync, statfsSync, statSync, writeFileSync } from 'node:fs'
 import { homedir } from 'node:os'
-import { dirname, join, parse, relative, sep } from 'node:path'
+import { basename, dirname, join, parse, relative, sep } from 'node:path'
+import type { DriveMark } from '../../shared/backups'
 import { fileSystem } from '../system/file-system'
 import { hasCode } from '../system/files'
+import { readMounts, type Mount } from '../system/mount-table'
 import { attempt } from './backup/errors'
 
 export const MARKER_NAME = '.tickwheel-drive'
@@ -14,22 +16,18 @@ export const MARKER_NAME = '.tickwheel-drive'
 /** Linux file systems that give a folder a lasting inode and a birth time. */
 const WITH_BIRTH_TIMES = /^(?:ext4|btrfs|xfs|f2fs|zfs|tmpfs|overlay|bcachefs)$/
 
-interface Mount {
-  source: string
-  type: string
+/** One of a job's drives. `path` is absolute. */
+export interface Drive extends Omit<DriveMark, 'also' | 'mayMove'> {
+  path: string
 }
 
-/** By mount point. Only Linux has this list. */
-export function readMounts(): Map<string, Mount> {
-  const unescape = (text: string): string =>
-    text.replace(/\\([0-7]{3})/g, (_, code: string) => String.fromCharCode(parseInt(code, 8)))
-  const rows = (attempt(() => readFileSync('/proc/self/mounts', 'utf8')) ?? '').split('\n').filter(Boolean)
-  return new Map(
-    rows.map((row) => {
-      const [source = '', point = '', type = ''] = row.split(' ').map(unescape)
-      return [point, { source, type }]
-    }),
-  )
+/** The mount that holds this real path. */
+function mountAt(path: string): (Mount & { point: string }) | undefined {
+  const mounts = readMounts()
+  let point = path
+  while (!mounts.has(point) && dirname(point) !== point) point = dirname(point)
+  const mount = mounts.get(point)
+  return mount && { ...mount, point }
 }
 
 function mountPointOf(path: string): string {
@@ -58,16 +56,21 @@ function volumeSerial(device: string): string | undefined {
 function fingerprintOf(path: string): string {
   const folder = realpathSync.native(path)
   const { ino, birthtimeNs } = statSync(folder, { bigint: true })
-  const mounts = readMounts()
-  let point = folder
-  while (!mounts.has(point) && dirname(point) !== point) point = dirname(point)
-  const mount = mounts.get(point)
+  const mount = mountAt(folder)
   if (mount && WITH_BIRTH_TIMES.test(mount.type) && birthtimeNs > 0) return `folder ${ino} ${birthtimeNs}`
   const { blocks, bsize } = statfsSync(folder)
   if (!mount) return `folder ${birthtimeNs} on ${blocks * bsize}`
   // A device's name changes from one day to the next, and a share's size may.
   const volume = mount.source.startsWith('/dev/') ? (volumeSerial(mount.source) ?? blocks * bsize) : mount.source
-  return `${mount.type} ${volume} ${relative(point, folder)}`
+  return `${mount.type} ${volume} ${relative(mount.point, folder)}`
+}
+
+/** Equal for two paths that one failing disk would take together. Linux also tells which disk a partition is on. */
+export function diskOf(path: string): string {
+  const source = mountAt(realpathSync.native(path))?.source ?? ''
+  const entry = attempt(() => realpathSync(join('/sys/class/block', basename(realpathSync(source)))))
+  if (!source.startsWith('/dev/') || entry === undefined) return String(statSync(path).dev)
+  return existsSync(join(entry, 'partition')) ? dirname(entry) : entry
 }
 
 export interface Sighting {
@@ -96,20 +99,19 @@ export function look(folder: string): Sighting {
 }
 
 /**
- * Looks for one of these markers under other letters and mount points. It is not known how much of the old path was the
+ * Looks for these drives' markers under other letters and mount points. It is not known how much of the old path was the
  * mount point, so each of its endings is tried. The system's own volumes are left out: a copy there is no drive.
  */
-export function search(drives: { id: string; path: string }[]): { id: string; path: string } | undefined {
+export function search(drives: Drive[]): Drive[] {
   const own = [parse(homedir()).root, attempt(() => mountPointOf(homedir()))]
-  for (const volume of fileSystem.localVolumes().filter((each) => !own.includes(each)))
-    for (const { id, path } of drives) {
-      const parts = path.slice(parse(path).root.length).split(sep)
-      for (let start = parts.length; start >= 0; start--) {
-        const folder = join(volume, ...parts.slice(start))
-        if (attempt(() => readMarker(folder)) === id) return { id, path: folder }
-      }
-    }
-  return undefined
+  const volumes = fileSystem.localVolumes().filter((each) => !own.includes(each))
+  return drives.flatMap((drive) => {
+    const parts = drive.path.slice(parse(drive.path).root.length).split(sep)
+    const endings = [[], ...parts.map((_, index) => parts.slice(-index - 1))]
+    const folders = volumes.flatMap((volume) => endings.map((ending) => join(volume, ...ending)))
+    const path = folders.find((folder) => attempt(() => readMarker(folder)) === drive.id)
+    return path === undefined ? [] : { ...drive, path }
+  })
 }
 
 /** Gives the folder a marker, unless it has one. An empty folder of the user's own programs stays empty. */

@@ -10,7 +10,7 @@ import { HelperTimeout } from '../system/helper-process'
 import { expandPath } from '../system/paths'
 import { causeOf } from './backup/errors'
 import { helpers } from './backup/helpers'
-import type { Sighting } from './drive-identity'
+import type { Drive, Sighting } from './drive-identity'
 
 const LOOK_WAIT_MS = 5 * SECOND_MS
 /** Long enough for a sleeping disk to spin up. */
@@ -18,11 +18,6 @@ const MARK_WAIT_MS = 20 * SECOND_MS
 
 /** Those who ask about one folder at the same time share one answer. */
 const looking = new Map<string, Promise<Sighting>>()
-
-/** One of a job's drives. `path` is absolute. */
-export interface Drive extends Omit<DriveMark, 'also' | 'mayMove'> {
-  path: string
-}
 
 interface Absence {
   /** Follows "Waiting for". */
@@ -33,7 +28,8 @@ interface Absence {
   reason: Text
 }
 
-export type Search = { drive: Drive } | { drive?: undefined; absence: Absence }
+/** `connected` has every drive that was found, with `drive` first. */
+type Search = { connected: Drive[] } & ({ drive: Drive } | { drive?: undefined; absence: Absence })
 
 export function drivesOf(path: string, { id, label, fingerprint, also = [] }: DriveMark): Drive[] {
   return [{ id, label, fingerprint, path }, ...also].map((drive) => ({
@@ -106,12 +102,8 @@ async function lookAt(folder: string, drives: Drive[]): Promise<{ drive?: Drive;
   }
 }
 
-async function findMoved(drives: Drive[]): Promise<Drive | undefined> {
-  const wanted = drives.map(({ id, path }) => ({ id, path }))
-  const found = await helpers
-    .call('search', wanted, { timeoutMs: LOOK_WAIT_MS, key: 'all volumes' })
-    .catch(() => undefined)
-  return found && { ...drives.find(({ id }) => id === found.id)!, path: found.path }
+async function findMoved(drives: Drive[]): Promise<Drive[]> {
+  return helpers.call('search', drives, { timeoutMs: LOOK_WAIT_MS, key: 'all volumes' }).catch(() => [])
 }
 
 /** Never rejects. Of several connected drives, it gives the one that was used longest ago. */
@@ -121,13 +113,15 @@ export async function findDrive(
   lastUsedAt: (id: string) => number = () => 0,
 ): Promise<Search> {
   // Only talking to a server can tell whether it is there.
-  if (schemeOf(path)) return { drive: { ...mark, path } }
+  if (schemeOf(path)) return { drive: { ...mark, path }, connected: [{ ...mark, path }] }
   const drives = drivesOf(path, mark)
   const folders = [...new Set(drives.map((drive) => drive.path))]
   const seen = await Promise.all(folders.map((folder) => lookAt(folder, drives)))
-  const [drive] = seen.flatMap((each) => each.drive ?? []).sort((a, b) => lastUsedAt(a.id) - lastUsedAt(b.id))
-  const found = drive ?? (mark.mayMove ? await findMoved(drives) : undefined)
-  if (found) return { drive: found }
+  const inPlace = seen.flatMap((each) => each.drive ?? [])
+  const away = drives.filter(({ id }) => !inPlace.some((drive) => drive.id === id))
+  const moved = mark.mayMove && away.length > 0 ? await findMoved(away) : []
+  const connected = [...inPlace, ...moved].sort((a, b) => lastUsedAt(a.id) - lastUsedAt(b.id))
+  if (connected[0]) return { drive: connected[0], connected }
   const label = list(
     drives.map((each) => each.label),
     'or',
@@ -135,6 +129,7 @@ export async function findDrive(
   const problem = seen.find((each) => each.problem)?.problem
   if (!problem)
     return {
+      connected,
       absence: {
         need: label,
         state: msg('{label} is absent', { label }),
@@ -142,6 +137,7 @@ export async function findDrive(
       },
     }
   return {
+    connected,
     absence: {
       need: msg('{label} ({problem})', { label, problem }),
       state: problem,

@@ -2,7 +2,7 @@ import * as v from 'valibot'
 import type { DriveMark } from '../backups'
 import * as field from '../fields'
 import { t } from '../messages/say'
-import { list, msg, type Text } from '../messages/text'
+import { list, msg, size, type Text } from '../messages/text'
 import { because } from '../validate'
 import type { ActionKind, ActionPath } from './kind'
 
@@ -20,6 +20,10 @@ const fields = v.strictObject({
   /** A folder, or for restic also the address of a repository. */
   destination: field.path,
   exclude: v.optional(field.list(field.path)),
+  /** Leaves out each folder that its program has marked with a `CACHEDIR.TAG` file. */
+  excludeCaches: v.optional(v.boolean()),
+  /** Bytes a second, for restic, which counts in whole kibibytes. */
+  uploadLimit: v.optional(field.wholeNumber(1024, Number.MAX_SAFE_INTEGER)),
   keep: v.optional(keepSchema),
   /** `folders` by default. */
   engine: v.optional(v.picklist(BACKUP_ENGINES)),
@@ -131,8 +135,14 @@ function variablesProblem(action: BackupAction): Text | undefined {
     : undefined
 }
 
+function limitProblem(action: BackupAction): Text | undefined {
+  return action.uploadLimit !== undefined && engineOf(action) !== 'restic'
+    ? msg('Only the restic engine can limit its upload. Choose it, or remove the limit.')
+    : undefined
+}
+
 function refusing(
-  key: 'destination' | 'env',
+  key: 'destination' | 'env' | 'uploadLimit',
   problemOf: (action: BackupAction) => Text | undefined,
 ): v.BaseValidation<BackupAction, BackupAction, v.BaseIssue<unknown>> {
   const message = (issue: v.CheckIssue<BackupAction>): string => because(problemOf(issue.input)!)(issue)
@@ -147,6 +157,7 @@ export const backupSchema = v.pipe(
   v.transform((action): BackupAction => withLoginApart(action)),
   refusing('destination', addressProblem),
   refusing('env', variablesProblem),
+  refusing('uploadLimit', limitProblem),
 )
 
 /** The retention of a backup that names none. */
@@ -175,10 +186,14 @@ export const backup: ActionKind<BackupAction> = {
 
   summary: ({ sources, destination }) =>
     msg('{sources} to {destination}', { sources: list(sources, 'commas'), destination }),
-  facts: ({ sources, destination, exclude, engine, env = {} }) => [
+  facts: ({ sources, destination, exclude = [], excludeCaches, uploadLimit, engine, env = {} }) => [
     { label: msg('Backs up'), values: sources },
     { label: msg('To'), values: destination },
-    { label: msg('Leaves out'), values: exclude },
+    { label: msg('Leaves out'), values: excludeCaches ? [...exclude, t('caches')] : exclude },
+    {
+      label: msg('Upload limit'),
+      values: uploadLimit ? t('{bytes} a second', { bytes: size(uploadLimit) }) : undefined,
+    },
     { label: msg('Encrypted by'), values: engine === 'restic' ? engine : undefined },
     {
       label: msg('Variables'),

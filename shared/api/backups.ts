@@ -75,8 +75,14 @@ export const BACKUP_CALLS = {
     total: number
     oldestKeptAt?: number
   }>(),
-  /** Answers a sudden loss: the held snapshot, or every held one, may expire like any other. */
-  'backups.release': call('edit', object({ job, snapshot: optional(field.name) }))<Change>(),
+  /**
+   * Answers that a loss was meant: the held `snapshot` may expire like any other, or the user knows of the snapshots that
+   * have vanished from the `drive` with this id. With neither, it answers every such question of the job's.
+   */
+  'backups.release': call(
+    'edit',
+    object({ job, snapshot: optional(field.name), drive: optional(field.path) }),
+  )<Change>(),
   /** Answers an incomplete backup by excluding these paths, or else all that the last run could not read. */
   'backups.leaveOut': call('edit', object({ job, paths: optional(field.list(field.path)) }))<Change>(),
   'backups.predecessors': call('read', object({ job }))<backups.Predecessor[]>(),

@@ -1,9 +1,9 @@
 // What the window and the command line say about backups, in the same words.
 import type { BackupStatus, ChangeKind, DriveStatus, FileProblem, Hold, Predecessor, RestoreReport } from '../backups'
-import type { SnapshotChanges, Space, Usage, VerifyReport } from '../backups'
+import type { SnapshotChanges, Space, Usage, Vanished, VerifyReport } from '../backups'
 import { schemeOf } from '../actions/backup'
-import { DAY_MS } from '../duration'
-import { list, msg, sentences, size, type Text } from '../messages/text'
+import { DAY_MS, MINUTE_MS } from '../duration'
+import { calendarDate, list, msg, sentences, size, type Text } from '../messages/text'
 import type { JobView } from '../views'
 import { shortened } from '../words'
 
@@ -11,6 +11,12 @@ import { shortened } from '../words'
 export function printable(path: string): string {
   const hex = (character: string): string => (character.charCodeAt(0) & 0xff).toString(16).padStart(2, '0')
   return path.replace(/[\p{Cc}\udc80-\udcff]/gu, (character) => `\\x${hex(character)}`)
+}
+
+/** "13 January 2027", in this computer's zone. */
+export function localDate(ms: number): Text {
+  const wallMs = ms - new Date(ms).getTimezoneOffset() * MINUTE_MS
+  return calendarDate(wallMs, { day: 'numeric', month: 'long', year: 'numeric' })
 }
 
 export function problemText({ path, reason }: FileProblem, pathLength: number = Infinity): Text {
@@ -61,10 +67,22 @@ export function restoreText(report: RestoreReport): Text {
   )
 }
 
-export function holdText({ snapshot, loss }: Hold): Text {
+export function holdText({ snapshot, loss, drive }: Hold): Text {
   return msg(
-    '{files, plural, one {# file} other {# files}} ({bytes}) went at once from {folders}. Snapshot {snapshot} still has them, and is kept until you answer.',
-    { files: loss.files, bytes: size(loss.bytes), folders: list(loss.folders.map(printable)), snapshot },
+    '{files, plural, one {# file} other {# files}} ({bytes}) were deleted from {folders}. Snapshot {snapshot} still has them, and is kept until you answer.',
+    {
+      files: loss.files,
+      bytes: size(loss.bytes),
+      folders: list(loss.folders.map(printable)),
+      snapshot: drive === undefined ? snapshot : msg('{snapshot} on {drive}', { snapshot, drive }),
+    },
+  )
+}
+
+export function vanishedText({ count, oldestAt, newestAt }: Vanished, drive: string): Text {
+  return msg(
+    '{count, plural, one {# snapshot, of {newest}, is} other {# snapshots, from {oldest} to {newest}, are}} no longer on {drive}. This backup did not remove them. If you did not either, check the drive.',
+    { count, drive, oldest: localDate(oldestAt), newest: localDate(newestAt) },
   )
 }
 

@@ -343,7 +343,7 @@ test('a sudden loss holds the snapshot before it until the user answers', async 
       reason: expect.stringMatching(/^60 files .* Documents\/photos/),
     })
   }
-  expect(await json('inbox')).toMatchObject([{ title: 'Docs: many files are gone', needsChoice: true }])
+  expect(await json('inbox')).toMatchObject([{ title: 'Docs: many files were deleted', needsChoice: true }])
   expect(await json('snapshots', 'Docs')).toMatchObject([{ held: false }, { held: true, files: 62 }])
   await json('release', 'Docs')
   expect(await json('inbox')).toEqual([])

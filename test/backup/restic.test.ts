@@ -80,14 +80,14 @@ describe.skipIf(!hasRestic)('in a folder', () => {
     await expect(rig.snapshots()).rejects.toThrow(/^The password is wrong/)
   })
 
-  test('snapshots that were made by hand are neither shown nor removed', async () => {
+  test('snapshots that were made by hand are shown, and never removed', async () => {
     rig = new ResticRig()
     rig.restic('backup', rig.source)
     rig.action = { keep: { last: 1 } }
     await rig.run()
     writeFiles(rig.source, { new: 'new' })
     await rig.run()
-    expect(await rig.snapshots()).toHaveLength(1)
+    expect(await rig.snapshots()).toMatchObject([{ foreign: false }, { foreign: true, jobName: 'restic' }])
     expect(JSON.parse(rig.restic('snapshots', '--json'))).toHaveLength(2)
   })
 

@@ -3,8 +3,9 @@
 import { text } from 'node:stream/consumers'
 import { Readable } from 'node:stream'
 import { beforeEach, describe, expect, test, vi } from 'vitest'
-import { parseMounts as linuxMounts } from '../../main/system/linux/file-system'
+import { localAmong } from '../../main/system/linux/file-system'
 import { fileSystem as macFiles, parseMounts as macMounts } from '../../main/system/macos/file-system'
+import { parseMountTable } from '../../main/system/mount-table'
 import { batchFile, needsBatchFile } from '../../main/system/windows/batch-file'
 import { outputDecoder } from '../../main/system/windows/code-page'
 import { fileSystem as windowsFiles } from '../../main/system/windows/file-system'
@@ -208,5 +209,5 @@ proc /proc proc rw 0 0
 /dev/loop3 /snap/core/1 squashfs ro 0 0
 nas:/home /mnt/nas nfs4 rw 0 0
 /dev/sdb1 /media/me/My\\040Drive fuseblk rw 0 0`
-  expect(linuxMounts(table)).toEqual(['/', '/media/me/My Drive'])
+  expect(localAmong(parseMountTable(table))).toEqual(['/', '/media/me/My Drive'])
 })

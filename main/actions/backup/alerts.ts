@@ -1,6 +1,7 @@
 // What a backup has to tell the user after a run.
-import type { Hold, Predecessor } from '../../../shared/backups'
-import { holdText, predecessorText, printable, problemText } from '../../../shared/backups/reports'
+import type { Hold, Predecessor, Vanished } from '../../../shared/backups'
+import { holdText, predecessorText, printable, problemText, vanishedText } from '../../../shared/backups/reports'
+import { DAY_MS } from '../../../shared/duration'
 import type { Offer } from '../../../shared/inbox'
 import type { Job } from '../../../shared/job'
 import { duration, list, msg, sentences, type Text } from '../../../shared/messages/text'
@@ -13,6 +14,7 @@ const NAMED_PATH_LENGTH = 300
 export const INCOMPLETE_KEY = 'incomplete'
 export const PREDECESSOR_KEY = 'predecessor'
 export const lossKey = (snapshot: string): string => `loss:${snapshot}`
+export const vanishedKey = (driveId: string): string => `vanished:${driveId}`
 
 function restoreOffer({ id }: Job, snapshot?: string): Offer {
   const query = new URLSearchParams(snapshot ? { job: id, snapshot } : { job: id })
@@ -49,11 +51,11 @@ export function lossAlert(job: Job, hold: Hold): ActionAlert {
   const { snapshot } = hold
   return {
     key: lossKey(snapshot),
-    title: msg('{job}: many files are gone', { job: job.name }),
-    message: sentences(holdText(hold), msg('Restore what you need, and then let the snapshot go.')),
+    title: msg('{job}: many files were deleted', { job: job.name }),
+    message: holdText(hold),
     offers: [
       restoreOffer(job, snapshot),
-      { label: msg('Let the snapshot go'), call: 'backups.release', input: { job: job.id, snapshot } },
+      { label: msg('I meant to delete these'), call: 'backups.release', input: { job: job.id, snapshot } },
     ],
     needsChoice: true,
   }
@@ -111,13 +113,32 @@ export function predecessorAlert(job: Job, predecessor: Predecessor): ActionAler
   }
 }
 
+export function vanishedAlert(job: Job, vanished: Vanished, drive: { id: string; label: string }): ActionAlert {
+  return {
+    key: vanishedKey(drive.id),
+    title: msg('{job}: earlier backups are gone from {drive}', { job: job.name, drive: drive.label }),
+    message: vanishedText(vanished, drive.label),
+    offers: [{ label: msg('I know'), call: 'backups.release', input: { job: job.id, drive: drive.id } }],
+    needsChoice: true,
+  }
+}
+
+export function failedDriveAlert(job: Job, reason: Text, drive: { id: string; label: string }): ActionAlert {
+  return {
+    key: `failed:${drive.id}`,
+    title: msg('{job}: {drive} cannot be used', { job: job.name, drive: drive.label }),
+    message: reason,
+  }
+}
+
+/** Its key changes each week, which makes it a new alert. */
 export function overdueDriveAlert(
   job: Job,
   drive: { id: string; label: string },
-  ageMs: number | undefined,
+  { ageMs, overdueMs }: { ageMs: number | undefined; overdueMs: number },
 ): ActionAlert {
   return {
-    key: `overdue:${drive.id}`,
+    key: `overdue:${drive.id}:${Math.floor(overdueMs / (7 * DAY_MS))}`,
     title: msg('{job}: {drive} is overdue', { job: job.name, drive: drive.label }),
     message:
       ageMs === undefined

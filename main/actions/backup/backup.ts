@@ -2,7 +2,7 @@
 import { hostname } from 'node:os'
 import { engineOf, keepOf, markOf, schemeOf, type BackupAction } from '../../../shared/actions/backup'
 import type { DriveMark } from '../../../shared/backups'
-import { holdText, problemText } from '../../../shared/backups/reports'
+import { holdText, problemText, vanishedText } from '../../../shared/backups/reports'
 import type { Job } from '../../../shared/job'
 import { say } from '../../../shared/messages/say'
 import { list, msg, sentences, size, type Text } from '../../../shared/messages/text'
@@ -13,19 +13,35 @@ import { errorCode, hasCode } from '../../system/files'
 import { expandPath } from '../../system/paths'
 import { system } from '../../system/system'
 import type { ActionAlert, ActionRequest, ActionResult, Perform } from '../action'
-import { drivesOf, findDrive, type Drive } from '../drive'
+import { drivesOf, findDrive } from '../drive'
+import type { Drive } from '../drive-identity'
 import * as alerts from './alerts'
 import { callEngine } from './call-engine'
 import type { BackupOrder, BackupReport, OwnPlace } from './engines/engine'
 import { causeOf, isOutOfRoom } from './errors'
-import { overdueDrives, readNotes, standingHolds, updateNotes, type Notes } from './notes'
+import {
+  coverageOf,
+  notesFor,
+  overdueDrives,
+  readNotes,
+  recordsFolder,
+  standingHolds,
+  updateNotes,
+  withDrive,
+  withFound,
+  type Notes,
+} from './notes'
 
 const LOST_DRIVE = ['EIO', 'ENODEV', 'ENXIO', 'ENOTCONN', 'ESTALE', 'EHOSTDOWN', 'ETIMEDOUT']
 const NAMED_TROUBLES = 3
 
 /** The job must have its secret values. */
-export async function placeOf(job: Job, installationId: string, location: string, notes: Notes): Promise<OwnPlace> {
-  const { env } = job.action as BackupAction
+export async function placeOf(
+  { job, home, installationId }: Pick<ActionRequest, 'job' | 'home' | 'installationId'>,
+  location: string,
+  notes: Notes,
+): Promise<OwnPlace> {
+  const { env, uploadLimit } = job.action as BackupAction
   const [unset] = unsetSecrets(job.action)
   if (unset)
     throw new Failure(msg('The secret {unset} has no value on this computer. Edit the job to give it one.', { unset }))
@@ -34,7 +50,22 @@ export async function placeOf(job: Job, installationId: string, location: string
     owner: { installationId, jobId: job.id, jobName: job.name, host: hostname() },
     // As for a script, the PATH is the login shell's.
     env: env && (await system.shells.environment({ PATH: process.env.PATH ?? '' }, env as Record<string, string>)),
+    uploadLimit,
+    cache: recordsFolder(home),
     isKnown: schemeOf(location) !== undefined && location in notes.drives,
+  }
+}
+
+/** Which files the job takes in. */
+export function selectionOf(
+  { sources, exclude = [], excludeCaches }: BackupAction,
+  home: string,
+): Pick<BackupOrder, 'sources' | 'exclude' | 'excludeCaches' | 'neverCopy'> {
+  return {
+    sources: sources.map(expandPath),
+    exclude: exclude.map((pattern) => pattern.replace(/^~(?=[\\/])/, () => expandPath('~'))),
+    excludeCaches,
+    neverCopy: [secretsFolder(home)],
   }
 }
 
@@ -79,14 +110,17 @@ function unmatchedText(patterns: string[]): Text {
   )
 }
 
-function withReport(notes: Notes, report: BackupReport, driveId: string, nowMs: number): Notes {
+function withReport(earlier: Notes, report: BackupReport, action: BackupAction, driveId: string): Notes {
   const { unread, unreadCount, unmatched, space, verification, retained, holds, damage } = report
-  const lastCompleteAt = unreadCount === 0 ? nowMs : notes.drives[driveId]?.lastCompleteAt
-  const drive = { lastRunAt: nowMs, lastCompleteAt, space, verification, retained, holds, damage }
+  const notes = withFound(notesFor(action, earlier), driveId, report.found)
+  const { vanished, lastCompleteAt } = notes.drives[driveId] ?? {}
+  const times = { lastRunAt: Date.now(), lastCompleteAt: unreadCount === 0 ? Date.now() : lastCompleteAt }
+  const drive = { ...times, covered: coverageOf(action), space, verification, retained, holds, damage, vanished }
   const drives = { ...notes.drives, [driveId]: drive }
   const held = Object.values(drives).flatMap((each) => each.holds.map(({ snapshot }) => snapshot))
   const released = notes.released.filter((name) => held.includes(name))
-  return { drives, unread, unreadCount, unmatched, released, incompleteRuns: unreadCount && notes.incompleteRuns + 1 }
+  const incompleteRuns = unreadCount && notes.incompleteRuns + 1
+  return { drives, unread, unreadCount, unmatched, released, incompleteRuns }
 }
 
 /** Those of the job's other drives stand too. */
@@ -94,11 +128,14 @@ function standingAlerts(job: Job, report: BackupReport, notes: Notes, mark: Driv
   const nowMs = Date.now()
   const overdue = overdueDrives(job, mark, notes, nowMs)
   const ofDrives = drivesOf(current.path, mark).flatMap((drive) => {
-    const { damage, lastCompleteAt } = notes.drives[drive.id] ?? {}
-    const isOverdue = drive.id !== current.id && overdue.includes(drive.id)
+    const { damage, lastCompleteAt, vanished } = notes.drives[drive.id] ?? {}
+    const overdueMs = drive.id === current.id ? undefined : overdue.get(drive.id)
+    const failure = notes.failures?.[drive.id]
     return [
+      vanished && alerts.vanishedAlert(job, vanished, drive),
+      failure && alerts.failedDriveAlert(job, failure, drive),
       damage && damage.found + damage.left > 0 && alerts.damageAlert(job, damage, drive),
-      isOverdue && alerts.overdueDriveAlert(job, drive, lastCompleteAt && nowMs - lastCompleteAt),
+      overdueMs && alerts.overdueDriveAlert(job, drive, { ageMs: lastCompleteAt && nowMs - lastCompleteAt, overdueMs }),
     ]
   })
   return [
@@ -115,11 +152,16 @@ async function conclude(
   report: BackupReport,
   mark: DriveMark,
   drive: Drive,
+  /** Why other connected drives could not be used, by their ids. */
+  failures: Record<string, Text>,
 ): Promise<ActionResult> {
   const { job, home } = request
-  const troubles = report.troubles.slice(0, NAMED_TROUBLES)
+  const troubles = [...Object.values(failures), ...report.troubles.slice(0, NAMED_TROUBLES)]
   const before = await readNotes(home, job.id)
-  const change = (notes: Notes): Notes => withReport(notes, report, drive.id, Date.now())
+  const change = (notes: Notes): Notes => ({
+    ...withReport(notes, report, job.action as BackupAction, drive.id),
+    failures,
+  })
   const notes = await updateNotes(home, job.id, change).catch((error: unknown) => {
     troubles.push(
       msg('The state of the backup could not be saved in {home}: {cause}.', { home, cause: causeOf(error) }),
@@ -131,7 +173,9 @@ async function conclude(
     request.write(`${say(msg('Warning: {problem}.', { problem: problemText(problem) }))}\n`)
   if (report.unmatched.length > 0) request.write(`${say(unmatchedText(report.unmatched))}\n`)
   const newlyUnmatched = report.unmatched.filter((pattern) => !before.unmatched.includes(pattern))
+  const vanished = notes.drives[drive.id]?.vanished
   const warnings = sentences(
+    vanished && vanishedText(vanished, drive.label),
     ...standingHolds(notes, mark).slice(0, 1).map(holdText),
     report.unreadCount > 0 && alerts.unreadText(report),
     report.damage.found > 0 && alerts.damageText(report.damage, drive.label),
@@ -143,6 +187,7 @@ async function conclude(
     reason: sentences(
       warnings,
       summary(report),
+      Boolean(mark.also?.length) && msg('It is on {label}.', { label: drive.label }),
       ...(report.remarks ?? []),
       newlyUnmatched.length > 0 && unmatchedText(newlyUnmatched),
     ),
@@ -151,6 +196,26 @@ async function conclude(
   }
 }
 
+async function backUpTo(drive: Drive, request: ActionRequest, notes: Notes): Promise<BackupReport> {
+  const { job, home, signal } = request
+  const action = job.action as BackupAction
+  const order: BackupOrder = {
+    place: await placeOf(request, drive.path, notes),
+    driveId: drive.id,
+    ...selectionOf(action, home),
+    keep: keepOf(action),
+    released: notes.released,
+    verification: notes.drives[drive.id]?.verification,
+  }
+  return callEngine(engineOf(action), 'backUp', order, {
+    signal,
+    key: job.id,
+    onProgress: (progress) => request.onProgress(progress),
+    onLog: (line) => request.write(`${say(line)}\n`),
+  })
+}
+
+/** Of several connected drives, the one that was used longest ago is tried first. If it fails, the next one is. */
 export const performBackup: Perform = async (request) => {
   const { job, home, signal } = request
   const action = job.action as BackupAction
@@ -161,30 +226,23 @@ export const performBackup: Perform = async (request) => {
     return fail(
       msg('{destination} was never approved for this job. Connect it and save the job again.', { destination }),
     )
-  const notes = await readNotes(home, job.id)
+  const notes = notesFor(action, await readNotes(home, job.id))
   const found = await findDrive(destination, mark, (id) => notes.drives[id]?.lastRunAt ?? 0)
   if (!found.drive) return fail(found.absence.reason)
 
-  const { drive } = found
-  const order: BackupOrder = {
-    place: await placeOf(job, request.installationId, drive.path, notes),
-    driveId: drive.id,
-    sources: action.sources.map(expandPath),
-    exclude: (action.exclude ?? []).map((pattern) => pattern.replace(/^~(?=[\\/])/, () => expandPath('~'))),
-    neverCopy: [secretsFolder(home)],
-    keep: keepOf(action),
-    released: notes.released,
-    verification: notes.drives[drive.id]?.verification,
+  const failures: Record<string, Text> = {}
+  for (const drive of found.connected) {
+    try {
+      return await conclude(request, await backUpTo(drive, request, notes), mark, drive, failures)
+    } catch (error) {
+      failures[drive.id] = await failureReason(error, drive)
+      const markStale = (notes: Notes): Notes => withDrive(notes, drive.id, () => ({ isStale: true }))
+      // The run's own reason matters more than a data folder that cannot be written.
+      await updateNotes(home, job.id, markStale).catch(() => {})
+      if (signal.aborted) break
+    }
   }
-  try {
-    const report = await callEngine(engineOf(action), 'backUp', order, {
-      signal,
-      key: job.id,
-      onProgress: (progress) => request.onProgress(progress),
-      onLog: (line) => request.write(`${say(line)}\n`),
-    })
-    return await conclude(request, report, mark, drive)
-  } catch (error) {
-    return fail(await failureReason(error, drive))
-  }
+  // A fault of a source is the same on every drive, and is told once.
+  const reasons = new Map(Object.values(failures).map((reason) => [say(reason), reason]))
+  return fail(sentences(...reasons.values()))
 }

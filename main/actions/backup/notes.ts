@@ -4,11 +4,13 @@ import { createHash } from 'node:crypto'
 import { mkdir, readFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import * as v from 'valibot'
-import type { DriveMark, Hold, VerifyReport } from '../../../shared/backups'
+import { engineOf, type BackupAction } from '../../../shared/actions/backup'
+import type { DriveMark, Hold, Vanished, VerifyReport } from '../../../shared/backups'
 import { DAY_MS, durationMs } from '../../../shared/duration'
 import type { Job } from '../../../shared/job'
 import { isMessage, type Text } from '../../../shared/messages/text'
 import { OWNER_FOLDER, replaceFile } from '../../system/files'
+import { expandPath } from '../../system/paths'
 
 /** Drives that take turns are often swapped weekly. */
 const DRIVE_OVERDUE_MS = 10 * DAY_MS
@@ -30,11 +32,21 @@ const driveSchema = v.object({
   damage: v.object({ found: number, mended: number, left: number, examples: v.array(string) }),
   /** The snapshots that the user has had verified since the last run, and that were sound. */
   verified: v.optional(v.array(string)),
+  /** The job as it was at that run. */
+  covered: v.optional(
+    v.object({ engine: string, sources: v.array(string), exclude: v.array(string), excludeCaches: boolean }),
+  ),
+  /** A run has failed on it since, which may have removed snapshots. */
+  isStale: v.optional(boolean),
+  /** It stands until the user answers. */
+  vanished: v.optional(v.object({ count: number, oldestAt: number, newestAt: number })),
 })
 
 const notesSchema = v.object({
   /** By the drive's id. */
   drives: v.record(string, driveSchema),
+  /** By the drive's id: why the last run passed it over for another. */
+  failures: v.optional(v.record(string, text)),
   unread: v.array(v.object({ path: string, origin: string, reason: text })),
   unreadCount: number,
   /** How many runs in a row were incomplete. */
@@ -46,11 +58,16 @@ const notesSchema = v.object({
 })
 
 export type Notes = v.InferOutput<typeof notesSchema>
+export type DriveNotes = Notes['drives'][string]
 
 let lastUpdate: Promise<unknown> = Promise.resolve()
 
 function notesPath(home: string, jobId: string): string {
   return join(home, 'backups', `${createHash('sha256').update(jobId).digest('hex').slice(0, 16)}.json`)
+}
+
+export function recordsFolder(home: string): string {
+  return join(home, 'backups', 'records')
 }
 
 /** Missing or damaged notes read as empty ones. The next run writes them anew. */
@@ -72,6 +89,56 @@ export function updateNotes(home: string, jobId: string, change: (notes: Notes) 
   return update
 }
 
+export function coverageOf(action: BackupAction): NonNullable<DriveNotes['covered']> {
+  const { sources, exclude = [], excludeCaches = false } = action
+  return { engine: engineOf(action), sources: sources.map(expandPath), exclude, excludeCaches }
+}
+
+/** Without the notes that another engine left, which tell of snapshots that the job no longer makes. */
+export function notesFor(action: BackupAction, notes: Notes): Notes {
+  const isCurrent = ({ covered }: DriveNotes): boolean => !covered || covered.engine === engineOf(action)
+  return { ...notes, drives: Object.fromEntries(Object.entries(notes.drives).filter(([, each]) => isCurrent(each))) }
+}
+
+/**
+ * Takes the noted snapshots that are not among those `found` on the drive as vanished. A run that failed or was killed
+ * may have pruned without leaving a note, so after one only the loss of the newest tells, which pruning never removes.
+ */
+export function withFound(notes: Notes, driveId: string, found: string[]): Notes {
+  const before = notes.drives[driveId]
+  if (!before?.covered) return notes
+  const missing = before.retained.filter(({ name }) => !found.includes(name))
+  const retained = before.retained.filter(({ name }) => found.includes(name))
+  const isUpToDate = !before.isStale && found.length === retained.length
+  const isNewestGone = missing[0] === before.retained[0]
+  if (missing.length === 0 || !(isUpToDate || isNewestGone)) return notes
+
+  const times = missing.map(({ createdAt }) => createdAt)
+  const vanished: Vanished = {
+    count: missing.length + (before.vanished?.count ?? 0),
+    oldestAt: Math.min(...times, before.vanished?.oldestAt ?? Infinity),
+    newestAt: Math.max(...times, before.vanished?.newestAt ?? 0),
+  }
+  const holds = before.holds.filter(({ snapshot }) => found.includes(snapshot))
+  const lastCompleteAt = isNewestGone
+    ? retained.find(({ warnings }) => warnings === 0)?.createdAt
+    : before.lastCompleteAt
+  return withDrive(notes, driveId, () => ({ retained, holds, lastCompleteAt, vanished }))
+}
+
+export function withDrive(notes: Notes, driveId: string, change: (drive: DriveNotes) => Partial<DriveNotes>): Notes {
+  const before = notes.drives[driveId]
+  return before ? { ...notes, drives: { ...notes.drives, [driveId]: { ...before, ...change(before) } } } : notes
+}
+
+/** A restore has met so many damaged copies on the drive. */
+export function withDamage(notes: Notes, driveId: string, count: number): Notes {
+  return withDrive(notes, driveId, ({ damage }) => ({
+    damage: { ...damage, left: Math.max(damage.left, count) },
+    verified: [],
+  }))
+}
+
 /** A drive's notes after the user has had one of its snapshots verified. */
 export function withVerdict(notes: Notes, driveId: string, report: VerifyReport, nowMs: number): Notes {
   const before = notes.drives[driveId]
@@ -88,20 +155,28 @@ export function withVerdict(notes: Notes, driveId: string, report: VerifyReport,
         verification: verification && { ...verification, completedAt: nowMs },
       }
     : { ...before, verified, damage: { ...damage, left: Math.max(damage.left, report.damagedCount) } }
-  return { ...notes, drives: { ...notes.drives, [driveId]: drive } }
+  return withDrive(notes, driveId, () => drive)
 }
 
-/** On any of the job's drives. */
+/** On any of the job's drives, each with the drive's label if there are several. */
 export function standingHolds({ drives, released }: Notes, mark: DriveMark | undefined): Hold[] {
-  const ids = mark ? [mark.id, ...(mark.also ?? []).map(({ id }) => id)] : Object.keys(drives)
-  return ids.flatMap((id) => drives[id]?.holds ?? []).filter(({ snapshot }) => !released.includes(snapshot))
+  const marks = mark ? [mark, ...(mark.also ?? [])] : []
+  return marks
+    .flatMap(({ id, label }) =>
+      (drives[id]?.holds ?? []).map((hold) => (marks.length > 1 ? { ...hold, drive: label } : hold)),
+    )
+    .filter(({ snapshot }) => !released.includes(snapshot))
 }
 
-/** Where drives take turns, the ids of those that have gone too long without a complete backup. */
-export function overdueDrives(job: Job, mark: DriveMark | undefined, notes: Notes, nowMs: number): string[] {
-  if (!mark?.also?.length || job.overdueAfter === false) return []
+/** Where drives take turns, those that have gone too long without a complete backup: by their ids, for how long. */
+export function overdueDrives(job: Job, mark: DriveMark | undefined, notes: Notes, nowMs: number): Map<string, number> {
+  const overdue = new Map<string, number>()
+  const [second] = mark?.also ?? []
+  if (!mark?.also || !second || job.overdueAfter === false) return overdue
   const limitMs = job.overdueAfter ? durationMs(job.overdueAfter) : DRIVE_OVERDUE_MS
-  return [{ id: mark.id, addedAt: mark.also[0]!.addedAt }, ...mark.also]
-    .filter(({ id, addedAt }) => nowMs - (notes.drives[id]?.lastCompleteAt ?? addedAt) > limitMs)
-    .map(({ id }) => id)
+  for (const { id, addedAt } of [{ id: mark.id, addedAt: second.addedAt }, ...mark.also]) {
+    const overdueMs = nowMs - (notes.drives[id]?.lastCompleteAt ?? addedAt) - limitMs
+    if (overdueMs > 0) overdue.set(id, overdueMs)
+  }
+  return overdue
 }

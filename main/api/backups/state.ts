@@ -52,7 +52,19 @@ async function statusOf(context: Context, stored: BackupJob): Promise<BackupStat
         !schemeOf(path) &&
         Object.keys(notes.drives).length === 0 &&
         (await withoutNotes(context, stored))
-      return { id, label, path, connected, ...times, space, ...counts, ...earlier, overdue: overdue.includes(id) }
+      return {
+        id,
+        label,
+        path,
+        connected,
+        ...times,
+        space,
+        ...counts,
+        ...earlier,
+        overdue: overdue.has(id),
+        lacks: [],
+        sharesDiskWith: [],
+      }
     }),
   )
   return {
@@ -62,6 +74,7 @@ async function statusOf(context: Context, stored: BackupJob): Promise<BackupStat
     verifiedAt: latest(drives.map((drive) => drive.verifiedAt)),
     unread: notes.unread.map(({ path, reason }) => ({ path, reason })),
     unreadCount: notes.unreadCount,
+    hasGrown: false,
     holds: standingHolds(notes, mark),
     drives,
   }
@@ -76,8 +89,9 @@ export const stateHandlers: Handlers<`backups.${Calls}`> = {
   'backups.wouldRemove': (context, { job, keep }) => wouldRemove(context, findBackup(context, job), keep),
 
   async 'backups.release'(context, { job: name, snapshot }) {
-    const { job } = findBackup(context, name)
-    const held = standingHolds(await readNotes(context.home, job.id), undefined).map((hold) => hold.snapshot)
+    const { job, drives } = findBackup(context, name)
+    const mark = markOf(job.action, drives)
+    const held = standingHolds(await readNotes(context.home, job.id), mark).map((hold) => hold.snapshot)
     // An alert's own answer always counts, even if the notes were lost.
     const names = snapshot === undefined ? held : [snapshot]
     const hadAlert = names.map((each) => context.engine.clearAlert(job.id, lossKey(each))).some(Boolean)

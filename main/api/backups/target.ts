@@ -47,7 +47,11 @@ export async function jobTarget({ catalog, home, secrets }: Context, stored: Bac
   if (found && !found.drive) throw new Failure(found.absence.reason)
   const action = withSecrets(job.action, await secrets.read(stored.secrets))
   const location = found?.drive.path ?? expandPath(destination)
-  const place = await placeOf({ ...job, action }, catalog.installationId, location, notes)
+  const place = await placeOf(
+    { job: { ...job, action }, home, installationId: catalog.installationId },
+    location,
+    notes,
+  )
   return { engine: engineOf(job.action), place, sources: sources.map(expandPath), driveId: found?.drive.id }
 }
 

@@ -1,4 +1,5 @@
-import { readFileSync, statfsSync } from 'node:fs'
+import { statfsSync } from 'node:fs'
+import { readMounts, type Mount } from '../mount-table'
 import { nativeLibrary } from '../native'
 import type { FileSystem } from '../operating-system'
 import { attributes } from '../posix/attributes'
@@ -12,15 +13,11 @@ const libc = nativeLibrary(null, {
   lsetxattr: 'int void* void* void* size_t int',
 })
 
-/** The local volumes in the text of /proc/self/mounts, which writes a space as \040. */
-export function parseMounts(table: string): string[] {
-  const roots = table.split('\n').flatMap((line) => {
-    const [source = '', root = '', type = ''] = line.split(' ')
+export function localAmong(mounts: Map<string, Mount>): string[] {
+  return [...mounts].flatMap(([root, { source, type }]) => {
     const isLocal = source.startsWith('/dev/') ? type !== 'squashfs' : type === 'zfs' || type === 'tmpfs'
-    if (!isLocal || /^\/(?:proc|sys|dev(?!\/shm))(?:\/|$)/.test(root)) return []
-    return root.replace(/\\([0-7]{3})/g, (_, octal: string) => String.fromCharCode(parseInt(octal, 8)))
+    return isLocal && !/^\/(?:proc|sys|dev(?!\/shm))(?:\/|$)/.test(root) ? root : []
   })
-  return [...new Set(roots)]
 }
 
 export const fileSystem: FileSystem = {
@@ -31,7 +28,7 @@ export const fileSystem: FileSystem = {
     isPortable: (name) => name.startsWith('user.'),
   }),
   isOnlineOnly: () => false,
-  localVolumes: () => parseMounts(readFileSync('/proc/self/mounts', 'utf8')),
+  localVolumes: () => localAmong(readMounts()),
   watchesTrees: false,
   isSilentShare: (folder) => SHARE_TYPES.includes(statfsSync(folder).type),
   mayBeHeld: () => false,

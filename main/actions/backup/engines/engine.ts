@@ -3,7 +3,9 @@
 // exist, and `Failure` or a system error for anything else.
 import type { Keep } from '../../../../shared/actions/backup'
 import type * as backups from '../../../../shared/backups'
+import type { Deletion } from '../../../../shared/backups/deleted'
 import type { Text } from '../../../../shared/messages/text'
+import type { DeletedQuery } from '../gone/deleted'
 import type { Meter } from '../meter'
 import type { Retained } from '../retention'
 import type { WorkerPool } from '../worker-pool'
@@ -14,6 +16,8 @@ export interface Owner {
   jobId: string
   jobName: string
   host: string
+  /** This installation's other jobs. Without the list, none of its jobs is taken to have been deleted. */
+  otherJobIds?: string[]
 }
 
 /** Where snapshots are kept. */
@@ -24,6 +28,10 @@ export interface Place {
   env?: Record<string, string>
   /** It is a server on which runs have made snapshots, so finding nothing there is a fault. */
   isKnown?: boolean
+  /** A folder on this computer for what an engine has worked out, and could work out again. */
+  cache?: string
+  /** Bytes a second. */
+  uploadLimit?: number
   /** Narrows the place to one job. Without it, the snapshots of every job there are meant. */
   owner?: Owner
 }
@@ -70,6 +78,7 @@ export interface BackupOrder {
   sources: string[]
   /** The user's patterns, with `~` expanded. */
   exclude: string[]
+  excludeCaches?: boolean
   /** Absolute folders that no snapshot may hold, whatever path leads to them. */
   neverCopy: string[]
   keep: Keep
@@ -98,6 +107,8 @@ export interface BackupReport {
   troubles: Text[]
   /** What is worth knowing and needs nobody, as sentences. */
   remarks?: Text[]
+  /** The names of the job's own snapshots that were there when the run began. */
+  found: string[]
   /** The job's own snapshots that remain, newest first. */
   retained: Retained[]
   predecessors: backups.Predecessor[]
@@ -150,6 +161,9 @@ export interface BackupEngine {
 
   /** One for each content that the file has had, newest first. `path` is read as a restore reads its paths. */
   versions(input: { place: Place; path: string }, task: Task): Promise<backups.FileVersion[]>
+
+  /** What went from the sources and can still be restored, the latest first. */
+  deleted(input: DeletedQuery & { place: Place }, task: Task): Promise<Deletion[]>
 
   /** Compares the snapshot with the one before it that is still kept. It counts all files, and lists `limit` of them. */
   changes(input: SnapshotChoice & { limit: number }, task: Task): Promise<backups.SnapshotChanges>

@@ -3,6 +3,7 @@ import type { Usage } from '../../../../../shared/backups'
 import { spaceAt } from '../../files/stats'
 import type { BackupEngine, Place, Task } from '../engine'
 import { browse, listSnapshots, search } from './read/browse'
+import { deleted } from './read/deleted'
 import { describePredecessor, foldersAt, predecessorsOf } from './read/find'
 import { changes, versions } from './read/history'
 import { restore } from './read/restore'
@@ -56,6 +57,7 @@ export const foldersEngine: BackupEngine = {
   browse: async (input) => browse(input),
   search,
   versions: async (input) => versions(input),
+  deleted: async (input) => deleted(input),
   changes: async (input) => changes(input),
   usage,
   verify,

@@ -82,6 +82,7 @@ class BackupRun {
     const { order, task, restic, snapshots, sources } = this
     await restic.checkVersion()
     await this.open()
+    const namesAtStart = snapshots.own.map(({ name }) => name)
     const previous = snapshots.own.find(({ done }) => done)
     const found = await survey({ ...order, sources, repository: this.folder }, task.meter)
     this.checkSources(found.counts, previous)
@@ -125,6 +126,7 @@ class BackupRun {
       damage: checked?.damage ?? { found: 0, mended: 0, left, examples: [] },
       troubles: this.troubles,
       remarks: restic.remarks,
+      found: namesAtStart,
       retained: snapshots.own.map(retained),
       // One that has made a snapshot since this job began is another computer in use.
       predecessors: [...snapshots.predecessors].map(describePredecessor).filter(({ newestAt }) => newestAt < beganAt),

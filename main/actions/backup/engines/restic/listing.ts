@@ -32,9 +32,11 @@ export interface Listed extends Item {
 type Row = [path: string, type: Item['type'], ...numbers: [number, number, number, number, number]]
 type Pair = [before: Listed | undefined, after: Listed | undefined]
 
-/** A path of this machine as restic stores it: `C:\Users` becomes `/C/Users`. */
+/** A path as restic stores it. `C:\Users` becomes `/C/Users`, and a share's `\\host\name` is the name of one folder. */
 export function storedForm(path: string): string {
-  return (/^[A-Za-z]:\\/.test(path) ? `/${path[0]}${path.slice(2).replaceAll('\\', '/')}` : path).replace(/\/$/, '')
+  const [, letter, share, rest] = /^(?:([A-Za-z]):(?=\\)|(\\\\[^\\]+\\[^\\]+))(.*)$/s.exec(path) ?? []
+  const stored = rest === undefined ? path : `/${letter ?? share}${rest.replaceAll('\\', '/')}`
+  return stored.replace(/\/$/, '')
 }
 
 /** Where restic has one of the snapshot's paths. */
@@ -142,9 +144,9 @@ export async function find(
     await restic.run(['find', '--json', '--no-lock', ...filterFor(snapshots), '--', ...group], { separator, onOutput })
 }
 
-/** Narrows a command to these snapshots, or where they are too many to name, to Tickwheel's. */
+/** Narrows a command to these snapshots, unless they are too many to name. */
 export function filterFor(snapshots: Stored[]): string[] {
-  return snapshots.length > 100 ? ['--tag=tickwheel'] : snapshots.map(({ id }) => `--snapshot=${id}`)
+  return snapshots.length > 100 ? [] : snapshots.map(({ id }) => `--snapshot=${id}`)
 }
 
 export function byPath(items: Listed[]): Map<string, Listed> {

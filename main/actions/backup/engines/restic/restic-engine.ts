@@ -20,6 +20,7 @@ export const resticEngine: BackupEngine = {
   browse: async (input, task) => browse(await open(input.place, task), input),
   search: async (input, task) => search(await open(input.place, task), input),
   versions: async ({ place, path }, task) => versions(await open(place, task), path),
+  deleted: async () => [],
   changes: async ({ place, snapshot, limit }, task) => changes(await open(place, task), snapshot, limit),
   usage: async (place, task) => usage(await open(place, task)),
   verify: async ({ place, snapshot }, task) => verify(await open(place, task), snapshot),

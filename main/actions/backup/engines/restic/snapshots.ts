@@ -1,18 +1,18 @@
-// A job's snapshots in a repository. All that Tickwheel knows of one is in its tags, so the repository needs nothing
-// from this computer. Snapshots without those tags are somebody else's, and are neither shown nor touched.
+// The snapshots in a repository. All that Tickwheel knows of one is in its tags, so the repository needs nothing from
+// this computer. Snapshots without those tags were made by hand. They are shown, and never touched.
 import * as v from 'valibot'
 import type { Predecessor, Snapshot } from '../../../../../shared/backups'
 import { msg } from '../../../../../shared/messages/text'
 import { Failure, InvalidInput } from '../../../../../shared/problem'
-import { folded } from '../../../../../shared/words'
 import { attempt } from '../../errors'
+import { kinshipOf } from '../../kinship'
 import type { Retained } from '../../retention'
 import type { Owner } from '../engine'
 import { failedFor } from './failures'
+import { factsOfHandMade, SHORT_ID_LENGTH } from './hand-made'
 import { inGroups, type Restic } from './program'
 
 const MARK = 'tickwheel'
-const SHORT_ID_LENGTH = 8
 
 const [number, string] = [v.number(), v.string()]
 const identity = { installationId: string, jobId: string }
@@ -36,13 +36,16 @@ const factsSchema = v.object({
 export type Facts = v.InferOutput<typeof factsSchema>
 
 /** As `restic snapshots` lists it. */
-interface Listed {
+export interface Listed {
   id: string
   /** Its first id. Each change of tags gives it a new one. */
   original?: string
   time: string
   hostname: string
   tags?: string[]
+  paths?: string[]
+  /** Since restic 0.17. */
+  summary?: { total_files_processed: number; total_bytes_processed: number }
 }
 
 export interface Stored extends Facts {
@@ -54,6 +57,8 @@ export interface Stored extends Facts {
   name: string
   host: string
   createdAt: number
+  /** Made by restic itself. `locate` must be called before its files are read. */
+  isHandMade: boolean
 }
 
 /** A tag cannot hold a comma, so its JSON has semicolons. */
@@ -67,15 +72,16 @@ export function tagArguments(facts: Facts): string[] {
   return [MARK, ...tagsOf(facts)].map((tag) => `--tag=${tag}`)
 }
 
-function storedFrom({ id, original = id, time, hostname, tags = [] }: Listed): Stored[] {
+function storedFrom(listed: Listed): Stored {
+  const { id, original = id, time, hostname, tags = [] } = listed
   const entries = tags.flatMap((tag) => {
     const [, key, json] = /^tickwheel:(\w+)=(.*)$/s.exec(tag) ?? []
     return key && json ? [[key, attempt(() => JSON.parse(json.replaceAll(';', ',')) as unknown)]] : []
   })
-  const { success, output: facts } = v.safeParse(factsSchema, Object.fromEntries(entries))
-  if (!success) return []
-  const createdAt = Date.parse(time)
-  return [{ ...facts, id, key: original, leftovers: [], name: facts.made.name, host: hostname, createdAt }]
+  const { success, output } = v.safeParse(factsSchema, Object.fromEntries(entries))
+  const facts = success ? output : factsOfHandMade(listed)
+  const identity = { id, key: original, leftovers: [], name: facts.made.name }
+  return { ...facts, ...identity, host: hostname, createdAt: Date.parse(time), isHandMade: !success }
 }
 
 function withoutLeftovers(snapshots: Stored[]): Stored[] {
@@ -90,6 +96,10 @@ function withoutLeftovers(snapshots: Stored[]): Stored[] {
 
 function idOf({ installationId, jobId }: Pick<Owner, 'installationId' | 'jobId'>): string {
   return `${installationId}/${jobId}`
+}
+
+export function seriesOf({ made, heir = made }: Stored): string {
+  return idOf(heir)
 }
 
 export function retained({ name, createdAt, done, held, damaged }: Stored): Retained {
@@ -110,6 +120,8 @@ export class Snapshots {
   own: Stored[] = []
   /** By their owners, the most recent first. */
   predecessors = new Map<string, Stored[]>()
+  /** Those of other computers' jobs, of deleted jobs, and of restic itself. */
+  strangers: Stored[] = []
 
   constructor(readonly restic: Restic) {}
 
@@ -117,7 +129,7 @@ export class Snapshots {
   static async read(restic: Restic): Promise<Snapshots> {
     const snapshots = new Snapshots(restic)
     await snapshots.load().catch((error: unknown) => {
-      if (!failedFor(error, 'absent') || restic.place.isKnown) throw error
+      if (!failedFor(error, 'absent') || restic.place.isKnown || !restic.place.owner) throw error
     })
     return snapshots
   }
@@ -128,26 +140,29 @@ export class Snapshots {
 
   async load(): Promise<void> {
     const { owner } = this.restic.place
-    const json = await this.restic.output(['snapshots', '--json', '--no-lock', `--tag=${MARK}`])
-    const stored = withoutLeftovers(((JSON.parse(json) ?? []) as Listed[]).flatMap(storedFrom))
+    const json = await this.restic.output(['snapshots', '--json', '--no-lock'])
+    const stored = withoutLeftovers(((JSON.parse(json) ?? []) as Listed[]).map(storedFrom))
     // A job numbers its own, so that a clock that was set back cannot make the newest look old.
     const rank = ({ made }: Stored): number => (owner && idOf(made) === idOf(owner) ? made.number : 0)
     stored.sort((a, b) => rank(b) - rank(a) || b.createdAt - a.createdAt)
     this.own = []
     this.predecessors = new Map()
+    this.strangers = []
     for (const snapshot of stored) {
-      const { made, heir = made } = snapshot
-      if (!owner || idOf(heir) === idOf(owner)) this.own.push(snapshot)
-      else if (
-        heir.installationId !== owner.installationId &&
-        (heir.jobId === owner.jobId || folded(made.jobName) === folded(owner.jobName))
-      )
-        this.predecessors.set(idOf(heir), [...(this.predecessors.get(idOf(heir)) ?? []), snapshot])
+      const series = seriesOf(snapshot)
+      if (!owner || series === idOf(owner)) {
+        this.own.push(snapshot)
+        continue
+      }
+      const kinship = kinshipOf({ ...snapshot.made, ...snapshot.heir }, owner)
+      if (snapshot.isHandMade || kinship === 'stranger') this.strangers.push(snapshot)
+      else if (kinship === 'predecessor')
+        this.predecessors.set(series, [...(this.predecessors.get(series) ?? []), snapshot])
     }
   }
 
   describe(): Snapshot[] {
-    return this.all.map((snapshot, index) => ({
+    return [...this.all, ...this.strangers].map((snapshot, index) => ({
       ...retained(snapshot),
       ...totalsOf(snapshot),
       path: snapshot.key,
@@ -155,13 +170,16 @@ export class Snapshots {
       host: snapshot.host,
       form: 'repository',
       foreign: index >= this.own.length,
+      series: seriesOf(snapshot),
+      sources: snapshot.sources.map(({ path }) => path),
     }))
   }
 
-  /** All of them, of which there must be some. */
+  /** All that are shown, of which there must be some. */
   history(): Stored[] {
     const { location, owner } = this.restic.place
-    if (this.all.length > 0) return this.all
+    const shown = [...this.all, ...this.strangers]
+    if (shown.length > 0) return shown
     throw owner
       ? new Failure(msg('{job} has no snapshots in {location} yet.', { job: owner.jobName, location }))
       : new InvalidInput(msg('There are no snapshots in {location}.', { location }), 'target')

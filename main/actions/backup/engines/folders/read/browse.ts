@@ -18,15 +18,27 @@ function unreadableSnapshot(path: string): Snapshot {
   const name = basename(path)
   const createdAt = new Date(`${name.slice(0, 10)}T${name.slice(11, 19).replaceAll('-', ':')}`).getTime() || 0
   const jobName = basename(dirname(path)).replace(JOB_FOLDER, '')
-  const nothing = { host: '', files: 0, bytes: 0, warnings: 0, held: false, foreign: false }
-  return { name, path, jobName, createdAt, form: 'folder', damaged: true, ...nothing }
+  const nothing = { host: '', files: 0, bytes: 0, warnings: 0, held: false, foreign: false, sources: [] }
+  return { name, path, jobName, createdAt, series: basename(dirname(path)), form: 'folder', damaged: true, ...nothing }
 }
 
 function describe(snapshot: Stored, folder: JobFolder, foreign: boolean): Snapshot {
   const { path, jobName, host, files, bytes, archive } = snapshot
   const form = archive ? 'archive' : isChain(folder) && snapshot !== folder.snapshots[0] ? 'changes' : 'folder'
   const { damaged, ...rest } = retained(snapshot)
-  return { ...rest, path, jobName, host, form, files, bytes, damaged: damaged || !hasWholeManifest(snapshot), foreign }
+  const origin = { series: basename(folder.path), sources: snapshot.sources.map((source) => source.path) }
+  return {
+    ...rest,
+    ...origin,
+    path,
+    jobName,
+    host,
+    form,
+    files,
+    bytes,
+    damaged: damaged || !hasWholeManifest(snapshot),
+    foreign,
+  }
 }
 
 export function listSnapshots(place: Place): Snapshot[] {

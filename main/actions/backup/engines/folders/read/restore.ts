@@ -135,6 +135,7 @@ export async function restoreCopies(
     replaceable: conflicts.listed,
     remarks: remarks.listed,
     remarkCount: remarks.count,
+    damagedCount: damaged.length,
   }
   return { report, damaged }
 }

@@ -78,6 +78,7 @@ class BackupRun {
 
   async perform(): Promise<BackupReport> {
     const { order, task, sources, roots, exclusions, folder, upkeep } = this
+    const found = folder.snapshots.map(({ name }) => name)
     for (const { name, path } of folder.snapshots)
       if (order.released.includes(name)) rmSync(holdPath(path), { force: true })
     await upkeep.resume()
@@ -121,6 +122,7 @@ class BackupRun {
       givenUp: upkeep.givenUp,
       damage,
       troubles: upkeep.troubles,
+      found,
       retained: folder.snapshots.map(retained),
       predecessors: this.predecessors.map(describePredecessor),
       space: spaceAt(folder.path),
