@@ -73,11 +73,13 @@ export const importSchema = v.strictObject({
   more: v.optional(field.list(importFileSchema)),
   /** Also removes the jobs that came from the file at `path` and are no longer in it. */
   sync: v.optional(v.boolean()),
+  /** The ids of those jobs in the report's `left` that are to be removed. */
+  remove: v.optional(field.list(field.id, LIMITS.jobs)),
   /** Approves the jobs that run commands or write files. */
   enable: v.optional(v.boolean()),
   /** Gives crontab jobs catch-up in place of cron's skipping. */
   catchUp: v.optional(v.boolean()),
-  /** What to do where a job exists and differs. `replace` by default. */
+  /** What to do where a job exists and differs. `replace` by default. When given, it also applies to similar jobs. */
   onConflict: v.optional(v.picklist(IMPORT_CHOICES)),
   /** By item index, overriding `onConflict`. `keep` leaves an item out, also a new one. */
   choices: v.optional(v.record(v.string(), v.picklist(IMPORT_CHOICES))),
@@ -113,6 +115,13 @@ export interface ImportItem {
   changes?: FieldChange[]
   /** For a job that runs a command or writes files, and has not been approved as it now is. */
   approval?: 'needed' | 'given'
+  /** For a new job: the name of one here that it resembles. Both are kept, unless `onConflict` is given. */
+  similarTo?: string
+}
+
+export interface ListedJob {
+  id: string
+  name: string
 }
 
 /** A finished or undated calendar item, a commented-out crontab line, or the like. */
@@ -128,7 +137,9 @@ export interface ImportReport extends Change {
   items: ImportItem[]
   skipped: SkippedItem[]
   /** Jobs from an earlier copy of the file that this one no longer has. */
-  removed: { id: string; name: string }[]
+  removed: ListedJob[]
+  /** Jobs that have left the file and stay here, until the user asks to remove them. */
+  left: ListedJob[]
   /** The names of the date sets that the import adds or changes. */
   exclusionSets: string[]
   /** Whether anything was written, and so can be undone. */

@@ -74,8 +74,9 @@ export async function previewImport(context: Context, request: ImportRequest): P
   return reportOf(await prepare(context, { ...request, ...(await installationOf(context, request)), isPreview: true }))
 }
 
-function reportOf({ format, items, skipped, removed, exclusionSets, notes, summary }: PreparedImport): ImportReport {
-  return { format, items, skipped, removed, exclusionSets, notes, summary, written: false }
+function reportOf(prepared: PreparedImport): ImportReport {
+  const { format, items, skipped, removed, left, exclusionSets, notes, summary } = prepared
+  return { format, items, skipped, removed, left, exclusionSets, notes, summary, written: false }
 }
 
 async function importOnce(context: Context, request: ImportRequest): Promise<ImportReport> {

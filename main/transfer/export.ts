@@ -3,6 +3,7 @@ import type { Job } from '../../shared/job'
 import { list, msg, type Text } from '../../shared/messages/text'
 import { variablesOf } from '../../shared/secrets'
 import type { ExportFormat, ExportReport } from '../../shared/transfer'
+import { isPausedAt } from '../store/catalog/stored-job'
 import { FORMATS } from './formats'
 import { leftOutCount, masked } from './inline-secrets'
 import { isMeantToRun, scheduleContextOf, type Installation } from './installation'
@@ -25,6 +26,13 @@ function notesOnSecrets(jobs: Job[]): Text[] {
   ].filter((note) => note !== false)
 }
 
+function notesOnPauses(written: Job[], { jobs, nowMs }: Installation): Text[] {
+  const paused = new Set(jobs.filter(({ pause }) => isPausedAt(pause, nowMs)).map(({ job }) => job.id))
+  return written
+    .filter(({ id, enabled }) => enabled && paused.has(id))
+    .map(({ name }) => msg('"{name}" is paused here. The pause is not exported, so the copy will run.', { name }))
+}
+
 /** `chosen` holds the ids of the jobs to write. */
 export function exportJobs(input: Installation & { format: ExportFormat; chosen: string[] }): ExportReport {
   const { writer } = FORMATS[input.format]
@@ -45,5 +53,5 @@ export function exportJobs(input: Installation & { format: ExportFormat; chosen:
       return nameCounts.get(name) === 1 && !stored.has(name) ? name : id
     },
   })
-  return { text, count: jobs.length, notes: [...notesOnSecrets(jobs), ...notes] }
+  return { text, count: jobs.length, notes: [...notesOnSecrets(jobs), ...notesOnPauses(jobs, input), ...notes] }
 }

@@ -11,15 +11,16 @@ import type { ScheduleContext, Timetable } from '../schedule/timetable'
 export type MatchKey = (job: JobInput) => string | undefined
 
 export const byId: MatchKey = (job) => job.id
-export const byName: MatchKey = (job) => job.name
 
 export interface Reader {
   /** Whether a file that begins like this is in the format. */
   recognises(start: string): boolean
   /** Throws InvalidInput to refuse the whole file. A flaw in one job only makes that item invalid. */
   read(bytes: Buffer, options: ReadOptions): Reading
-  /** How a job of the file finds the one that it updates. They are tried in order. */
+  /** How a job of the file finds the one that it surely is, and so updates. They are tried in order. */
   matchKeys: MatchKey[]
+  /** How it finds one that it may be. That one is updated only if it came from the same file, or if the user says so. */
+  likenessKeys?: MatchKey[]
   /** Whether these bytes are the format's binary form. */
   isBinary?(bytes: Buffer): boolean
   /** The user's own files of this format on this computer. */
@@ -57,6 +58,10 @@ export interface FileItem {
   notes: Text[]
   /** How far its interval or count has come, if the file says. */
   progress?: Pick<ScheduleContext, 'anchorMs' | 'counted'>
+  /** The programs that it starts, for a format that names them apart from its command. */
+  programs?: string[]
+  /** In place of its reader's. */
+  matchKeys?: MatchKey[]
   /** For a format that says only part of a job: the existing job with that part replaced. */
   mergeInto?(existing: Job): JobInput
   /** For a format that can point at the field that a later check refuses. */
@@ -76,6 +81,15 @@ export function flawAt({ name, line }: { name: string; line: number }, cause: Te
 
 export function distinct<Value>(values: Value[]): Value[] {
   return [...new Map(values.map((value) => [JSON.stringify(value), value])).values()]
+}
+
+/** Lists by key, none of them empty. */
+export type Groups<Key, Value> = Map<Key, [Value, ...Value[]]>
+
+export function addTo<Key, Value>(groups: Groups<Key, Value>, key: Key, value: Value): void {
+  const group = groups.get(key)
+  if (group) group.push(value)
+  else groups.set(key, [value])
 }
 
 export function checkItemCount(count: number): void {

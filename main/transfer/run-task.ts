@@ -1,5 +1,6 @@
 // The scheduler's end of the helper process in which files are read and written.
 import { MINUTE_MS } from '../../shared/duration'
+import { currentLanguage } from '../../shared/messages/say'
 import { duration, msg } from '../../shared/messages/text'
 import { Failure } from '../../shared/problem'
 import { HelperCrash, HelperPool, HelperTimeout } from '../system/helper-process'
@@ -17,7 +18,8 @@ export function taskRunner({ heapMb, timeoutMs }: { heapMb: number; timeoutMs: n
   const helpers = new HelperPool<TransferFunctions>('transfer', { heapMb })
   return async (task, input, signal) => {
     try {
-      return JSON.parse(await helpers.call('run', { task, json: JSON.stringify(input) }, { signal, timeoutMs }))
+      const order = { task, json: JSON.stringify(input), language: currentLanguage() }
+      return JSON.parse(await helpers.call('run', order, { signal, timeoutMs }))
     } catch (error) {
       if (error instanceof HelperTimeout)
         throw new Failure(

@@ -10,7 +10,7 @@
   import Dialog from '../ui/Dialog.svelte'
   import Notice from '../ui/Notice.svelte'
   import ImportPreview from './ImportPreview.svelte'
-  import { sourceOfAll, type Source } from './source'
+  import { sourceOfAll, type ReadingOptions, type Source } from './source'
   import SourcePicker from './SourcePicker.svelte'
 
   let { file, text, onclose }: { file?: File | File[]; text?: string; onclose: () => void } = $props()
@@ -23,7 +23,9 @@
   let dragging = $state(false)
   let choices = $state<Record<number, ImportChoice>>({})
   let approve = $state(false)
-  let catchUp = $state(false)
+  let options = $state.raw<ReadingOptions>({})
+  /** The ids of the jobs that have left the file, and that the user has ticked. */
+  let remove = $state<string[]>([])
 
   const chosen = $derived(
     (report?.items ?? []).filter(
@@ -33,13 +35,18 @@
   )
   const toApprove = $derived(chosen.filter((item) => item.approval).length)
   const toImport = $derived(chosen.filter((item) => item.status !== 'same' || approve).length)
-  const toRemove = $derived(report?.removed.length ?? 0)
+  const toRemove = $derived((report?.removed.length ?? 0) + remove.length)
   const setCount = $derived(report?.exclusionSets.length ?? 0)
+  const removeLabel = $derived(
+    report?.format === 'ical'
+      ? t('Remove {count, plural, one {# reminder} other {# reminders}}', { count: toRemove })
+      : t('Remove {count, plural, one {# job} other {# jobs}}', { count: toRemove }),
+  )
   const importLabel = $derived(
     toImport > 0
       ? t('Import {count, plural, one {# job} other {# jobs}}', { count: toImport })
       : toRemove > 0
-        ? t('Remove {count, plural, one {# reminder} other {# reminders}}', { count: toRemove })
+        ? removeLabel
         : setCount > 0
           ? t('Import {count, plural, one {# date set} other {# date sets}}', { count: setCount })
           : t('Nothing to import'),
@@ -48,7 +55,8 @@
   /** One thing at a time, so that what is imported is always what is shown. */
   async function work(task: () => Promise<void>): Promise<void> {
     if (busy) return
-    ;[busy, problem] = [true, undefined]
+    busy = true
+    problem = undefined
     try {
       await task()
     } catch (error) {
@@ -59,9 +67,14 @@
 
   function preview(read: () => Source | Promise<Source>): Promise<void> {
     return work(async () => {
-      ;[report, source, choices, approve] = [undefined, undefined, {}, false]
+      report = undefined
+      source = undefined
+      choices = {}
+      remove = []
+      approve = false
+      options = { catchUp: options.catchUp }
       source = await read()
-      report = await call('transfer.preview', { ...withFiles(source.files), catchUp })
+      report = await call('transfer.preview', { ...withFiles(source.files), ...options })
     })
   }
 
@@ -86,17 +99,25 @@
     if (known) void preview(() => ({ ...known, files: known.files.map((each) => ({ ...each, format })) }))
   }
 
-  function setCatchUp(on: boolean): void {
-    catchUp = on
+  function changeOptions(changed: ReadingOptions): void {
     void work(async () => {
-      if (source) report = await call('transfer.preview', { ...withFiles(source.files), catchUp })
+      if (!source) return
+      const next = { ...options, ...changed }
+      report = await call('transfer.preview', { ...withFiles(source.files), ...next })
+      options = next
     })
   }
 
   function apply(): void {
     void work(async () => {
       if (!source || !report) return
-      const done = await call('transfer.import', { ...withFiles(source.files), catchUp, choices, enable: approve })
+      const done = await call('transfer.import', {
+        ...withFiles(source.files),
+        ...options,
+        choices,
+        remove,
+        enable: approve,
+      })
       const waiting = done.items.filter((item, index) => item.approval === 'needed' && choices[index] !== 'keep').length
       const seen = new Set(report.notes.map((note) => JSON.stringify(note)))
       const notes = done.notes.filter((note) => !seen.has(JSON.stringify(note)))
@@ -117,6 +138,11 @@
     if (!content) return
     event.preventDefault()
     open(content)
+  }
+
+  function back(): void {
+    report = undefined
+    problem = undefined
   }
 
   function hover(event: DragEvent): void {
@@ -146,7 +172,16 @@
   {#if !report}
     <SourcePicker bind:text={typed} {dragging} {busy} onfiles={open} oncrontab={openCrontab} onfind={find} />
   {:else if source}
-    <ImportPreview {report} {source} bind:choices {catchUp} {busy} onformat={readAs} oncatchup={setCatchUp} />
+    <ImportPreview
+      {report}
+      {source}
+      bind:choices
+      bind:remove
+      {options}
+      {busy}
+      onformat={readAs}
+      onoptions={changeOptions}
+    />
   {/if}
 
   {#snippet footer()}
@@ -169,7 +204,7 @@
           </span>
         </label>
       {/if}
-      <Button onclick={() => ([report, problem] = [undefined, undefined])} disabled={busy}>{t('Back')}</Button>
+      <Button onclick={back} disabled={busy}>{t('Back')}</Button>
       <Button variant="primary" {busy} disabled={toImport + toRemove + setCount === 0} onclick={apply}>
         {importLabel}
       </Button>

@@ -3,24 +3,35 @@
   import { say, t } from '../../shared/messages/say'
   import { FORMAT_TRAITS, IMPORT_FORMATS } from '../../shared/transfer'
   import type { ImportChoice, ImportFormat, ImportReport } from '../../shared/transfer'
+  import Button from '../ui/Button.svelte'
   import Notice from '../ui/Notice.svelte'
   import Select from '../ui/Select.svelte'
   import Switch from '../ui/Switch.svelte'
   import ImportRow from './ImportRow.svelte'
   import PagedList from './PagedList.svelte'
-  import type { Source } from './source'
+  import type { ReadingOptions, Source } from './source'
 
   interface Props {
     report: ImportReport
     source: Source
     choices: Record<number, ImportChoice>
-    catchUp: boolean
+    remove: string[]
+    options: ReadingOptions
     busy: boolean
     onformat: (format: ImportFormat) => void
-    oncatchup: (on: boolean) => void
+    onoptions: (changed: ReadingOptions) => void
   }
 
-  let { report, source, choices = $bindable(), catchUp, busy, onformat, oncatchup }: Props = $props()
+  let {
+    report,
+    source,
+    choices = $bindable(),
+    remove = $bindable(),
+    options,
+    busy,
+    onformat,
+    onoptions,
+  }: Props = $props()
 
   const formats = IMPORT_FORMATS.map((value) => ({ value, label: say(FORMAT_TRAITS[value].label) }))
   const choicesForAll = [
@@ -45,6 +56,12 @@
       ? choiceOf(changed[0].index)
       : undefined,
   )
+
+  const isAllTicked = $derived(remove.length === report.left.length)
+
+  function tick(id: string, isOn: boolean): void {
+    remove = isOn ? [...remove, id] : remove.filter((each) => each !== id)
+  }
 
   function chooseForAll(choice: ImportChoice | undefined): void {
     if (choice) choices = { ...choices, ...Object.fromEntries(changed.map(({ index }) => [index, choice])) }
@@ -81,8 +98,37 @@
   <Switch
     label={t('Catch up: run a missed slot once, as soon as possible')}
     disabled={busy}
-    bind:checked={() => catchUp, (on) => oncatchup(on === true)}
+    bind:checked={() => options.catchUp === true, (on) => onoptions({ catchUp: on })}
   />
+{/if}
+
+{#if options.onConflict || report.items.some((item) => item.similarTo !== undefined)}
+  <Switch
+    label={t('Replace the similar jobs that are here')}
+    disabled={busy}
+    bind:checked={() => options.onConflict !== undefined, (on) => onoptions({ onConflict: on ? 'replace' : undefined })}
+  />
+{/if}
+
+{#if report.left.length > 0}
+  <section>
+    <div class="heading row">
+      <h4 class="grow">{t('No longer in the file. Tick what you want removed')}</h4>
+      {#if report.left.length > 1}
+        <Button size="small" onclick={() => (remove = isAllTicked ? [] : report.left.map(({ id }) => id))}>
+          {isAllTicked ? t('Tick none') : t('Tick all')}
+        </Button>
+      {/if}
+    </div>
+    <PagedList label={t('No longer in the file')} items={report.left}>
+      {#snippet children({ id, name })}
+        <label class="line row">
+          <input type="checkbox" bind:checked={() => remove.includes(id), (on) => tick(id, on)} />
+          {name}
+        </label>
+      {/snippet}
+    </PagedList>
+  </section>
 {/if}
 
 {#if report.removed.length > 0}
@@ -139,7 +185,8 @@
     cursor: pointer;
   }
 
-  h4,
+  section > h4,
+  .heading,
   [open] > summary {
     margin-bottom: 0.5rem;
   }

@@ -86,6 +86,11 @@
       </dl>
     {/if}
 
+    {#if item.similarTo !== undefined}
+      <p class="note small">
+        <TriangleAlert size={13} />{t('"{name}" here is similar, and stays.', { name: item.similarTo })}
+      </p>
+    {/if}
     {#each item.notes as note, index (index)}
       <p class={['note', item.job ? 'small' : 'cause']}>
         {#if item.job}<TriangleAlert size={13} />{/if}{say(note)}

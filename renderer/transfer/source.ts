@@ -1,7 +1,7 @@
 import { say, t } from '../../shared/messages/say'
 import { list, msg, type Text } from '../../shared/messages/text'
 import { Failure } from '../../shared/problem'
-import { checkImportSize, type ImportFile } from '../../shared/transfer'
+import { checkImportSize, type ImportFile, type ImportRequest } from '../../shared/transfer'
 
 /** What is being imported. */
 export interface Source {
@@ -11,9 +11,13 @@ export interface Source {
   notes?: Text[]
 }
 
+/** What the user can change about how the source is read. */
+export type ReadingOptions = Pick<ImportRequest, 'catchUp' | 'onConflict'>
+
 /** The bytes go to the engine as they are, since only it knows how each format is decoded. */
 export async function sourceOf(content: File | string): Promise<ImportFile> {
-  const [blob, name] = typeof content === 'string' ? [new Blob([content])] : [content, content.name]
+  const blob = typeof content === 'string' ? new Blob([content]) : content
+  const name = typeof content === 'string' ? undefined : content.name
   checkImportSize(blob.size)
   const reader = new FileReader()
   await new Promise((resolve, reject) => {

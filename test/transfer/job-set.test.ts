@@ -196,8 +196,8 @@ describe('approval', () => {
 
   test('a reminder that the file turns into a script needs approval', async () => {
     const here = await machine()
-    await here.import(jobSet([reminder('A', daily)]))
-    await here.import(jobSet([script('A')]))
+    await here.import(jobSet([reminder('A', daily, { id: 'a' })]))
+    await here.import(jobSet([script('A', { id: 'a' })]))
     expect((await here.job('A')).state.status).toBe('needs-approval')
   })
 

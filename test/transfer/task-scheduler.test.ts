@@ -173,7 +173,8 @@ test('every setting is carried over or listed', async () => {
     tag('RestartOnFailure', tag('Interval', 'PT1M'), tag('Count', 3)),
   ]
   const { job, notes } = await itemOf('', settings.join(''))
-  expect(job).toMatchObject({ missed: 'once', overlap: 'queue', retry: { times: 3, delay: '1m', factor: 1 } })
+  expect(job).toMatchObject({ missed: 'once', overlap: 'queue' })
+  expect(job.retry).toBeUndefined()
   expect([job.timeout, job.conditions]).toEqual([undefined, { network: true, idleFor: '5m' }])
   expect(notes).toContain('Not carried over: WakeToRun, StopOnIdleEnd, Priority.')
   expect(notes).toContain('It is disabled in the file.')

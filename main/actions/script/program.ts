@@ -5,13 +5,15 @@ import { system } from '../../system/system'
 import type { Setting } from './setting'
 
 const FIRST_WORD = /^\s*(?:\w+=\S*\s+)*(?:exec\s+)?(?:"([^"$`]+)"|'([^']+)'|([^\s"'$`;&|<>(){}*?#]+))(?=[\s;&|<>]|$)/
+/** Steps that only set the shell up, as imported jobs begin: `umask 22 && exec >>log 2>&1 && `. */
+const PREPARATION = /^\s*(?:(?:set|umask|exec(?=\s+\d?[<>]))\s(?:'[^']*'|\\.|&\d|[^'"\\;&|\n])*&&\s*)*/
 /** Words that the shell itself carries out, so that no file stands behind them. */
 const SHELL_WORD =
-  /^(?:[.:!]|\[\[|alias|case|cd|command|eval|exit|export|for|function|if|read|set|source|time|trap|ulimit|umask|unset|until|wait|while)$/
+  /^(?:[.:!]|\[\[|alias|case|cd|command|eval|exec|exit|export|for|function|if|read|set|source|time|trap|ulimit|umask|unset|until|wait|while)$/
 
 /** The program that a command starts with, as written, where that can be told without running a shell. */
 export function programName(command: string): string | undefined {
-  const [, doubleQuoted, singleQuoted, bare] = FIRST_WORD.exec(command) ?? []
+  const [, doubleQuoted, singleQuoted, bare] = FIRST_WORD.exec(command.replace(PREPARATION, '')) ?? []
   return bare && (SHELL_WORD.test(bare) || bare.includes('=')) ? undefined : (doubleQuoted ?? singleQuoted ?? bare)
 }
 

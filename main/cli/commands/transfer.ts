@@ -38,7 +38,8 @@ export async function readInputFile(file: string): Promise<string> {
   try {
     if (file !== '-') transfer.checkImportSize((await stat(file)).size)
     for await (const chunk of file === '-' ? process.stdin : createReadStream(file)) {
-      transfer.checkImportSize((length += (chunk as Buffer).length))
+      length += (chunk as Buffer).length
+      transfer.checkImportSize(length)
       chunks.push(chunk as Buffer)
     }
   } catch (error) {
@@ -70,6 +71,7 @@ function itemText({
   description = '',
   next,
   changes = [],
+  similarTo,
   notes,
 }: transfer.ImportItem): string {
   const rows: [Text, Text][] = []
@@ -80,6 +82,11 @@ function itemText({
   }
   for (const { field, before = msg('(none)'), after = msg('(none)') } of changes)
     rows.push([msg('Change'), msg('{field}: {before} → {after}', { field, before, after })])
+  if (similarTo !== undefined)
+    rows.push([
+      msg('Note'),
+      msg('"{name}" here is similar, and stays. To replace it: --on-conflict replace.', { name: similarTo }),
+    ])
   for (const note of notes) rows.push([job ? msg('Note') : msg('Cause'), note])
   return block(
     STATUS_WORDS[status],
@@ -100,10 +107,11 @@ function approvalText(count: number, { dryRun, enable }: ImportOptions): Text {
 }
 
 function reportText(report: transfer.ImportReport, options: ImportOptions): string {
-  const { items, skipped, removed, notes, summary, written } = report
+  const { items, skipped, removed, left, notes, summary, written } = report
   const waiting = items.filter((item) => item.approval === 'needed').length
   const closing = [
     ...notes,
+    ...(left.length > 0 ? [msg('To remove what has left the file, import it with --sync.')] : []),
     msg('{tally}.', { tally: tallyOf(report) }),
     ...(waiting > 0 ? [approvalText(waiting, options)] : []),
     written ? msg('{summary}. "tickwheel undo" reverses it.', { summary }) : msg('Nothing was changed.'),
@@ -114,6 +122,7 @@ function reportText(report: transfer.ImportReport, options: ImportOptions): stri
       block(msg('skipped'), msg('{name} (line {line}): {reason}', { name, line, reason })),
     ),
     ...removed.map(({ name }) => block(msg('removed'), msg('{name}: The file no longer has it.', { name }))),
+    ...left.map(({ name }) => block(msg('stays'), msg('{name}: The file no longer has it.', { name }))),
     '',
     ...closing.map(oneLine),
   ]

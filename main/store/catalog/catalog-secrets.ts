@@ -24,7 +24,7 @@ function mapSteps(steps: UndoStep[], map: (stored: StoredJob) => StoredJob): Und
 }
 
 export function secretIds(data: CatalogData): string[] {
-  return [...allVersions(data)].flatMap(({ secrets = {} }) => Object.values(secrets))
+  return [...allVersions(data), ...(data.calendars ?? [])].flatMap(({ secrets = {} }) => Object.values(secrets))
 }
 
 /** Moves every secret value that stands in clear to the secret store. */

@@ -12,6 +12,7 @@ import { keepDailyCopy } from './daily-copies'
 import { applyPatch, CATALOG_VERSION, catalogText, type CatalogData, type Patch } from './format'
 import { JobNames } from './job-names'
 import { catalogPath } from './reader'
+import type { StoredCalendar } from './stored-calendar'
 import type { Pause, StoredJob } from './stored-job'
 import type { UndoStep } from './undo-steps'
 
@@ -44,6 +45,10 @@ export class Catalog {
 
   get exclusionSets(): ExclusionSet[] {
     return this.data.exclusionSets
+  }
+
+  get calendars(): StoredCalendar[] {
+    return this.data.calendars ?? []
   }
 
   get scriptsPause(): Pause | undefined {

@@ -7,6 +7,7 @@ import { validate } from '../../../shared/validate'
 import { parseLine } from '../data-file'
 import type { InboxChange } from '../journal/entries'
 import { storedJobSchema1, undoSchema1, upgradeSteps } from './format-1'
+import { storedCalendarSchema, type StoredCalendar } from './stored-calendar'
 import { pauseSchema, storedJobSchema, type Pause, type StoredJob } from './stored-job'
 import { newId, storedSettingsSchema, undoSchema, type JobChange, type UndoStep } from './undo-steps'
 
@@ -19,6 +20,8 @@ export interface Patch {
   settings?: Settings
   exclusionSets?: ExclusionSet[]
   scriptsPause?: Pause | null
+  /** All subscriptions. Undo never changes them. */
+  calendars?: StoredCalendar[]
   /** These are kept in the journal. The catalog only remembers them, for undo. */
   inbox?: InboxChange[]
 }
@@ -29,6 +32,7 @@ export interface CatalogData {
   settings: Settings
   exclusionSets: ExclusionSet[]
   scriptsPause?: Pause
+  calendars?: StoredCalendar[]
   undo: UndoStep[]
   jobs: Map<string, StoredJob>
 }
@@ -43,6 +47,7 @@ export function applyPatch(data: CatalogData, patch: Patch): void {
   for (const stored of patch.put ?? []) data.jobs.set(stored.job.id, stored)
   data.settings = patch.settings ?? data.settings
   data.exclusionSets = patch.exclusionSets ?? data.exclusionSets
+  data.calendars = patch.calendars ?? data.calendars
   if (patch.scriptsPause !== undefined) data.scriptsPause = patch.scriptsPause ?? undefined
 }
 
@@ -114,6 +119,7 @@ export function parseCatalog(document: unknown): ParsedCatalog {
     settings: key('settings', storedSettingsSchema),
     exclusionSets: key('exclusionSets', exclusionSetsSchema),
     scriptsPause: key('scriptsPause', v.optional(pauseSchema)),
+    calendars: key('calendars', v.optional(v.array(storedCalendarSchema))),
     jobs,
   }
   const undo = isOld ? upgradeSteps(key('undo', undoSchema1) ?? [], found) : key('undo', undoSchema(jobs))

@@ -183,13 +183,15 @@ function keyOf(...parts: ('times' | 'command' | 'name')[]): MatchKey {
 }
 
 /** A line finds its job again after a change to its times or to its command. */
-const MATCH_KEYS = [keyOf('times', 'command'), keyOf('name', 'command'), keyOf('command'), keyOf('name', 'times')]
+const MATCH_KEYS = [keyOf('times', 'command'), keyOf('name', 'command'), keyOf('name', 'times')]
+const LIKENESS_KEYS = [keyOf('command')]
 
 export const userCrontabReader: Reader = {
   recognises: looksLikeCrontab,
   findInstalled,
   read: (bytes, options) => new CrontabParser({ ...options, hasUserColumn: false }).read(bytes),
   matchKeys: MATCH_KEYS,
+  likenessKeys: LIKENESS_KEYS,
 }
 
 export const systemCrontabReader: Reader = {
@@ -197,4 +199,5 @@ export const systemCrontabReader: Reader = {
   recognises: () => false,
   read: (bytes, options) => new CrontabParser({ ...options, hasUserColumn: true }).read(bytes),
   matchKeys: MATCH_KEYS,
+  likenessKeys: LIKENESS_KEYS,
 }

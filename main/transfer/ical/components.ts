@@ -2,11 +2,12 @@
 // so a flaw in one event, or in a property that nothing here needs, does not cost the rest of the file.
 import { distance } from 'fastest-levenshtein'
 import ICAL from 'ical.js'
+import { LIMITS } from '../../../shared/limits'
 import { msg, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import { shortened } from '../../../shared/words'
 import { decoded } from '../file'
-import { checkPartCount, flawAt, linesOf, PARTS_IN_CONTAINER } from '../reader'
+import { addTo, checkPartCount, flawAt, linesOf, PARTS_IN_CONTAINER, type Groups } from '../reader'
 
 export interface Property {
   name: string
@@ -82,7 +83,7 @@ export class Component {
   /** Its END line, or that of an alarm in it, is missing. */
   lacksEnd = false
   private lastName = ''
-  private readonly lines = new Map<string, { line: number; text: string }[]>()
+  private readonly lines: Groups<string, Line> = new Map()
 
   constructor(
     readonly name: string,
@@ -99,10 +100,9 @@ export class Component {
 
   add(name: string, line: number, text: string): void {
     this.lastName = name
-    if (this.lines.get(name)?.push({ line, text })) return
-    this.lines.set(name, [{ line, text }])
-    const flaw = misspelling(name)
+    const flaw = this.has(name) ? undefined : misspelling(name)
     if (flaw) this.flaw ??= msg('Line {line}: {cause}', { line, cause: flaw })
+    addTo(this.lines, name, { line, text })
   }
 
   has(name: string): boolean {
@@ -162,81 +162,109 @@ function withWholeCharacters(bytes: Buffer): Buffer {
   )
 }
 
-function unfolded(bytes: Buffer): { lines: string[]; numbers: number[] } {
-  const [lines, numbers]: [string[], number[]] = [[], []]
+interface Line {
+  text: string
+  /** Where it begins in the file. */
+  line: number
+}
+
+/** The lines, each joined with its continuations. */
+function unfolded(bytes: Buffer): Line[] {
   const content = decoded(withWholeCharacters(bytes))
   // Text that was copied out of a mail or a page may be indented as a whole.
   const indent = /^[ \t]*(?=BEGIN:)/im.exec(content.slice(0, 2000))?.[0] ?? ''
-  linesOf(content).forEach((written, index) => {
+  const lines: Line[] = []
+  for (const [index, written] of linesOf(content).entries()) {
     const text = written.startsWith(indent) ? written.slice(indent.length) : written
-    if (/^[ \t]/.test(text) && lines.length > 0) lines[lines.length - 1] += text.slice(1)
-    else if (text !== '') numbers[lines.push(text) - 1] = index + 1
-  })
-  return { lines, numbers }
+    const previous = lines.at(-1)
+    if (previous && /^[ \t]/.test(text)) previous.text += text.slice(1)
+    else if (text !== '') lines.push({ text: text.trimStart(), line: index + 1 })
+  }
+  return lines
 }
 
 /** These lie directly in a calendar, so one that begins shows that the last is over. */
 const IN_CALENDAR = ['VEVENT', 'VTODO', 'VJOURNAL', 'VTIMEZONE']
 
-/** Closes the components above `depth`, whose END lines are missing. */
-function closeAbove(open: Component[], depth: number): void {
-  while (open.length > depth + 1) {
-    const [unended, parent] = [open.pop()!, open.at(-1)!]
-    unended.lacksEnd = true
-    if (unended.name !== 'VALARM') continue
-    parent.lacksEnd = true
-    parent.takeBackFrom(unended)
+/** Builds the tree from BEGIN and END lines, and makes up for END lines that are missing or mistyped. */
+class Tree {
+  /** Holds the calendars, and whatever was pasted without one. */
+  readonly root = new Component('VCALENDAR', 1)
+  /** The components that have begun and not ended, outermost first. */
+  private readonly open: Component[] = []
+
+  get current(): Component {
+    return this.open.at(-1) ?? this.root
   }
+
+  begin(kind: string, line: number): void {
+    const sibling = IN_CALENDAR.includes(kind) ? this.open.findIndex(({ name }) => IN_CALENDAR.includes(name)) : -1
+    if (sibling >= 0) this.closeFrom(sibling)
+    if (kind === 'VALARM' && this.current.name === kind) this.closeFrom(this.open.length - 1)
+    if (this.open.length >= MAX_DEPTH) throw new InvalidInput(msg('Line {line}: this is nested too deeply.', { line }))
+    const component = new Component(kind, line)
+    this.current.children.push(component)
+    this.open.push(component)
+  }
+
+  end(kind: string, line: number, isLastLine: boolean): void {
+    const depth = this.open.findLastIndex(({ name }) => name === kind)
+    if (depth >= 0) this.closeFrom(depth + 1)
+    const { name } = this.current
+    const isInside = this.open.length > 0
+    const isMistyped = isInside && !name.startsWith(kind) && distance(kind, name) === 1
+    const isCutShort = isInside && isLastLine
+    if (depth >= 0 || isMistyped) this.open.pop()
+    else if (!isCutShort) throw new InvalidInput(msg('Line {line}: END:{kind} has no BEGIN.', { line, kind }))
+  }
+
+  /** Closes the components at this depth and below it, whose END lines are missing. */
+  private closeFrom(depth: number): void {
+    while (this.open.length > depth) {
+      const unended = this.current
+      this.open.pop()
+      unended.lacksEnd = true
+      if (unended.name !== 'VALARM') continue
+      this.current.lacksEnd = true
+      this.current.takeBackFrom(unended)
+    }
+  }
+}
+
+/** "VEVENT" for "BEGIN:vevent". */
+function kindIn(text: string): string {
+  return shortened(text.replace(/^\w+./, '').trim().toUpperCase(), 40)
 }
 
 /** Each VCALENDAR of the file. Events that were pasted without one are given one. */
 export function readCalendars(bytes: Buffer): Component[] {
-  const { lines, numbers } = unfolded(bytes)
-  const top = new Component('VCALENDAR', 1)
-  const open = [top]
+  const lines = unfolded(bytes).filter(({ text }) => /\S/.test(text))
+  const tree = new Tree()
   let parts = 0
-  lines.forEach((written, index) => {
-    const [text, line, parent] = [written.trimStart(), numbers[index]!, open.at(-1)!]
+  for (const [index, { text, line }] of lines.entries()) {
     const name = /^[\w-]+(?=[:;])/.exec(text)?.[0].toUpperCase()
-    checkPartCount((parts += name === 'BEGIN' ? PARTS_IN_CONTAINER : 1))
-    if (name !== 'BEGIN' && name !== 'END') {
-      if (name) parent.add(name, line, text)
-      else if (text !== '') parent.addStray(line, text)
-      return
-    }
-    const kind = shortened(
-      text
-        .slice(name.length + 1)
-        .trim()
-        .toUpperCase(),
-      40,
-    )
-    if (name === 'BEGIN') {
-      const previous = IN_CALENDAR.includes(kind) ? open.findIndex((each) => IN_CALENDAR.includes(each.name)) : -1
-      if (previous > 0) closeAbove(open, previous - 1)
-      if (kind === 'VALARM' && parent.name === kind) closeAbove(open, open.length - 2)
-      if (open.length > MAX_DEPTH) throw new InvalidInput(msg('Line {line}: this is nested too deeply.', { line }))
-      open.at(-1)!.children.push((open[open.length] = new Component(kind, line)))
-      return
-    }
-    const named = open.findLastIndex((each) => each !== top && each.name === kind)
-    const isMistyped = parent !== top && !parent.name.startsWith(kind) && distance(kind, parent.name) === 1
-    if (named > 0) closeAbove(open, named)
-    if (named > 0 || isMistyped) open.pop()
-    // On the last line, it is what is left of an END that was cut short.
-    else if (parent === top || lines.slice(index + 1).some((later) => later.trim()))
-      throw new InvalidInput(msg('Line {line}: END:{kind} has no BEGIN.', { line, kind }))
-  })
-  const unended = open.at(-1)!
-  if (unended !== top)
-    throw new InvalidInput(
-      msg('This calendar is cut short: the {kind} at line {line} never ends.', {
-        kind: unended.name,
-        line: unended.line,
-      }),
-    )
-  const [wrapped, loose] = [true, false].map((is) => top.children.filter(({ name }) => (name === 'VCALENDAR') === is))
-  if (wrapped!.length === 0 && !loose!.some(({ name }) => name === 'VEVENT' || name === 'VTODO'))
+    parts += name === 'BEGIN' ? PARTS_IN_CONTAINER : 1
+    checkPartCount(parts)
+    if (name === 'BEGIN') tree.begin(kindIn(text), line)
+    else if (name === 'END') tree.end(kindIn(text), line, index === lines.length - 1)
+    else if (name) tree.current.add(name, line, text)
+    else tree.current.addStray(line, text)
+  }
+
+  const { root, current } = tree
+  if (current !== root) {
+    const { name: kind, line } = current
+    throw new InvalidInput(msg('This calendar is cut short: the {kind} at line {line} never ends.', { kind, line }))
+  }
+  const calendars = root.children.filter(({ name }) => name === 'VCALENDAR')
+  const hasLooseItems = root.children.some(({ name }) => name === 'VEVENT' || name === 'VTODO')
+  if (calendars.length === 0 && !hasLooseItems)
     throw new InvalidInput(msg('This is not an iCalendar file: it has no BEGIN:VCALENDAR.'))
-  return [top, ...wrapped!]
+  return [root, ...calendars]
+}
+
+/** The name that the file gives itself. */
+export function calendarName(calendars: Component[]): string | undefined {
+  const name = calendars.map((calendar) => calendar.prose('X-WR-CALNAME') ?? calendar.prose('NAME')).find(Boolean)
+  return name && shortened(name.replaceAll('\0', ''), LIMITS.nameLength)
 }

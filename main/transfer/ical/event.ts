@@ -1,23 +1,24 @@
-// All the components that share a UID: the event itself, and those that move or cancel its occurrences.
-import type { Job } from '../../../shared/job'
+// All the components that share a UID: the event itself, and its overrides, which move or cancel single occurrences.
+//
+// The event becomes one schedule, without the occurrences that are overridden. Each override becomes a schedule of its
+// own. One that applies to "this and future" occurrences splits the series, and takes it over up to the next split.
 import { msg, type Text } from '../../../shared/messages/text'
-import type { Schedule, ScheduleOf } from '../../../shared/schedule'
-import type { ReadOptions } from '../reader'
+import type { Schedule } from '../../../shared/schedule'
 import type { Component } from './components'
 import { alarmId, occurrenceId } from './ids'
-import { finishedReason, momentsOf, readItem, type Item } from './item'
+import { CANCELLED, finishedReason, timesIn, readItem, type Item } from './item'
 import {
   fixedAlarmSchedule,
   hasOccurrence,
+  notesOnExceptions,
   occurrenceOf,
-  occurrenceText,
   repeatingSchedule,
   seriesOf,
   singleSchedule,
   sliceOf,
   type Series,
 } from './schedules'
-import type { Moment } from './times'
+import type { CalendarTime, Shift } from './times'
 import type { CalendarZones } from './zones'
 
 export interface Source {
@@ -27,133 +28,187 @@ export interface Source {
   isWithdrawn: boolean
 }
 
-/** What one component comes to: a schedule for the job with that id, or the reason that it gives none. */
-type Part = { component: Component; id: string } & (
-  { schedule: Schedule; also?: Schedule[]; item: Item } | { reason: Text }
-)
+/** A component that gives the job with this id its times. */
+export interface ScheduledPart {
+  id: string
+  component: Component
+  item: Item
+  schedule: Schedule
+  also?: Schedule[]
+}
+
+type Part = ScheduledPart | { id: string; component: Component; reason: Text }
 
 export interface Event {
   parts: Part[]
-  /** The title of the event itself serves an occurrence that has none. Absent where the file has only occurrences. */
+  /** The event itself. Absent where the file has only overrides. */
   main?: Component
-  /** The existing job, without the occurrences that the file moves, where the file does not have the event itself. */
-  patched?: Job
+  /** The occurrences that have an override. */
+  overridden: CalendarTime[]
 }
 
-const UNDATED = msg('It has no date.')
+interface EventOptions {
+  /** For times that name no zone. */
+  zone: string
+  /** The alarm of an item that has a time of day and no alarm of its own. */
+  defaultAlarm?: Shift
+  /** Where the file lacks the event itself: its start, as far as naming its occurrences needs it. */
+  knownStart?(named: CalendarTime): CalendarTime
+}
+
+interface Override {
+  id: string
+  /** The occurrence's original time. */
+  at: CalendarTime
+  source: Source
+}
 
 function sequenceOf({ component }: Source): number {
   return Number(component.text('SEQUENCE')) || 0
 }
 
-function reasonOf({ component, isWithdrawn }: Source): Text | undefined {
-  return isWithdrawn ? msg('It is cancelled.') : finishedReason(component)
+function isOverride({ component }: Source): boolean {
+  return component.first('RECURRENCE-ID') !== undefined
 }
 
-/** The start of the series that an existing job was made from, as far as naming its occurrences needs it. */
-function startOfStored(series: ScheduleOf<'recurrence'> | undefined, named: Moment): Moment {
-  if (!series) return named
-  const { timeZone } = series
-  return { ...named, zone: timeZone, isDate: named.isDate || (timeZone === undefined && named.zone !== undefined) }
+function isSplit({ source }: Override): boolean {
+  return source.component.first('RECURRENCE-ID')?.parameters.range?.toUpperCase() === 'THISANDFUTURE'
 }
 
-/** Whether one of the job's further schedules is a further rule of its event. Any other was added here. */
-export function isRuleOf({ schedule }: Job, further: Schedule): boolean {
-  return 'start' in schedule && 'start' in further && schedule.start === further.start
+/** Why the component needs no reminder, whatever its times. */
+export function reasonOf({ component, isWithdrawn }: Source): Text | undefined {
+  return isWithdrawn ? CANCELLED : finishedReason(component)
 }
 
-export function readEvent(id: string, sources: Source[], { zone, existing }: ReadOptions): Event {
-  const parts: Part[] = []
-  const newest = (candidates: Source[]): Source | undefined => {
-    const sorted = candidates.toSorted((a, b) => sequenceOf(a) - sequenceOf(b))
-    for (const { component } of sorted.slice(0, -1))
-      parts.push({ component, id, reason: msg('The file has a newer version of it.') })
-    return sorted.at(-1)
+class EventReader {
+  private readonly parts: Part[] = []
+
+  constructor(
+    private readonly id: string,
+    private readonly options: EventOptions,
+  ) {}
+
+  read(sources: Source[]): Event {
+    const { parts } = this
+    const main = this.newest(sources.filter((source) => !isOverride(source)))
+    const overriding = sources.filter(isOverride)
+    if (!main) {
+      const overrides = this.overridesIn(overriding)
+      for (const override of overrides) this.addOverride(override)
+      return { parts, overridden: overrides.map(({ at }) => at) }
+    }
+
+    const reason = reasonOf(main)
+    if (reason) {
+      for (const source of [main, ...overriding]) this.skip(this.id, source, reason)
+      return { parts, main: main.component, overridden: [] }
+    }
+
+    const item = this.itemOf(main)
+    const overrides = this.overridesIn(overriding, item.start)
+    const repeats = [item.rules, item.dates, item.exceptDates, overrides].some(({ length }) => length > 0)
+    if (item.start && repeats) this.addRepeating(main, { ...item, start: item.start }, overrides)
+    else {
+      this.addSingle(this.id, main, item)
+      for (const override of overrides) this.addOverride(override)
+    }
+    return { parts, main: main.component, overridden: overrides.map(({ at }) => at) }
   }
-  const skip = ({ component }: Source, partId: string, reason: Text): void =>
-    void parts.push({ component, id: partId, reason })
-  const add = (source: Source, partId: string, item: Item, schedule: Schedule | undefined, also?: Schedule[]): void =>
-    schedule
-      ? void parts.push({ component: source.component, id: partId, schedule, also, item })
-      : skip(source, partId, UNDATED)
-  const addSeries = (source: Source, partId: string, series: Series, item: Item, movedTo?: Moment): void => {
+
+  /** The other versions are skipped. */
+  private newest(versions: Source[]): Source | undefined {
+    const sorted = versions.toSorted((a, b) => sequenceOf(a) - sequenceOf(b))
+    const newest = sorted.pop()
+    for (const source of sorted) this.skip(this.id, source, msg('The file has a newer version of it.'))
+    return newest
+  }
+
+  private itemOf({ component, zones }: Source, startByDefault?: CalendarTime): Item {
+    const item = readItem(component, zones)
+    item.start ??= startByDefault
+    const { defaultAlarm } = this.options
+    const hasTimeOfDay = item.start?.isDate === false
+    if (defaultAlarm && hasTimeOfDay && item.alarms.length === 0)
+      item.alarms.push({ from: 'start', shift: defaultAlarm })
+    return item
+  }
+
+  /** The newest override of each occurrence, in the order of the series. */
+  private overridesIn(sources: Source[], start?: CalendarTime): Override[] {
+    const { zone, knownStart } = this.options
+    const byId = new Map<string, { at: CalendarTime; versions: Source[] }>()
+    for (const source of sources) {
+      const [named] = timesIn(source.component, 'RECURRENCE-ID', source.zones)
+      if (!named) continue
+      const at = occurrenceOf(start ?? knownStart?.(named) ?? named, named, zone)
+      const id = occurrenceId(this.id, at)
+      const occurrence = byId.get(id) ?? { at, versions: [] }
+      occurrence.versions.push(source)
+      byId.set(id, occurrence)
+    }
+    const overrides: Override[] = []
+    for (const [id, { at, versions }] of byId) {
+      const source = this.newest(versions)
+      if (source) overrides.push({ id, at, source })
+    }
+    return overrides.sort((a, b) => a.at.wallMs - b.at.wallMs)
+  }
+
+  private addRepeating(main: Source, item: Item & { start: CalendarTime }, found: Override[]): void {
+    const series = seriesOf(item, this.options.zone)
+    item.notes.push(...notesOnExceptions(series))
+    const overrides: Override[] = []
+    for (const override of found) {
+      const wasDeleted = sequenceOf(override.source) < sequenceOf(main) && !hasOccurrence(series, override.at)
+      if (wasDeleted) this.skip(override.id, override.source, msg('A newer version of its series removed it.'))
+      else overrides.push(override)
+    }
+    const singles = overrides.filter((override) => !isSplit(override))
+    for (const { at } of singles) series.exceptDates.push(at)
+
+    const splits = overrides.filter(isSplit)
+    const startMs = series.start.wallMs
+    const firstSplitMs = splits[0]?.at.wallMs
+    if (firstSplitMs === undefined) this.addSeries(this.id, main, item, series)
+    else if (firstSplitMs > startMs) this.addSeries(this.id, main, item, sliceOf(series, startMs, firstSplitMs))
+
+    for (const override of singles) this.addOverride(override)
+    for (const [index, split] of splits.entries()) {
+      const endMs = splits[index + 1]?.at.wallMs ?? Infinity
+      this.addOverride(split, sliceOf(series, split.at.wallMs, endMs))
+    }
+  }
+
+  /** `slice` is the part of the series that a split takes over. */
+  private addOverride({ id, at, source }: Override, slice?: Series): void {
+    const reason = reasonOf(source)
+    if (reason) return this.skip(id, source, reason)
+    const item = this.itemOf(source, at)
+    if (slice) this.addSeries(id, source, item, slice, item.start)
+    else this.addSingle(id, source, item)
+  }
+
+  private addSeries(id: string, { component }: Source, item: Item, series: Series, movedTo?: CalendarTime): void {
+    const { zone } = this.options
     const schedule = repeatingSchedule(series, item, zone, movedTo)
     const also = series.endlessRules?.map((rule) => ({ ...schedule, rule, dates: undefined }))
-    add(source, partId, item, schedule, also)
-    const fixed = fixedAlarmSchedule(item, zone)
-    if (fixed) add(source, alarmId(partId), item, fixed)
+    this.parts.push({ id, component, item, schedule, also })
+    const fixedAlarms = fixedAlarmSchedule(item, zone)
+    if (fixedAlarms) this.parts.push({ id: alarmId(id), component, item, schedule: fixedAlarms })
   }
 
-  const main = newest(sources.filter(({ component }) => !component.first('RECURRENCE-ID')))
-  const mainReason = main && reasonOf(main)
-  if (mainReason) {
-    for (const source of sources)
-      if (source === main || source.component.first('RECURRENCE-ID')) skip(source, id, mainReason)
-    return { parts, main: main.component }
-  }
-  const item = main && readItem(main.component, main.zones)
-
-  const stored = existing(id)
-  const storedSeries = stored && 'start' in stored.schedule ? stored.schedule : undefined
-  const byOccurrence = new Map<string, { at: Moment; versions: Source[] }>()
-  for (const source of sources) {
-    const [named] = momentsOf(source.component, 'RECURRENCE-ID', source.zones)
-    if (!named) continue
-    const at = occurrenceOf(item?.start ?? startOfStored(storedSeries, named), named, zone)
-    const key = occurrenceId(id, at)
-    if (!byOccurrence.get(key)?.versions.push(source)) byOccurrence.set(key, { at, versions: [source] })
-  }
-  const found = [...byOccurrence]
-    .map(([partId, { at, versions }]) => ({ partId, at, source: newest(versions)! }))
-    .sort((a, b) => a.at.wallMs - b.at.wallMs)
-
-  const series =
-    item?.start &&
-    [item.rules, item.dates, item.exceptDates, found].some(({ length }) => length > 0) &&
-    seriesOf({ ...item, start: item.start }, zone)
-  // A moved occurrence that is older than its series, and that the series no longer has, was deleted since.
-  const isDeleted = ({ source, at }: (typeof found)[number]): boolean =>
-    Boolean(main && series && sequenceOf(source) < sequenceOf(main) && !hasOccurrence(series, at))
-  for (const { source, partId } of found.filter(isDeleted))
-    skip(source, partId, msg('A newer version of its series removed it.'))
-  const overrides = found.filter((override) => !isDeleted(override))
-  const splits = series
-    ? overrides.filter(
-        ({ source }) => source.component.first('RECURRENCE-ID')?.parameters.range?.toUpperCase() === 'THISANDFUTURE',
-      )
-    : []
-  const splitIndexes = new Map(splits.map((split, index) => [split, index]))
-  if (main && item && series) {
-    for (const override of overrides) if (!splitIndexes.has(override)) series.exceptDates.push(override.at)
-    const endMs = splits[0]?.at.wallMs
-    if (endMs === undefined) addSeries(main, id, series, item)
-    else if (endMs > series.start.wallMs) addSeries(main, id, sliceOf(series, series.start.wallMs, endMs), item)
-  } else if (main && item) add(main, id, item, singleSchedule(item, zone))
-
-  for (const override of overrides) {
-    const { partId, at, source } = override
-    const [reason, splitIndex] = [reasonOf(source), splitIndexes.get(override)]
-    if (reason) {
-      skip(source, partId, reason)
-      continue
-    }
-    const own = readItem(source.component, source.zones)
-    own.start ??= at
-    if (!series || splitIndex === undefined) add(source, partId, own, singleSchedule(own, zone))
-    else
-      addSeries(
-        source,
-        partId,
-        sliceOf(series, at.wallMs, splits[splitIndex + 1]?.at.wallMs ?? Infinity),
-        own,
-        own.start,
-      )
+  private addSingle(id: string, source: Source, item: Item): void {
+    const schedule = singleSchedule(item, this.options.zone)
+    if (schedule) this.parts.push({ id, component: source.component, item, schedule })
+    else this.skip(id, source, msg('It has no date.'))
   }
 
-  if (main || !stored || !storedSeries) return { parts, main: main?.component }
-  const exceptDates = [
-    ...new Set([...(storedSeries.exceptDates ?? []), ...overrides.map(({ at }) => occurrenceText(at))]),
-  ].sort()
-  const also = stored.also?.map((each) => (isRuleOf(stored, each) ? { ...each, exceptDates } : each))
-  return { parts, patched: { ...stored, schedule: { ...storedSeries, exceptDates }, also } }
+  private skip(id: string, { component }: Source, reason: Text): void {
+    this.parts.push({ id, component, reason })
+  }
+}
+
+/** `id` is that of the event's own job. */
+export function readEvent(id: string, sources: Source[], options: EventOptions): Event {
+  return new EventReader(id, options).read(sources)
 }

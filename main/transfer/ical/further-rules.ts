@@ -45,24 +45,20 @@ function timesOf({ text, property }: Rule, startMs: number, lastMs: number = LAS
 
 /** Keeps one rule, and lists the times of the others where they end. `dates` are the event's own. */
 export function combinedRules(startMs: number, rules: Rule[], dates: number[]): Rules {
-  const [adding, removing] = [true, false].map((is) =>
-    rules.filter(({ property }) => (property.name === 'RRULE') === is),
-  )
-  const [first, ...others] = adding!.toSorted((a, b) => Number(hasEnd(a)) - Number(hasEnd(b)))
+  const adding = rules.filter(({ property }) => property.name === 'RRULE')
+  const removing = rules.filter(({ property }) => property.name !== 'RRULE')
+  const [first, ...others] = adding.toSorted((a, b) => Number(hasEnd(a)) - Number(hasEnd(b)))
   const allDates = [...dates, ...others.filter(hasEnd).flatMap((rule) => timesOf(rule, startMs))]
-  const exceptDates = removing!.flatMap((rule) => {
+  const exceptDates = removing.flatMap((rule) => {
     if (hasEnd(rule)) return timesOf(rule, startMs)
     if (first && !hasEnd(first))
       throw flawAt(
         rule.property,
         msg('No schedule here can leave out dates by a rule for ever. Give the event an end.'),
       )
-    const { lastMs } = ruleTimetable(startMs, first?.text).span(startMs - 1, LAST_MS)!
-    return timesOf(
-      rule,
-      startMs,
-      allDates.reduce((a, b) => Math.max(a, b), lastMs),
-    )
+    const lastByRuleMs = ruleTimetable(startMs, first?.text).span(startMs - 1, LAST_MS)?.lastMs ?? startMs
+    const lastMs = allDates.reduce((a, b) => Math.max(a, b), lastByRuleMs)
+    return timesOf(rule, startMs, lastMs)
   })
   const endlessRules = others.filter((rule) => !hasEnd(rule)).map(({ text }) => text)
   return { rule: first?.text, endlessRules, dates: allDates, exceptDates }

@@ -4,14 +4,15 @@ import { LIMITS } from '../../../shared/limits'
 import { list, msg, sentences, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import type { Holidays } from '../../../shared/transfer'
-import { shortened } from '../../../shared/words'
+import { dayOf } from '../../schedule/calendar'
 import { nextSlots } from '../../schedule/compile'
+import { isWeekend } from '../../schedule/working-days'
 import { jobTimetable } from '../../triggers/timetable'
 import { bytesOf } from '../file'
 import { invalidItem, type Reading } from '../reader'
-import { readCalendars, type Component } from './components'
-import type { Source } from './event'
-import { finishedReason, momentsOf, readItem, titleOf, type Item } from './item'
+import { calendarName, readCalendars, type Component } from './components'
+import { reasonOf, type Source } from './event'
+import { timesIn, readItem, titleOf, type Item } from './item'
 import { repeatingSchedule, seriesOf, type Series } from './schedules'
 import { groupByUid, labelOf } from './sources'
 import { startOfDay, wallIn, wallText } from './times'
@@ -20,9 +21,12 @@ import { startOfDay, wallIn, wallText } from './times'
 const YEARS_AHEAD = 20
 const NAMED_IN_NOTES = 10
 
-/** What calendars call a weekend day that is worked in exchange for a holiday. */
-const WORKDAY_TITLE =
-  /[补補]班|(?<!不)上班|[(（[【]班[\])）】]|[补補]行|(?<!non[ -]?|not an? )\bwork(?:ing)?[ -]?(?:day|saturday|sunday)\b|\bmake-?up work|(?<!не)рабоч(?:ий день|ая суббота)|munkanap/i
+/** What calendars call a day that is worked in exchange for a holiday. */
+const MAKE_UP_TITLE =
+  /[补補]班|(?<!不)上班|[(（[【]班[\])）】]|[补補]行|^work(?:ing)?[ -]?day$|\bmake-?up work|(?<!не)рабоч(?:ий день|ая суббота)|munkanap/i
+/** On a weekday these words add nothing, and name a day off for others, such as "Teacher workday". */
+const WORKDAY_TITLE = /(?<!non[ -]?|not an? )\bwork(?:ing)?[ -]?(?:day|saturday|sunday)\b/i
+const CLOSED_TITLE = /\bno (?:school|class|students)|\bclosed\b|\bday off\b/i
 /** Google lists days such as Valentine's among the holidays, and tells them apart in the description. */
 const OBSERVANCE = /^(?:observance|gedenktag|célébration|celebración|纪念日|紀念日)/i
 /** Apple marks the days off and the make-up days, in a calendar that also has festivals and seasons. */
@@ -40,10 +44,17 @@ interface Days {
   goesOn?: boolean
 }
 
-function kindOf(component: Component, marksDaysOff: boolean): DayKind {
+function isWorked(title: string, { ranges }: Days): boolean {
+  if (CLOSED_TITLE.test(title)) return false
+  const isOnWeekend = ([firstMs, lastMs]: DayRange): boolean =>
+    lastMs - firstMs <= DAY_MS && isWeekend(dayOf(firstMs)) && isWeekend(dayOf(lastMs))
+  return MAKE_UP_TITLE.test(title) || (WORKDAY_TITLE.test(title) && ranges.every(isOnWeekend))
+}
+
+function kindOf(component: Component, days: Days, marksDaysOff: boolean): DayKind {
   const mark = component.word(APPLE_MARK)
   if (mark) return mark === 'ALTERNATE-WORKDAY' ? 'workdays' : 'dates'
-  if (WORKDAY_TITLE.test(titleOf(component) ?? '')) return 'workdays'
+  if (isWorked(titleOf(component) ?? '', days)) return 'workdays'
   return marksDaysOff || OBSERVANCE.test(component.text('DESCRIPTION') ?? '') ? 'ordinary' : 'dates'
 }
 
@@ -98,7 +109,7 @@ function daysOf({ component, zones }: Source, others: Source[], nowMs: number): 
   if (component.has('RECURRENCE-ID') || item.rules.length + item.dates.length === 0)
     return { ranges: [rangeFrom(start.wallMs, item)] }
 
-  const moved = others.flatMap((other) => momentsOf(other.component, 'RECURRENCE-ID', other.zones))
+  const moved = others.flatMap((other) => timesIn(other.component, 'RECURRENCE-ID', other.zones))
   const series = seriesOf({ ...item, start, exceptDates: [...item.exceptDates, ...moved] }, readerZone)
   const { endlessRules = [] } = series
   if (endlessRules.length === 0 && isYearly(series, nowMs) && item.length.days < 365)
@@ -134,15 +145,16 @@ export function readHolidays({ base64, zone, nowMs }: { base64: string; zone: st
     for (const source of group) {
       const { component } = source
       try {
-        const days = source.isWithdrawn || finishedReason(component) ? undefined : daysOf(source, moves, nowMs)
-        if (days) events[kindOf(component, marksDaysOff)].push({ ...days, title: labelOf(component) })
+        const days = reasonOf(source) ? undefined : daysOf(source, moves, nowMs)
+        if (days) events[kindOf(component, days, marksDaysOff)].push({ ...days, title: labelOf(component) })
       } catch (error) {
         reading.items.push(invalidItem(component.line, labelOf(component), error))
       }
     }
   }
 
-  const [dates, workdays] = [datesOf(events.dates), datesOf(events.workdays)]
+  const dates = datesOf(events.dates)
+  const workdays = datesOf(events.workdays)
   const endless = [...events.dates, ...events.workdays].filter(({ goesOn }) => goesOn)
   const year = new Date(nowMs).getUTCFullYear() + YEARS_AHEAD
   const notes = [
@@ -157,6 +169,5 @@ export function readHolidays({ base64, zone, nowMs }: { base64: string; zone: st
   ].filter((note) => note !== false)
   if (dates.length + workdays.length === 0)
     throw new InvalidInput(sentences(msg('This calendar has no holidays.'), ...notes))
-  const name = calendars.map((calendar) => calendar.text('X-WR-CALNAME') ?? calendar.text('NAME')).find(Boolean)
-  return { name: name && shortened(name, LIMITS.nameLength), dates, workdays, notes }
+  return { name: calendarName(calendars), dates, workdays, notes }
 }

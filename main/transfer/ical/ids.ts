@@ -1,7 +1,7 @@
 // A job's id comes from its event's UID, which is how a newer copy of a calendar finds it again. A moved occurrence
 // adds its original time to that id, and the fixed alarms of a repeating event add a word.
 import { createHash } from 'node:crypto'
-import { compactText, type Moment } from './times'
+import { compactText, type CalendarTime } from './times'
 
 const OWN_UID = /^([^/]+)(\/\d+)?@tickwheel$/
 
@@ -20,7 +20,7 @@ export function eventId(uid: string): string {
   return `cal-${createHash('sha256').update(uid).digest('hex').slice(0, 20)}`
 }
 
-export function occurrenceId(id: string, { wallMs, isDate }: Moment): string {
+export function occurrenceId(id: string, { wallMs, isDate }: CalendarTime): string {
   return `${id}--${compactText(wallMs).slice(0, isDate ? 8 : undefined)}`
 }
 

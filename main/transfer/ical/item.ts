@@ -1,4 +1,5 @@
 // One VEVENT or VTODO, with its times parsed and its zones found.
+import { convert, type SelectorDefinition } from 'html-to-text'
 import type { ActionOf } from '../../../shared/action'
 import { DAY_MS } from '../../../shared/duration'
 import { LIMITS } from '../../../shared/limits'
@@ -8,38 +9,41 @@ import { InvalidInput } from '../../../shared/problem'
 import { shortened } from '../../../shared/words'
 import { flawAt } from '../reader'
 import type { Component, Property } from './components'
+import { exportedFrom } from './ids'
 import {
   instantOf,
   isDuration,
   NO_SHIFT,
-  parseMoment,
+  parseTime,
   parseShift,
   startOfDay,
   sumOf,
-  type Moment,
+  type CalendarTime,
   type Shift,
 } from './times'
 import type { CalendarZones } from './zones'
 
 const MAX_RULES = 10
 
+export const CANCELLED = msg('It is cancelled.')
+
 /** An alarm goes off at a time of its own, or at a distance from each occurrence's start or end. */
 export interface Alarm {
-  from: Moment | 'start' | 'end'
+  from: CalendarTime | 'start' | 'end'
   shift: Shift
 }
 
 export interface Item {
   /** DTSTART, or else a to-do's DUE. */
-  start?: Moment
+  start?: CalendarTime
   isTodo: boolean
   /** From the start to the end or the due time. */
   length: Shift
   alarms: Alarm[]
   /** RRULEs and EXRULEs. */
   rules: Property[]
-  dates: Moment[]
-  exceptDates: Moment[]
+  dates: CalendarTime[]
+  exceptDates: CalendarTime[]
   /** Flaws in parts that a reminder can do without. */
   notes: Text[]
 }
@@ -50,17 +54,17 @@ function zoneDespiteZ(text: string, { parameters }: Property, zones: CalendarZon
   return zone && !/^(?:Etc\/)?(?:UTC|GMT)$/i.test(zone) ? zone : undefined
 }
 
-export function momentsOf(component: Component, name: string, zones: CalendarZones): Moment[] {
+export function timesIn(component: Component, name: string, zones: CalendarZones): CalendarTime[] {
   return component.all(name).flatMap((property) =>
     property.values.filter(Boolean).map((text) => {
       // Of a period, its start.
       const written = text.split('/')[0]!
-      const moment = parseMoment(written, property)
+      const time = parseTime(written, property)
       const { tzid } = property.parameters
-      if (moment.isDate) return moment
-      if (tzid && (!moment.zone || zoneDespiteZ(written, property, zones)))
-        return zones.place(moment.wallMs, tzid.trim(), property, component.has('RRULE'))
-      return zones.inCalendarZone(moment, component.has('RRULE'))
+      if (time.isDate) return time
+      if (tzid && (!time.zone || zoneDespiteZ(written, property, zones)))
+        return zones.place(time.wallMs, tzid.trim(), property, component.has('RRULE'))
+      return zones.inCalendarZone(time, component.has('RRULE'))
     }),
   )
 }
@@ -82,21 +86,24 @@ function alarmsOf(alarm: Component, zones: CalendarZones): Alarm[] {
   if (!trigger) throw flawAt(alarm, msg('TRIGGER is missing.'))
   const first: Alarm = isDuration(trigger.values[0]!)
     ? { from: trigger.parameters.related?.toUpperCase() === 'END' ? 'end' : 'start', shift: parseShift(trigger) }
-    : { from: momentsOf(alarm, 'TRIGGER', zones)[0]!, shift: NO_SHIFT }
+    : { from: timesIn(alarm, 'TRIGGER', zones)[0]!, shift: NO_SHIFT }
   const interval = alarm.first('DURATION')
   const repeats = interval ? Number(alarm.text('REPEAT') ?? 0) : 0
   if (!Number.isInteger(repeats) || repeats < 0 || repeats >= LIMITS.listItems)
     throw flawAt(alarm, msg('REPEAT must be a whole number below {limit}.', { limit: LIMITS.listItems }))
   const alarms = [first]
-  while (interval && alarms.length <= repeats)
-    alarms.push({ from: first.from, shift: sumOf(alarms.at(-1)!.shift, parseShift(interval)) })
+  let { shift } = first
+  while (interval && alarms.length <= repeats) {
+    shift = sumOf(shift, parseShift(interval))
+    alarms.push({ from: first.from, shift })
+  }
   return alarms
 }
 
 function lengthOf(
   component: Component,
-  start: Moment | undefined,
-  end: Moment | undefined,
+  start: CalendarTime | undefined,
+  end: CalendarTime | undefined,
   { readerZone }: CalendarZones,
 ): Shift {
   const duration = component.first('DURATION')
@@ -143,11 +150,9 @@ export function readItem(component: Component, zones: CalendarZones): Item {
 
   // Outlook writes some all-day events from midnight to midnight.
   const isAllDay = component.word('X-MICROSOFT-CDO-ALLDAYEVENT') === 'TRUE'
-  const timeOf = (name: string): Moment | undefined => {
-    const [moment] = momentsOf(component, name, zones)
-    return moment && isAllDay && moment.wallMs === startOfDay(moment.wallMs)
-      ? { wallMs: moment.wallMs, isDate: true }
-      : moment
+  const timeOf = (name: string): CalendarTime | undefined => {
+    const [time] = timesIn(component, name, zones)
+    return time && isAllDay && time.wallMs === startOfDay(time.wallMs) ? { wallMs: time.wallMs, isDate: true } : time
   }
   const isTodo = component.name === 'VTODO'
   const start = timeOf('DTSTART') ?? (isTodo ? timeOf('DUE') : undefined)
@@ -157,14 +162,14 @@ export function readItem(component: Component, zones: CalendarZones): Item {
       () => alarmsOf(alarm, zones),
       (cause) => msg('An alarm is left out. {cause}', { cause }),
     )
-    if (alarms.push(...(found ?? [])) + notes.length > LIMITS.listItems)
+    alarms.push(...(found ?? []))
+    if (alarms.length + notes.length > LIMITS.listItems)
       throw flawAt(alarm, msg('An item cannot have more than {limit} alarms.', { limit: LIMITS.listItems }))
   }
   const readLength = (): Shift => lengthOf(component, start, timeOf(isTodo ? 'DUE' : 'DTEND'), zones)
   const length = alarms.some(({ from }) => from === 'end')
     ? readLength()
     : (unlessFlawed(readLength, (cause) => msg('Its end is left out. {cause}', { cause })) ?? NO_SHIFT)
-  const [dates, exceptDates] = [momentsOf(component, 'RDATE', zones), momentsOf(component, 'EXDATE', zones)]
   const zoneNote = zones.noteOn(component.first('DTSTART')?.parameters.tzid)
   return {
     start,
@@ -172,8 +177,8 @@ export function readItem(component: Component, zones: CalendarZones): Item {
     length,
     alarms,
     rules: rulesOf(component),
-    dates,
-    exceptDates,
+    dates: timesIn(component, 'RDATE', zones),
+    exceptDates: timesIn(component, 'EXDATE', zones),
     notes: [...notes, ...zoneNote],
   }
 }
@@ -181,7 +186,7 @@ export function readItem(component: Component, zones: CalendarZones): Item {
 /** Why the item needs no reminder, whatever its times. */
 export function finishedReason(component: Component): Text | undefined {
   const status = component.word('STATUS')
-  if (status === 'CANCELLED') return msg('It is cancelled.')
+  if (status === 'CANCELLED') return CANCELLED
   const isDone = status
     ? status === 'COMPLETED'
     : component.text('COMPLETED') || component.text('PERCENT-COMPLETE') === '100'
@@ -193,13 +198,27 @@ export function titleOf(component: Component): string | undefined {
   return summary ? shortened(summary, LIMITS.nameLength) : undefined
 }
 
+/** A line break or a closing tag. Plain text has other things in angle brackets, such as addresses. */
+const HTML_TAG = /<(?:br ?\/?|\/(?:a|b|i|u|p|em|strong|span|div|font|li|ul|ol|h\d|td|body|html|html-blob))>/i
+
+/** Google and others write HTML where the format has plain text, often with plain line breaks in between. */
+function plainText(description: string | undefined): string | undefined {
+  if (!description || !HTML_TAG.test(description)) return description
+  const selectors: SelectorDefinition[] = [
+    { selector: 'a', options: { hideLinkHrefIfSameAsText: true, linkBrackets: ['(', ')'] } },
+    { selector: 'img', format: 'skip' },
+    { selector: 'ul', options: { itemPrefix: '• ' } },
+  ]
+  return convert(description, { wordwrap: false, preserveNewlines: true, selectors, limits: { maxDepth: 100 } }).trim()
+}
+
 /** Always a reminder, also for an alarm that asks to run a program or send a mail. */
 export function reminderOf(component: Component): { action: ActionOf<'reminder'>; notes: Text[] } {
-  const [place, link = ''] = [component.prose('LOCATION'), component.prose('URL')]
-  const message = [place && t('Place: {place}', { place }), component.prose('DESCRIPTION')]
-    .filter(Boolean)
-    .join('\n')
-    .replaceAll('\0', '')
+  const place = component.prose('LOCATION')
+  const link = component.prose('URL') ?? ''
+  const isOwn = exportedFrom(component.text('UID') ?? '') !== undefined
+  const description = isOwn ? component.prose('DESCRIPTION') : plainText(component.prose('DESCRIPTION'))
+  const message = [place && t('Place: {place}', { place }), description].filter(Boolean).join('\n').replaceAll('\0', '')
   const action: ActionOf<'reminder'> = {
     kind: 'reminder',
     message: shortened(message, LIMITS.messageLength) || undefined,

@@ -11,7 +11,7 @@ import { offsetsOf, shiftOf, wallText } from './times'
 /** More occurrences than this within one alarm's reach come so often that the next alarm is reminder enough. */
 const MAX_OCCURRENCES = 20
 
-export function timetableOf(schedule: Schedule, { zone, nowMs }: ReadOptions): Timetable {
+export function timetableOf(schedule: Schedule, { zone, nowMs }: Pick<ReadOptions, 'zone' | 'nowMs'>): Timetable {
   return compileSchedule(schedule, { zone, anchorMs: nowMs, seed: '', exclusionSets: [] })
 }
 
@@ -21,14 +21,11 @@ function atStart({ start }: Item): string[] {
 
 /** For a schedule with no slot left: one that reminds at the start of each occurrence still to come. */
 export function atStartInstead(schedule: Schedule, item: Item, options: ReadOptions): Schedule {
-  if (!('offsets' in schedule) || !schedule.offsets)
-    return (
-      (item.rules.length + item.exceptDates.length === 0 &&
-        item.alarms.length > 0 &&
-        singleSchedule({ ...item, alarms: [] }, options.zone)) ||
-      schedule
-    )
-  return { ...schedule, offsets: offsetsOf([...schedule.offsets, ...atStart(item)].map(shiftOf)) }
+  if ('offsets' in schedule && schedule.offsets)
+    return { ...schedule, offsets: offsetsOf([...schedule.offsets, ...atStart(item)].map(shiftOf)) }
+  const isSingleWithAlarms = item.rules.length + item.exceptDates.length === 0 && item.alarms.length > 0
+  const withoutAlarms = isSingleWithAlarms ? singleSchedule({ ...item, alarms: [] }, options.zone) : undefined
+  return withoutAlarms ?? schedule
 }
 
 /** For a series that has later alarms: the starts of the occurrences whose own have all passed, if there are any. */

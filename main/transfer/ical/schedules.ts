@@ -1,6 +1,6 @@
 // From a calendar item to the schedules of its reminders.
 import { DAY_MS, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../../shared/duration'
-import { msg } from '../../../shared/messages/text'
+import { msg, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import type { Schedule, ScheduleOf } from '../../../shared/schedule'
 import type { Property } from './components'
@@ -12,13 +12,13 @@ import {
   instantOf,
   NO_SHIFT,
   offsetsOf,
-  parseMoment,
+  parseTime,
   shifted,
   startOfDay,
   sumOf,
   wallIn,
   wallText,
-  type Moment,
+  type CalendarTime,
   type Shift,
 } from './times'
 
@@ -26,61 +26,71 @@ import {
 export const ALL_DAY_MS = 9 * HOUR_MS
 /** As many offsets as a recurrence takes. */
 const MAX_OFFSETS = 20
+/** Each check compiles the rule. */
+const MAX_CHECKED_EXCEPTIONS = 10
 
 /** The occurrences of a repeating item, each as a wall-clock time in its zone. All-day ones are midnights. */
 export interface Series {
-  start: Moment
+  start: CalendarTime
   rule?: string
   /** Further rules from the same start. */
   endlessRules?: string[]
   dates: number[]
-  exceptDates: Moment[]
+  exceptDates: CalendarTime[]
+}
+
+function timeOfDayOf({ wallMs }: CalendarTime): number {
+  return wallMs - startOfDay(wallMs)
 }
 
 /** The occurrence that an EXDATE or a RECURRENCE-ID names, in the terms of the series that starts at `start`. */
-export function occurrenceOf(start: Moment, named: Moment, readerZone: string): Moment {
+export function occurrenceOf(start: CalendarTime, named: CalendarTime, readerZone: string): CalendarTime {
   if (named.isDate) return named
-  if (!start.isDate) return { ...start, wallMs: wallIn(start.zone ?? readerZone, named) }
+  if (!start.isDate) {
+    // A floating series is at the same time on every clock, so a time that reads like it is meant as it reads.
+    const isAsWritten = start.zone === undefined && timeOfDayOf(named) === timeOfDayOf(start)
+    return { ...start, wallMs: isAsWritten ? named.wallMs : wallIn(start.zone ?? readerZone, named) }
+  }
   // Exchange names a day by its midnight in the organiser's zone, at times converted to UTC. The nearest one is meant.
   const isConverted = named.zone === 'UTC' && named.wallMs !== startOfDay(named.wallMs)
   const wallMs = isConverted ? wallIn(readerZone, named) + DAY_MS / 2 : named.wallMs
   return { wallMs: startOfDay(wallMs), isDate: true }
 }
 
-export function occurrenceText({ wallMs, isDate }: Moment): string {
+export function occurrenceText({ wallMs, isDate }: CalendarTime): string {
   return wallText(wallMs).slice(0, isDate ? 10 : undefined)
 }
 
 /** UNTIL becomes a wall-clock time like the start, since calendars write it as a date, in UTC or in neither. */
-function ruleOf(rule: Property, start: Moment, readerZone: string): string | undefined {
+function ruleOf(rule: Property, start: CalendarTime, readerZone: string): string | undefined {
   const parts = rule.values[0]!.toUpperCase().replace(/\s/g, '').split(';')
   // Some programs write COUNT=-1 or COUNT=0 for no count.
   const text = parts.filter((part) => part && !/^X-|^COUNT=(?:-1|0)$/.test(part)).join(';')
   const written = /(?<=UNTIL=)[^;]*/.exec(text)?.[0]
   if (written === undefined) return text
-  const until = parseMoment(written, rule)
+  const until = parseTime(written, rule)
   // An all-day series ends at its last day's midnight, or one second before the midnight after it.
   const isDayEnd = start.isDate && (until.wallMs + SECOND_MS) % MINUTE_MS === 0
   const last = occurrenceOf(start, isDayEnd ? { ...until, wallMs: until.wallMs + SECOND_MS } : until, readerZone)
   const lastMs = last.isDate ? last.wallMs + (isDayEnd ? 0 : DAY_MS) - SECOND_MS : last.wallMs
   // A series that was cut back to before its start has only its start.
   if (lastMs < start.wallMs) return undefined
+  if (!text.includes('COUNT=')) return text.replace(`UNTIL=${written}`, `UNTIL=${compactText(lastMs)}`)
   // With both a count and an end, which the format forbids, the earlier one holds.
-  const counted =
-    text.includes('COUNT=') &&
-    text
-      .split(';')
-      .filter((part) => !part.startsWith('UNTIL='))
-      .join(';')
-  if (counted && ruleTimetable(start.wallMs, counted).next(lastMs) === undefined) return counted
-  return counted
-    ? withUntil(text, compactText(lastMs))
-    : text.replace(`UNTIL=${written}`, `UNTIL=${compactText(lastMs)}`)
+  const counted = text
+    .split(';')
+    .filter((part) => !part.startsWith('UNTIL='))
+    .join(';')
+  const isCountEarlier = ruleTimetable(start.wallMs, counted).next(lastMs) === undefined
+  return isCountEarlier ? counted : withUntil(text, compactText(lastMs))
 }
 
-export function seriesOf({ start, rules, dates, exceptDates }: Item & { start: Moment }, readerZone: string): Series {
-  const timeMs = start.wallMs - startOfDay(start.wallMs)
-  const occurrence = (named: Moment): Moment => occurrenceOf(start, named, readerZone)
+export function seriesOf(
+  { start, rules, dates, exceptDates }: Item & { start: CalendarTime },
+  readerZone: string,
+): Series {
+  const timeMs = timeOfDayOf(start)
+  const occurrence = (named: CalendarTime): CalendarTime => occurrenceOf(start, named, readerZone)
   const combined = combinedRules(
     start.wallMs,
     rules.flatMap((property) => {
@@ -93,13 +103,27 @@ export function seriesOf({ start, rules, dates, exceptDates }: Item & { start: M
   return { ...combined, start, exceptDates: [...exceptDates.map(occurrence), ...ruledOut] }
 }
 
-export function hasOccurrence(series: Series, { wallMs, isDate }: Moment): boolean {
+export function hasOccurrence(series: Series, { wallMs, isDate }: CalendarTime): boolean {
   const { start, rule, endlessRules = [], dates, exceptDates } = series
   const untilMs = isDate ? wallMs + DAY_MS - 1 : wallMs
   const isRemoved = exceptDates.some((date) => date.wallMs === (date.isDate ? startOfDay(wallMs) : wallMs))
   const isAdded = dates.some((ms) => ms >= wallMs && ms <= untilMs)
   const gives = (each?: string): boolean => (ruleTimetable(start.wallMs, each).next(wallMs - 1) ?? Infinity) <= untilMs
   return !isRemoved && (isAdded || [rule, ...endlessRules].some(gives))
+}
+
+/** An exception at another time of day than the series was probably meant to remove that day, and does not. */
+export function notesOnExceptions(series: Series): Text[] {
+  const whole = { ...series, exceptDates: [] }
+  const atOtherTimes = series.exceptDates.filter((at) => !at.isDate && timeOfDayOf(at) !== timeOfDayOf(series.start))
+  const stray = atOtherTimes
+    .slice(-MAX_CHECKED_EXCEPTIONS)
+    .findLast(
+      (at) => !hasOccurrence(whole, at) && hasOccurrence(series, { wallMs: startOfDay(at.wallMs), isDate: true }),
+    )
+  if (!stray) return []
+  const time = wallText(stray.wallMs).slice(0, 16).replace('T', ' ')
+  return [msg('It leaves out {time}, which is none of its times, so it still reminds on that day.', { time })]
 }
 
 /** The part of a series from one of its occurrences up to, but without, a later one. */
@@ -136,7 +160,7 @@ export function repeatingSchedule(
   series: Series,
   item: Item,
   readerZone: string,
-  movedTo?: Moment,
+  movedTo?: CalendarTime,
 ): ScheduleOf<'recurrence'> {
   const { start } = series
   const toMs = movedTo ? wallIn(start.zone ?? readerZone, movedTo) : start.wallMs
@@ -161,9 +185,9 @@ export function repeatingSchedule(
   }
 }
 
-function listedSchedule(moments: Moment[], readerZone: string): Schedule | undefined {
-  const byInstant = new Map(moments.map((moment) => [instantOf(moment, readerZone), moment]))
-  const timeZone = moments.find(({ zone }) => zone && zone !== 'UTC')?.zone
+function listedSchedule(times: CalendarTime[], readerZone: string): Schedule | undefined {
+  const byInstant = new Map(times.map((time) => [instantOf(time, readerZone), time]))
+  const timeZone = times.find(({ zone }) => zone && zone !== 'UTC')?.zone
   const [first, ...later] = [...byInstant]
     .sort(([a], [b]) => a - b)
     .map(([instant, { wallMs, zone }]) => (zone === timeZone ? wallText(wallMs) : `${wallText(instant)}Z`))
@@ -173,7 +197,7 @@ function listedSchedule(moments: Moment[], readerZone: string): Schedule | undef
     : { kind: 'recurrence', start: first, dates: later, timeZone }
 }
 
-function ownTimes(alarms: Alarm[], readerZone: string): Moment[] {
+function ownTimes(alarms: Alarm[], readerZone: string): CalendarTime[] {
   return alarms.flatMap(({ from, shift }) => (typeof from === 'string' ? [] : shifted(from, shift, readerZone)))
 }
 
@@ -197,7 +221,7 @@ export function singleSchedule({ start, isTodo, length, alarms }: Item, readerZo
   )
   const realTime = isTodo && !alarms.some(({ from }) => from === 'start') ? 'end' : 'start'
   const { wallMs, zone } = bases[realTime]
-  const elapsedMs = (time: Moment): number => instantOf(time, readerZone) - instantOf(bases[realTime], readerZone)
+  const elapsedMs = (time: CalendarTime): number => instantOf(time, readerZone) - instantOf(bases[realTime], readerZone)
   const offsets = offsetsOf(
     alarms.map(({ from, shift }, index) => (from === realTime ? shift : { days: 0, ms: elapsedMs(times[index]!) })),
   )

@@ -1,12 +1,18 @@
 // The events and to-dos of a file, grouped by UID.
+import { say } from '../../../shared/messages/say'
 import { msg, type Text } from '../../../shared/messages/text'
-import { checkItemCount, invalidItem, type Reading } from '../reader'
+import { addTo, checkItemCount, invalidItem, type Groups, type Reading } from '../reader'
 import type { Component } from './components'
 import type { Source } from './event'
 import { titleOf } from './item'
 import { CalendarZones } from './zones'
 
-export const UNTITLED = msg('Untitled event')
+const UNTITLED = msg('Untitled event')
+
+/** The name of a component's reminder. The title of the event itself serves an override that has none. */
+export function reminderName(component: Component, main: Component | undefined): string {
+  return titleOf(component) ?? (main && titleOf(main)) ?? say(UNTITLED)
+}
 
 /** As much of a title as can be had from an item that may be flawed. */
 export function labelOf(component: Component): Text {
@@ -23,8 +29,8 @@ export function groupByUid(
   reading: Reading,
   zone: string,
   nowMs: number,
-): Map<string, Source[]> {
-  const groups = new Map<string, Source[]>()
+): Groups<string, Source> {
+  const groups: Groups<string, Source> = new Map()
   checkItemCount(calendars.reduce((sum, { children }) => sum + children.length, 0))
   for (const calendar of calendars) {
     const zones = new CalendarZones(calendar, zone, nowMs)
@@ -36,8 +42,7 @@ export function groupByUid(
         if (name === 'VEVENT' || name === 'VTODO') {
           const uid =
             component.text('UID') ?? ['SUMMARY', 'DTSTART', 'DUE'].map((each) => component.text(each)).join('\n')
-          const source = { component, zones, isWithdrawn }
-          if (!groups.get(uid)?.push(source)) groups.set(uid, [source])
+          addTo(groups, uid, { component, zones, isWithdrawn })
         } else
           reading.skipped.push({
             line,

@@ -10,7 +10,7 @@ import { flawAt } from '../reader'
 import type { Property } from './components'
 
 /** A time as a calendar writes it. With no zone it floats: it is read in the zone of whoever looks. */
-export interface Moment {
+export interface CalendarTime {
   /** The wall-clock time as if it were UTC. */
   wallMs: number
   zone?: string
@@ -42,7 +42,7 @@ export function startOfDay(wallMs: number): number {
 }
 
 /** Without its TZID, which is the caller's to look up. */
-export function parseMoment(text: string, property: Property): Moment {
+export function parseTime(text: string, property: Property): CalendarTime {
   try {
     const { localMs, offsetMs, dateOnly } = readDateTime(text.toUpperCase(), property.name)
     return offsetMs === undefined
@@ -94,23 +94,23 @@ export function offsetsOf(shifts: Shift[]): string[] {
   return [...new Set(shifts.toSorted((a, b) => (a.days - b.days) * DAY_MS + a.ms - b.ms).map(offsetText))]
 }
 
-export function instantOf({ wallMs, zone }: Moment, readerZone: string): number {
+export function instantOf({ wallMs, zone }: CalendarTime, readerZone: string): number {
   return toInstant(zone ?? readerZone, wallMs)
 }
 
-/** The moment on the clock of `zone`. A floating one reads the same on every clock. */
-export function wallIn(zone: string, moment: Moment): number {
-  return moment.zone === undefined || moment.zone === zone ? moment.wallMs : toLocal(zone, instantOf(moment, zone))
+/** The time on the clock of `zone`. A floating one reads the same on every clock. */
+export function wallIn(zone: string, time: CalendarTime): number {
+  return time.zone === undefined || time.zone === zone ? time.wallMs : toLocal(zone, instantOf(time, zone))
 }
 
-export function shifted(moment: Moment, { days, ms }: Shift, readerZone: string): Moment {
-  const wallMs = moment.wallMs + days * DAY_MS
-  if (ms === 0) return { wallMs, zone: moment.zone, isDate: false }
-  const zone = moment.zone ?? readerZone
+export function shifted(time: CalendarTime, { days, ms }: Shift, readerZone: string): CalendarTime {
+  const wallMs = time.wallMs + days * DAY_MS
+  if (ms === 0) return { wallMs, zone: time.zone, isDate: false }
+  const zone = time.zone ?? readerZone
   const instant = toInstant(zone, wallMs) + ms
   const localMs = toLocal(zone, instant)
   // The second pass of a repeated hour has no wall-clock time of its own.
   return toInstant(zone, localMs) === instant
-    ? { wallMs: localMs, zone: moment.zone, isDate: false }
+    ? { wallMs: localMs, zone: time.zone, isDate: false }
     : { wallMs: instant, zone: 'UTC', isDate: false }
 }

@@ -45,9 +45,8 @@ export function vtimezone(name: string, nowMs: number): string[] {
   const zone = zoneNamed(name)
   const fromMs = nowMs - YEAR_MS
   const changes = zone.transitions(fromMs, fromMs + YEARS * YEAR_MS)
-  const [forward, back] = [true, false].map((is) =>
-    yearly(changes.filter(({ beforeMs, afterMs }) => afterMs > beforeMs === is)),
-  )
+  const forward = yearly(changes.filter(({ beforeMs, afterMs }) => afterMs > beforeMs))
+  const back = yearly(changes.filter(({ beforeMs, afterMs }) => afterMs <= beforeMs))
   const offsetMs = zone.toLocal(fromMs) - fromMs
   const observances =
     forward && back

@@ -10,7 +10,7 @@ import { isZone, offsetsOfZone, zoneWithOffset } from '../fixed-zones'
 import { flawAt } from '../reader'
 import type { Component, Property } from './components'
 import { ruleTimetable } from './rules'
-import { parseMoment, wallIn, type Moment } from './times'
+import { parseTime, wallIn, type CalendarTime } from './times'
 
 interface Offset {
   atMs: number
@@ -63,7 +63,7 @@ function offsetMsOf(observance: Component, name: string): number {
 function onsetsOf(observance: Component, fromMs: number): Offset[] {
   const [beforeMs, offsetMs] = [offsetMsOf(observance, 'TZOFFSETFROM'), offsetMsOf(observance, 'TZOFFSETTO')]
   const listed = [...observance.all('DTSTART'), ...observance.all('RDATE')]
-  const walls = listed.flatMap((property) => property.values.map((text) => parseMoment(text, property).wallMs))
+  const walls = listed.flatMap((property) => property.values.map((text) => parseTime(text, property).wallMs))
   const rule = observance.text('RRULE')
   if (rule && walls[0] !== undefined) {
     const timetable = ruleTimetable(walls[0], rule)
@@ -189,9 +189,9 @@ export class CalendarZones {
   }
 
   /** Google writes times in UTC or with no zone, and means the calendar's own. A series then follows that zone's clock. */
-  inCalendarZone(moment: Moment, repeats: boolean): Moment {
+  inCalendarZone(time: CalendarTime, repeats: boolean): CalendarTime {
     const zone = this.calendarZone
-    return zone && (repeats || !moment.zone) ? { wallMs: wallIn(zone, moment), zone, isDate: false } : moment
+    return zone && (repeats || !time.zone) ? { wallMs: wallIn(zone, time), zone, isDate: false } : time
   }
 
   /** Says which zone was taken for a TZID that is neither a zone's name nor defined by the file. */
@@ -208,7 +208,7 @@ export class CalendarZones {
   }
 
   /** The wall-clock time in the zone of the TZID. Where no zone has its rules, they can still place a single time. */
-  place(wallMs: number, tzid: string, property: Property, repeats: boolean): Moment {
+  place(wallMs: number, tzid: string, property: Property, repeats: boolean): CalendarTime {
     const [definition, zone] = [this.definitions.get(tzid), this.zoneOf(tzid)]
     if (zone) return { wallMs, zone, isDate: false }
 

@@ -54,6 +54,13 @@ function nameOfCopy(name: string, takenNames: Set<string>): string {
   return importedName(name, attempt)
 }
 
+function whyDisabled({ file }: PlannedJob, replaced: StoredJob | undefined): Text {
+  if (replaced) return msg('It is disabled here, and stays so.')
+  return file.isSwitchedOff
+    ? msg('The original is switched off, so it stays disabled.')
+    : msg('It is disabled in the file.')
+}
+
 /** Whatever keeps the user from seeing all that they approve. */
 function notesOnCommands(job: JobInput): Text[] {
   return [
@@ -110,8 +117,7 @@ export function arrivalOf(
   ]
   if (isIncomplete)
     notes.push(msg("The file lacks a secret. Replace {mark} in the job's editor, then approve it.", { mark: LEFT_OUT }))
-  if (!isWanted && (!replaced || differs))
-    notes.push(replaced ? msg('It is disabled here, and stays so.') : msg('It is disabled in the file.'))
+  if (!isWanted && (!replaced || differs)) notes.push(whyDisabled(planned, replaced))
 
   const approval = !needsApproval ? undefined : unapproved ? 'needed' : 'given'
   if (choice === 'keep' || (replaced && !differs && approval !== 'given')) return { approval, notes }

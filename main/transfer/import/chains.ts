@@ -5,6 +5,7 @@ import { InvalidInput } from '../../../shared/problem'
 import { leadersOf } from '../../store/catalog/stored-job'
 import { newId } from '../../store/catalog/undo-steps'
 import { withLeaders } from '../leaders'
+import { addTo, type Groups } from '../reader'
 import type { PlannedJob } from './planned-job'
 
 const CIRCLE = msg('It waits for a chain of jobs in which one runs after itself.')
@@ -22,12 +23,8 @@ function linkByIds(plan: PlannedJob[], existing: Job[]): void {
   for (const { job } of plan) if (job) targets.set(job.name, idOf(job))
   for (const job of existing) targets.set(job.id, () => job.id)
   for (const { job, item } of plan) if (job && item.job?.id) targets.set(item.job.id, idOf(job))
-  for (const { job } of plan)
-    if (job)
-      Object.assign(
-        job,
-        withLeaders(job, (leader) => targets.get(leader)?.() ?? leader),
-      )
+  const idOfLeader = (leader: string): string => targets.get(leader)?.() ?? leader
+  for (const { job } of plan) if (job) Object.assign(job, withLeaders(job, idOfLeader))
 }
 
 /**
@@ -36,25 +33,23 @@ function linkByIds(plan: PlannedJob[], existing: Job[]): void {
  */
 function chainFaults(leaders: Map<string, string[]>): Map<string, Text | undefined> {
   const faults = new Map<string, Text | undefined>()
-  const followers = new Map<string, string[]>()
+  const followers: Groups<string, string> = new Map()
   const unsettledLeaders = new Map<string, number>()
   for (const [id, own] of leaders) {
     const known = own.filter((leader) => leaders.has(leader))
     unsettledLeaders.set(id, known.length)
-    for (const leader of known) if (!followers.get(leader)?.push(id)) followers.set(leader, [id])
+    for (const leader of known) addTo(followers, leader, id)
   }
   const ready = [...leaders.keys()].filter((id) => unsettledLeaders.get(id) === 0)
   for (const id of ready) {
-    faults.set(
-      id,
-      leaders
-        .get(id)!
-        .map((leader) => (leaders.has(leader) ? faults.get(leader) : missingLeader(leader)))
-        .find(Boolean),
-    )
+    const inherited = leaders
+      .get(id)
+      ?.map((leader) => (leaders.has(leader) ? faults.get(leader) : missingLeader(leader)))
+    faults.set(id, inherited?.find(Boolean))
     for (const follower of followers.get(id) ?? []) {
-      unsettledLeaders.set(follower, unsettledLeaders.get(follower)! - 1)
-      if (unsettledLeaders.get(follower) === 0) ready.push(follower)
+      const unsettled = (unsettledLeaders.get(follower) ?? 0) - 1
+      unsettledLeaders.set(follower, unsettled)
+      if (unsettled === 0) ready.push(follower)
     }
   }
   for (const id of leaders.keys()) if (!faults.has(id)) faults.set(id, CIRCLE)

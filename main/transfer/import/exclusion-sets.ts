@@ -1,5 +1,6 @@
 // The date sets of a file, beside those that exist.
 import { LIMITS } from '../../../shared/limits'
+import { t } from '../../../shared/messages/say'
 import { list, msg, type Text } from '../../../shared/messages/text'
 import type { ExclusionSet } from '../../../shared/schedule'
 import type { FieldChange } from '../../../shared/transfer'
@@ -24,10 +25,11 @@ function onlyIn(set: ExclusionSet, other: ExclusionSet): Text | undefined {
   return days.length > 0 ? list(days, 'commas') : undefined
 }
 
-/** "Tea (imported)", then "Tea (imported 2)". It is a stored name that later imports look for, so it is not translated. */
+/** "Tea (imported)", then "Tea (imported 2)". */
 export function importedName(name: string, attempt: number): string {
-  const suffix = ` (imported${attempt > 1 ? ` ${attempt}` : ''})`
-  return shortened(name, LIMITS.nameLength - suffix.length) + suffix
+  const marked = (name: string): string =>
+    attempt > 1 ? t('{name} (imported {attempt})', { name, attempt }) : t('{name} (imported)', { name })
+  return marked(shortened(name, LIMITS.nameLength - marked('-').length + 1))
 }
 
 /** A set of the file that differs from the one of its name replaces it if `mayReplace`, or else takes another name. */
@@ -38,12 +40,14 @@ export function mergeSets(
 ): MergedSets {
   const all = new Map(existing.map((set) => [set.name, set]))
   const taken = new Set(incoming.map((set) => set.name))
-  const [renamed, changes] = [new Map<string, string>(), new Map<string, FieldChange>()]
+  const renamed = new Map<string, string>()
+  const changes = new Map<string, FieldChange>()
   for (const set of incoming) {
     for (let attempt = 0; ; attempt++) {
       const name = attempt === 0 ? set.name : importedName(set.name, attempt)
       const old = all.get(name)
-      const [before, after] = old ? [onlyIn(old, set), onlyIn(set, old)] : []
+      const before = old && onlyIn(old, set)
+      const after = old && onlyIn(set, old)
       const differs = (before ?? after) !== undefined
       if ((differs && !mayReplace(name)) || (attempt > 0 && taken.has(name))) continue
       if (attempt > 0) renamed.set(set.name, name)

@@ -11,6 +11,7 @@ import { folderProblem } from '../../actions/script/causes'
 import { findProgram, programName } from '../../actions/script/program'
 import { settingOf } from '../../actions/script/setting'
 import { expandPath } from '../../system/paths'
+import type { PlannedJob } from './planned-job'
 
 export interface Missing {
   notes: Text[]
@@ -48,8 +49,9 @@ class Lookups {
   }
 }
 
-async function missingFor(job: JobInput | undefined, lookups: Lookups): Promise<Missing> {
-  const [notes, absentFolders]: [Text[], string[]] = [[], []]
+async function missingFor({ job, item }: PlannedJob, lookups: Lookups): Promise<Missing> {
+  const notes: Text[] = []
+  const absentFolders: string[] = []
   if (!job) return { notes, absentFolders }
   const { action } = job
   for (const { path, is } of actionKind(action).paths(action)) {
@@ -60,11 +62,12 @@ async function missingFor(job: JobInput | undefined, lookups: Lookups): Promise<
   }
   if ('command' in action) {
     const { shell } = action
-    const program = programName(action.command.replace(/^\s*\$(?:HOME|\{HOME\})\//, '~/'))
+    const programs = item.programs ?? [programName(action.command.replace(/^\s*\$(?:HOME|\{HOME\})\//, '~/'))]
     if (shell && !(await lookups.hasProgram(shell, action)))
       notes.push(msg('The shell {shell} was not found on this computer.', { shell }))
-    if (program && !(await lookups.hasProgram(program, action)))
-      notes.push(msg('The program {program} was not found on this computer.', { program: shortened(program, 200) }))
+    for (const program of new Set(programs))
+      if (program && !(await lookups.hasProgram(program, action)))
+        notes.push(msg('The program {program} was not found on this computer.', { program: shortened(program, 200) }))
   }
   const drives = knownDrives(job)
   for (const folder of drives) if (!(await lookups.exists(folder))) absentFolders.push(folder)
@@ -75,14 +78,19 @@ async function missingFor(job: JobInput | undefined, lookups: Lookups): Promise<
 }
 
 /** Once a path hangs, the jobs that are still to be checked are given up: the stuck calls leave no thread to ask with. */
-export async function findMissing(jobs: (JobInput | undefined)[]): Promise<Missing[]> {
+export async function findMissing(plan: PlannedJob[]): Promise<Map<PlannedJob, Missing>> {
   const lookups = new Lookups()
-  const found: (Missing | undefined)[] = []
-  for (let start = 0, isAnswering = true; start < jobs.length && isAnswering; start += JOBS_AT_ONCE) {
-    const checks = jobs
-      .slice(start, start + JOBS_AT_ONCE)
-      .map(async (job, index) => (found[start + index] = await missingFor(job, lookups)))
-    isAnswering = await Promise.race([Promise.all(checks).then(Boolean), sleep(ANSWER_LIMIT_MS, false, { ref: false })])
+  const found = new Map<PlannedJob, Missing>()
+  for (let start = 0; start < plan.length; start += JOBS_AT_ONCE) {
+    const batch = plan.slice(start, start + JOBS_AT_ONCE)
+    const checked = Promise.all(batch.map(async (planned) => found.set(planned, await missingFor(planned, lookups))))
+    const isInTime = await Promise.race([checked, sleep(ANSWER_LIMIT_MS, false, { ref: false })])
+    if (!isInTime) break
   }
-  return jobs.map((job, index) => found[index] ?? { notes: [UNCHECKED], absentFolders: job ? knownDrives(job) : [] })
+  return found
+}
+
+/** For a job that was given up. */
+export function unchecked(job: JobInput): Missing {
+  return { notes: [UNCHECKED], absentFolders: knownDrives(job) }
 }

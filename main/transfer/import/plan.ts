@@ -79,17 +79,53 @@ function useRenamedSets({ job }: PlannedJob, { renamed }: MergedSets): void {
   if (job && renamed.size > 0) Object.assign(job, mapSchedules(job, inSchedule))
 }
 
-export function planImport(readings: FileReading[], input: ImportInput): { plan: PlannedJob[]; sets: MergedSets } {
-  const { choices, onConflict, jobs, exclusionSets } = input
-  const fileSets = readings.flatMap((reading) => reading.exclusionSets ?? [])
+/** Pairs each item with the job here that it stands for, or else with one that it only resembles. */
+function paired(readings: FileReading[], input: ImportInput, source: string | undefined): PlannedJob[] {
+  const { choices, onConflict } = input
+  const jobs = input.jobs.filter(({ calendar }) => !calendar)
   const incoming = readings.flatMap(({ items, format, file }) =>
-    items.map((item) => ({ item, file, job: item.job, keys: FORMATS[format].reader.matchKeys })),
+    items.map((item) => ({ item, file, reader: FORMATS[format].reader })),
   )
-  const matches = matchJobs(incoming, jobs)
-  const plan = incoming.map(({ item, file }, index) => {
-    const choice = choices?.[index] ?? (matches[index] && onConflict) ?? 'replace'
-    return withJob({ item, file, choice, match: matches[index], changes: [], notes: [...item.notes] })
+  const sure = matchJobs(
+    incoming.map(({ item, reader }) => ({ job: item.job, keys: item.matchKeys ?? reader.matchKeys })),
+    jobs,
+  )
+  const taken = new Set(sure)
+  const likely = matchJobs(
+    incoming.map(({ item, reader }, index) => ({
+      job: item.job,
+      keys: sure[index] ? [] : (reader.likenessKeys ?? []),
+    })),
+    jobs.filter((stored) => !taken.has(stored)),
+  )
+  const isAccepted = ({ sources = [] }: StoredJob): boolean =>
+    onConflict !== undefined || (source !== undefined && sources.includes(source))
+
+  return incoming.map(({ item, file }, index) => {
+    const alike = likely[index]
+    const match = alike && isAccepted(alike) ? alike : sure[index]
+    const choice = choices?.[index] ?? (match && onConflict) ?? 'replace'
+    return withJob({
+      item,
+      file,
+      choice,
+      match,
+      similar: match ? undefined : alike,
+      changes: [],
+      notes: [...item.notes],
+    })
   })
+}
+
+/** `source` is the file's real path, if it has one. */
+export function planImport(
+  readings: FileReading[],
+  input: ImportInput,
+  source: string | undefined,
+): { plan: PlannedJob[]; sets: MergedSets } {
+  const { choices, jobs, exclusionSets } = input
+  const fileSets = readings.flatMap((reading) => reading.exclusionSets ?? [])
+  const plan = paired(readings, input, source)
   checkJobs(plan, mergeSets(exclusionSets, fileSets, () => true).all, input)
   const existing = jobs.map(({ job }) => job)
   for (const [each, cause] of linkChains(plan, existing)) refuse(each, cause)

@@ -12,6 +12,8 @@ export interface PlannedJob {
   choice: ImportChoice
   /** The job here that it stands for. */
   match?: StoredJob
+  /** With no match: a job here that it resembles, and leaves alone. */
+  similar?: StoredJob
   /** As it would be saved, with any secrets that the file holds. Absent when the item is invalid. */
   job?: JobInput
   timetable?: Timetable

@@ -6,7 +6,7 @@ import { msg, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import { hasTimes, type ExclusionSet } from '../../../shared/schedule'
 import { secretValuesIn, variablesOf } from '../../../shared/secrets'
-import type { ImportItem, ImportReport } from '../../../shared/transfer'
+import type { ImportItem, ImportReport, ListedJob } from '../../../shared/transfer'
 import { nextSlots } from '../../schedule/compile'
 import { describeSchedule } from '../../schedule/describe'
 import { setsOf, type StoredJob } from '../../store/catalog/stored-job'
@@ -17,15 +17,17 @@ import { distinct } from '../reader'
 import { arrivalOf, changesSchedule, type Arrival, type JobToSave } from './arrival'
 import { checkLeadersAreChosen } from './chains'
 import { noteOnSet, type MergedSets } from './exclusion-sets'
-import { findMissing } from './missing'
+import { findMissing, unchecked } from './missing'
 import { planImport, type ImportInput } from './plan'
 import type { PlannedJob } from './planned-job'
 import { readFiles, type FileReading } from './read'
-import { leftFile, linkedToFile, sourceOf } from './sync'
+import { leftFile, linkedToFile, sourceByName, sourceOf, type Leaving } from './sync'
 
 const DEFAULT_COUNT = 3
 /** Over all items, so that a long preview of a large file cannot fill the memory. */
 const MAX_PREVIEWED_SLOTS = 10 * LIMITS.jobs
+
+const NOTHING_LEFT: Leaving = { remove: [], save: [], notes: [] }
 
 export interface PreparedImport extends Omit<ImportReport, 'written'> {
   /** `index` is the job's place in `items`, if it is in the file. */
@@ -59,7 +61,7 @@ function itemOf(
   { save, approval, notes }: Arrival,
   slots: number[],
 ): ImportItem {
-  const { item, match, changes } = planned
+  const { item, match, similar, changes } = planned
   const { job } = masked(planned.job)
   const isOver = slots.length === 0 && schedulesOf(job).every(hasTimes)
   return {
@@ -71,6 +73,7 @@ function itemOf(
     notes: [...planned.notes, ...(isOver ? [noteOnPast(job)] : []), ...notes].map(maskedMessage),
     changes: changes.length > 0 ? changes : undefined,
     approval,
+    similarTo: similar && masked(similar.job).job.name,
   }
 }
 
@@ -112,18 +115,19 @@ async function arrivals(
   sets: MergedSets,
   input: ImportInput,
 ): Promise<{ item: ImportItem; save?: JobToSave }[]> {
-  const missing = await findMissing(plan.map(({ job }) => job))
+  const missing = await findMissing(plan)
   const jobs = [...input.jobs, ...plan].flatMap(({ job }) => job ?? [])
   const jobsById = new Map(jobs.map((job) => [job.id, job]))
   const nameOf = (id: string): string | undefined => (jobsById.has(id) ? masked(jobsById.get(id)!).job.name : undefined)
   const options = { approve: input.enable === true, takenNames: new Set(jobs.map(({ name }) => name)) }
   const count = Math.min(input.count ?? DEFAULT_COUNT, Math.floor(MAX_PREVIEWED_SLOTS / plan.length))
+  const hasSeveralFiles = Boolean(input.more?.length) || new Set(plan.map(({ file }) => file)).size > 1
 
-  return plan.map((planned, index) => {
+  return plan.map((planned) => {
     const { job, match, timetable } = planned
-    const file = input.more?.length ? planned.file.name : undefined
+    const file = hasSeveralFiles ? planned.file.name : undefined
     if (!job || !timetable) return { item: { ...invalidItemOf(planned), file } }
-    const arrival = arrivalOf({ ...planned, job }, missing[index]!, options)
+    const arrival = arrivalOf({ ...planned, job }, missing.get(planned) ?? unchecked(job), options)
     // An interval or a count that exists goes on from where it is.
     const context = match &&
       !changesSchedule(planned) && { ...scheduleContextOf(match, input), exclusionSets: sets.all }
@@ -136,30 +140,41 @@ async function arrivals(
   })
 }
 
-/** Reminders still to come from an earlier copy of a calendar, which says itself that they are gone. */
-function superseded(absent: StoredJob[], readings: FileReading[], input: ImportInput): StoredJob[] {
-  return absent
-    .filter(({ job }) => input.onConflict !== 'keep' && readings.some((reading) => reading.supersedes?.(job)))
-    .filter((stored) => jobTimetable(stored.job, scheduleContextOf(stored, input)).next(input.nowMs) !== undefined)
+function hasTimesLeft(stored: StoredJob, input: ImportInput): boolean {
+  if (!schedulesOf(stored.job).every(hasTimes)) return true
+  return jobTimetable(stored.job, scheduleContextOf(stored, input)).next(input.nowMs) !== undefined
+}
+
+function listed({ job }: StoredJob): ListedJob {
+  return { id: job.id, name: masked(job).job.name }
 }
 
 export async function prepareImport(input: ImportInput & { isPreview: boolean }): Promise<PreparedImport> {
-  const source = input.more?.length ? undefined : await sourceOf(input.path)
-  if (input.sync && source === undefined)
+  const isOneFile = !input.more?.length
+  const path = isOneFile ? await sourceOf(input.path) : undefined
+  if (input.sync && path === undefined)
     throw new InvalidInput(msg('To sync, give one file by its path. That is how its jobs are known the next time.'))
   const readings = readFiles(input, new Map(input.jobs.map((stored) => [stored.job.id, stored])))
-  const { plan, sets } = planImport(readings, input)
+  const { plan, sets } = planImport(readings, input, path)
   const arrived = await arrivals(plan, sets, input)
   const imported = arrived.flatMap(({ save }) => save?.job ?? [])
   if (!input.isPreview) checkLeadersAreChosen(plan, imported)
 
-  const matched = new Set(plan.map(({ match }) => match))
-  const absent = input.jobs.filter((stored) => !matched.has(stored))
+  const matched = new Set(plan.flatMap(({ match }) => match ?? []))
+  const unmatched = input.jobs.filter((stored) => !matched.has(stored))
+  // The file still has the events of these, and says itself that they are over or cancelled.
+  const settled = new Set(unmatched.filter(({ job }) => readings.some((reading) => reading.supersedes?.(job))))
+  const superseded = input.onConflict === 'keep' ? [] : [...settled].filter((stored) => hasTimesLeft(stored, input))
+
+  const source = path ?? (isOneFile && input.name ? sourceByName(input.name, [...matched, ...settled]) : undefined)
   // An invalid item may be any of the absent jobs, with a typing error.
   const isWhole = plan.every(({ job }) => job)
-  const left =
-    source && input.sync && isWhole ? await leftFile(absent, plan, source) : { remove: [], save: [], notes: [] }
-  const removed = [...new Set([...superseded(absent, readings, input), ...left.remove])]
+  const absent = unmatched.filter((stored) => !settled.has(stored))
+  const leaving = source && isWhole ? await leftFile(absent, plan, source) : NOTHING_LEFT
+  const left = input.sync ? leaving : NOTHING_LEFT
+  const offered = input.sync ? [] : leaving.remove.filter((stored) => hasTimesLeft(stored, input))
+  const chosen = new Set(input.remove)
+  const removed = [...superseded, ...left.remove, ...offered.filter(({ job }) => chosen.has(job.id))]
   const toSave = arrived.flatMap(({ save }, index) => {
     const linked = source ? linkedToFile(plan[index]!, save, source, input.sync === true) : save
     return linked ? { ...linked, index } : []
@@ -173,7 +188,8 @@ export async function prepareImport(input: ImportInput & { isPreview: boolean })
     format: readings[0]!.format,
     items: arrived.map(({ item }) => item),
     skipped: readings.flatMap(({ skipped }) => skipped).map((each) => ({ ...each, name: maskedMessage(each.name) })),
-    removed: removed.map(({ job }) => ({ id: job.id, name: masked(job).job.name })),
+    removed: removed.map(listed),
+    left: offered.filter(({ job }) => !chosen.has(job.id)).map(listed),
     exclusionSets: newSets.map(({ name }) => name),
     notes: [
       ...distinct(readings.flatMap(({ notes }) => notes)),

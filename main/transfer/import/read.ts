@@ -1,7 +1,7 @@
 // Reads the files of one import, each with the reader of its own format.
 import { list, msg } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
-import { checkImportSize, FORMAT_TRAITS, IMPORT_FORMATS } from '../../../shared/transfer'
+import { FORMAT_TRAITS, IMPORT_FORMATS } from '../../../shared/transfer'
 import type { ImportFile, ImportFormat, ImportRequest } from '../../../shared/transfer'
 import { compileSchedule } from '../../schedule/compile'
 import type { StoredJob } from '../../store/catalog/stored-job'
@@ -10,6 +10,7 @@ import { FORMATS } from '../formats'
 import { maskedMessage } from '../inline-secrets'
 import { scheduleContextOf, type Installation } from '../installation'
 import { checkItemCount, invalidItem, type Reading, type ReadOptions } from '../reader'
+import { unpacked } from './zip'
 
 export type FileReading = Reading & { format: ImportFormat; file: ImportFile }
 
@@ -50,8 +51,7 @@ export function readFiles(
   storedJobs: ReadonlyMap<string, StoredJob>,
 ): FileReading[] {
   const { base64, name, path, format, isSwitchedOff, more = [], zone, nowMs, home } = input
-  const files: ImportFile[] = [{ base64, name, path, format, isSwitchedOff }, ...more]
-  checkImportSize(files.reduce((sum, file) => sum + Buffer.byteLength(file.base64, 'base64'), 0))
+  const files = unpacked([{ base64, name, path, format, isSwitchedOff }, ...more])
   const options: Omit<ReadOptions, 'file'> = {
     zone,
     nowMs,
@@ -69,7 +69,7 @@ export function readFiles(
       itemCount += reading.items.length
       return reading
     } catch (error) {
-      if (more.length === 0) throw error
+      if (files.length === 1) throw error
       const items = [invalidItem(1, file.name ?? msg('Pasted text'), error)]
       return { items, skipped: [], notes: [], format: file.format ?? IMPORT_FORMATS[0]!, file }
     }

@@ -1,8 +1,13 @@
-// Which files each job came from, so that `import --sync` can remove the jobs that have left a file, and no others.
+// Which files each job came from, so that a later import can remove the jobs that have left a file, and no others.
+//
+// A source is a file's real path. The window knows only a file's name, and many files share one, so there the source is
+// a made-up folder and that name.
 import { realpath, stat } from 'node:fs/promises'
+import { basename, isAbsolute } from 'node:path'
 import { msg, type Text } from '../../../shared/messages/text'
 import type { StoredJob } from '../../store/catalog/stored-job'
-import { ifMissing } from '../../system/files'
+import { newId } from '../../store/catalog/undo-steps'
+import { hasCode } from '../../system/files'
 import { isMeantToRun } from '../installation'
 import type { JobToSave } from './arrival'
 import type { PlannedJob } from './planned-job'
@@ -10,6 +15,17 @@ import type { PlannedJob } from './planned-job'
 /** A dotfile is often reached through a link, so a file is known by its real path. */
 export function sourceOf(path: string | undefined): Promise<string | undefined> {
   return path === undefined ? Promise.resolve(undefined) : realpath(path).catch(() => path)
+}
+
+/** "work.ics" for "work (2).ics", which is what a browser calls a later download. */
+function firstName(source: string): string {
+  return basename(source).replace(/ ?\(\d+\)(?=\.\w+$)/, '')
+}
+
+/** For a file with no path: the source of that name that some of its jobs came from, or else a new one. */
+export function sourceByName(name: string, held: StoredJob[]): string {
+  const earlier = held.flatMap(({ sources = [] }) => sources).find((source) => firstName(source) === firstName(name))
+  return earlier ?? `${newId()}/${firstName(name)}`
 }
 
 /** Saves the job as it is, but for the files that it came from. */
@@ -33,17 +49,17 @@ export function linkedToFile(
 /** The files of these jobs that were moved or deleted since. One that cannot be looked at may still be there. */
 async function goneFiles(jobs: StoredJob[]): Promise<Set<string>> {
   const gone = new Set<string>()
-  for (const path of new Set(jobs.flatMap(({ sources = [] }) => sources)))
-    if (
-      await stat(path)
-        .then(() => false, ifMissing(true))
-        .catch(() => false)
+  for (const path of new Set(jobs.flatMap(({ sources = [] }) => sources))) {
+    const isGone = await stat(path).then(
+      () => false,
+      (error: unknown) => hasCode(error, 'ENOENT', 'ENOTDIR'),
     )
-      gone.add(path)
+    if (isGone && isAbsolute(path)) gone.add(path)
+  }
   return gone
 }
 
-interface Leaving {
+export interface Leaving {
   remove: StoredJob[]
   save: JobToSave[]
   notes: Text[]
@@ -53,7 +69,8 @@ interface Leaving {
 export async function leftFile(absent: StoredJob[], plan: PlannedJob[], source: string): Promise<Leaving> {
   const gone = await goneFiles(absent)
   const left = absent.filter(({ sources }) => sources?.includes(source))
-  const others = ({ sources = [] }: StoredJob): string[] => sources.filter((each) => each !== source && !gone.has(each))
+  const others = ({ sources = [] }: StoredJob): string[] =>
+    sources.filter((each) => each !== source && isAbsolute(each) && !gone.has(each))
   // A file that is gone, and held jobs of this one, is probably this one under its old name. That is too little to remove by.
   const oldNames = new Set(plan.flatMap(({ match }) => match?.sources ?? []).filter((each) => gone.has(each)))
   const notes = [...oldNames].flatMap((file) => {

@@ -8,9 +8,9 @@ import { instantOf, readDateTime } from '../../schedule/date-time'
 import { checkExclusionSet } from '../../schedule/exclusions'
 import { zoneNamed } from '../../schedule/zones/zone'
 import { decoded } from '../file'
+import { alikeIn } from '../likeness'
 import {
   byId,
-  byName,
   checkItemCount,
   invalidItem,
   type FileItem,
@@ -21,6 +21,8 @@ import {
 import { homeMover } from './home'
 import { parseJson, type Document } from './json'
 import { exportedJobSchema, JOB_SET_VERSION, jobSetSchema, type ExportedJob, type JobSet } from './schema'
+
+const byName = alikeIn('name')
 
 type JsonObject = Record<string, unknown>
 
@@ -105,7 +107,10 @@ function read(bytes: Buffer, { home, zone }: ReadOptions): Reading {
       if (!isObject(raw)) throw new InvalidInput(msg('A job is an object with "name", "schedule" and "action".'))
       return withPlace(document, raw, () => {
         const { progress, ...job } = validate(exportedJobSchema, raw)
-        return { line, name: job.name, job, notes: [], progress: progressOf(progress, zone), explain, ...move?.(job) }
+        // A job that is written with no id is known by its name.
+        const matchKeys = job.id === undefined ? [byId, byName] : undefined
+        const item = { line, name: job.name, job, notes: [], progress: progressOf(progress, zone), matchKeys, explain }
+        return { ...item, ...move?.(job) }
       })
     } catch (error) {
       const name = isObject(raw) && typeof raw.name === 'string' && shortened(raw.name.trim(), 100)
@@ -118,5 +123,6 @@ function read(bytes: Buffer, { home, zone }: ReadOptions): Reading {
 export const jobSetReader: Reader = {
   recognises: (start) => /^(?:\{|\[(?!\w+\])|\/[/*])/.test(start),
   read,
-  matchKeys: [byId, byName],
+  matchKeys: [byId, alikeIn('name', 'times', 'work')],
+  likenessKeys: [byName],
 }

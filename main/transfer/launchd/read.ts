@@ -12,14 +12,16 @@ import type { Schedule } from '../../../shared/schedule'
 import type { ImportFile } from '../../../shared/transfer'
 import { validate } from '../../../shared/validate'
 import { ifMissing } from '../../system/files'
+import { outputOf } from '../../system/programs'
 import { decoded } from '../file'
-import { byId, invalidItem, type FileItem, type Reader, type Reading, type ReadOptions } from '../reader'
+import { invalidItem, type FileItem, type Reader, type Reading, type ReadOptions } from '../reader'
 import { namesIn } from '../services/folders'
 import {
   checkServiceFileSize,
   durationOf,
   INTERVAL_KEEPS_COUNTING,
   runsAsOther,
+  SERVICE_MATCHING,
   serviceItem,
   serviceReading,
   switchOffWith,
@@ -83,9 +85,17 @@ function isBinary(bytes: Buffer): boolean {
   return bytes.toString('latin1', 0, 6) === 'bplist'
 }
 
+/** macOS skips comments and all that lies around the list without checking them, where an XML parser refuses flaws. */
+function listIn(text: string): string {
+  const withoutComments = text.replace(/(<!\[CDATA\[[^]*?(?:\]\]>|$))|<!--[^]*?(?:-->|$)/g, '$1')
+  const start = withoutComments.indexOf('>', withoutComments.indexOf('<plist')) + 1
+  const end = withoutComments.lastIndexOf('</plist')
+  return end < start ? '' : `<plist>${withoutComments.slice(start, end)}</plist>`
+}
+
 function parse(bytes: Buffer): Record<string, unknown> {
   checkServiceFileSize(bytes)
-  const source = isBinary(bytes) ? bytes : decoded(bytes).trimStart()
+  const source = isBinary(bytes) ? bytes : listIn(decoded(bytes))
   let value: unknown
   try {
     value = typeof source === 'string' ? plist.parse(source) : plist.parseBinary(source)
@@ -97,22 +107,20 @@ function parse(bytes: Buffer): Record<string, unknown> {
   throw new InvalidInput(msg('This property list is no launchd job: it has neither Program nor ProgramArguments.'))
 }
 
-function commandOf(agent: Agent): string {
-  const {
-    Program,
-    ProgramArguments,
-    StandardInPath: input,
-    StandardOutPath: output,
-    StandardErrorPath: errors,
-    Umask,
-  } = agent
-  // With Program, the first argument is only the name that the program is told it has.
+/** With Program, the first argument is only the name that the program is told it has. */
+function wordsOf({ Program, ProgramArguments }: Agent): string[] {
   const words = Program === undefined ? ProgramArguments : [Program, ...ProgramArguments.slice(1)]
   if (!words[0]) throw new InvalidInput(msg('It names no program.'))
+  return words
+}
+
+function commandOf(agent: Agent): string {
+  const { StandardInPath: input, StandardOutPath: output, StandardErrorPath: errors, Umask } = agent
+  const errorStream = errors && (errors === output ? '2>&1' : `2>>${quoted(errors)}`)
   return [
     ...(Umask === undefined ? [] : [`umask ${quoted(typeof Umask === 'number' ? Umask.toString(8) : Umask)}`]),
-    ...redirection([input && `<${quoted(input)}`, output && `>>${quoted(output)}`, errors && `2>>${quoted(errors)}`]),
-    commandLine(words),
+    ...redirection([input && `<${quoted(input)}`, output && `>>${quoted(output)}`, errorStream]),
+    commandLine(wordsOf(agent)),
   ].join(' && ')
 }
 
@@ -164,6 +172,7 @@ function readAgent(raw: Record<string, unknown>, { file, home }: ReadOptions): F
       msg('Nothing in the file starts it at a time or an event that Tickwheel has, so it runs only by hand.'),
     UserName !== undefined && UserName !== userInfo().username && runsAsOther(UserName),
     Label !== undefined &&
+      !file.isSwitchedOff &&
       switchOffWith(`launchctl unload -w ${quoted(file.path ?? `${home}/Library/LaunchAgents/${Label}.plist`)}`),
   ].filter((note) => note !== false)
   return serviceItem(1, {
@@ -171,7 +180,7 @@ function readAgent(raw: Record<string, unknown>, { file, home }: ReadOptions): F
     schedules,
     fields: {
       name,
-      enabled: agent.Disabled ? false : undefined,
+      enabled: (file.isSwitchedOff ?? agent.Disabled) ? false : undefined,
       action: {
         kind: 'script',
         command: commandOf(agent),
@@ -182,6 +191,7 @@ function readAgent(raw: Record<string, unknown>, { file, home }: ReadOptions): F
       // launchd makes up for a calendar time that passed during sleep, but not for an interval.
       missed: StartInterval && StartCalendarInterval.length === 0 ? 'skip' : 'once',
     },
+    programs: wordsOf(agent).slice(0, 1),
     dropped: [
       ...Object.keys(raw).filter((key) => !(key in agentSchema.entries)),
       ...variables.filter(([, value]) => typeof value !== 'string').map(([key]) => `EnvironmentVariables.${key}`),
@@ -204,15 +214,35 @@ function read(bytes: Buffer, options: ReadOptions): Reading {
   }
 }
 
+/** By label, whether the agent is switched off. launchd keeps this outside the files, and it wins over their Disabled. */
+async function overrides(): Promise<Map<string | undefined, boolean>> {
+  const listing = await outputOf(['launchctl', ['print-disabled', `gui/${userInfo().uid}`]]).catch(ifMissing(''))
+  const lines = listing.matchAll(/^\s*"(.+)" => (\w+)/gm)
+  return new Map(Array.from(lines, ([, label, state]) => [label, state === 'disabled' || state === 'true']))
+}
+
+/** A file that cannot be read has none. Its import says why. */
+function labelIn(bytes: Buffer): string | undefined {
+  try {
+    return validate(text, parse(bytes).Label)
+  } catch {
+    return undefined
+  }
+}
+
 /** The user's own agents, but for the one that runs Tickwheel. */
 async function findAgents(home: string): Promise<ImportFile[]> {
   const folder = join(home, 'Library/LaunchAgents')
+  const names = (await namesIn(folder)).filter((name) => name.endsWith('.plist') && !/tickwheel/i.test(name))
+  if (names.length === 0) return []
+  const switchedOff = await overrides()
   const files: ImportFile[] = []
-  for (const name of (await namesIn(folder)).filter((each) => each.endsWith('.plist') && !/tickwheel/i.test(each))) {
+  for (const name of names) {
     const path = join(folder, name)
     // A link to an agent that was uninstalled is common, and is nothing to report.
-    const base64 = await readFile(path, 'base64').catch(ifMissing(''))
-    if (base64) files.push({ base64, name, path })
+    const bytes = await readFile(path).catch(ifMissing(undefined))
+    if (bytes?.length)
+      files.push({ base64: bytes.toString('base64'), name, path, isSwitchedOff: switchedOff.get(labelIn(bytes)) })
   }
   return files
 }
@@ -221,6 +251,6 @@ export const launchdReader: Reader = {
   recognises: (start) => start.startsWith('bplist') || (start.startsWith('<') && /<plist[\s>]/.test(start)),
   isBinary,
   read,
-  matchKeys: [byId],
+  ...SERVICE_MATCHING,
   findInstalled: findAgents,
 }

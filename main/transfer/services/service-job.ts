@@ -9,7 +9,8 @@ import type { Schedule } from '../../../shared/schedule'
 import { unsetSecrets, variablesOf } from '../../../shared/secrets'
 import { validate } from '../../../shared/validate'
 import { shortened } from '../../../shared/words'
-import { distinct, type FileItem, type Reading } from '../reader'
+import { alikeIn } from '../likeness'
+import { byId, distinct, type FileItem, type Reader, type Reading } from '../reader'
 
 /** Real files of these formats have a few kilobytes, and their parsers need many times a file's size. */
 const MAX_BYTES = 5 * 1024 * 1024
@@ -21,12 +22,19 @@ export function checkServiceFileSize(bytes: Buffer): void {
     )
 }
 
+/** Pasted text may lack the name that the id comes from, so a job that does the same at the same times is found too. */
+export const SERVICE_MATCHING: Pick<Reader, 'matchKeys' | 'likenessKeys'> = {
+  matchKeys: [byId, alikeIn('times', 'work')],
+  likenessKeys: [alikeIn('name', 'work')],
+}
+
 interface ServiceJob {
   /** Names the job in its own scheduler, and so finds it again in a later import. */
   key: string
   schedules: Schedule[]
   /** A key that is given as `undefined` is cleared when the job is imported again. Others keep what was set here. */
   fields: Omit<JobInput, 'schedule'>
+  programs?: string[]
   /** The names of the settings that are not carried over. */
   dropped: string[]
   notes: Text[]
@@ -76,7 +84,7 @@ function updated(existing: Job, job: JobInput, { fields }: ServiceJob): JobInput
 }
 
 export function serviceItem(line: number, found: ServiceJob): FileItem {
-  const { key, schedules, fields, dropped, notes } = found
+  const { key, schedules, fields, programs, dropped, notes } = found
   const [schedule = { kind: 'manual' }, ...also] = distinct(schedules)
   const job = validate(jobSchema, {
     ...fields,
@@ -93,6 +101,7 @@ export function serviceItem(line: number, found: ServiceJob): FileItem {
     line,
     name: job.name,
     job,
+    programs,
     notes: [...distinct(notes), ...(dropped.length > 0 ? [msg('Not carried over: {settings}.', { settings })] : [])],
     mergeInto: (existing) => updated(existing, job, found),
   }

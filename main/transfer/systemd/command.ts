@@ -12,6 +12,7 @@ export interface CommandContext {
 
 export interface Command {
   text: string
+  program: string
   /** It leaves the splitting of a variable to the shell, which must then not expand `*`. */
   splitsVariable: boolean
   /** Prefixes that have no counterpart here. */
@@ -42,11 +43,11 @@ function readCommand([first = '', ...rest]: string[], { specifiers, env }: Comma
   // With @, the next word is only the name that the program is told it has.
   const words = rest.slice(prefixes.includes('@') ? 1 : 0).map(specifiers)
   const isLiteral = prefixes.includes(':')
-  const line = [commandLine([program]), ...words.map((word) => (isLiteral ? quoted(word) : shellWord(word, env)))].join(
-    ' ',
-  )
+  const args = words.map((word) => (isLiteral ? quoted(word) : shellWord(word, env)))
+  const line = [commandLine([program]), ...args].join(' ')
   return {
     text: prefixes.includes('-') ? `{ ${line} || true; }` : line,
+    program,
     splitsVariable: !isLiteral && words.some((word) => WHOLE_VARIABLE.test(word)),
     droppedPrefixes: [...prefixes].filter((sign) => '@+!|'.includes(sign)),
   }

@@ -32,7 +32,8 @@ export function unitsIn(bytes: Buffer, fileName: string | undefined): UnitText[]
   const starts: { name?: string; index: number }[] = [
     { name: /\.(?:timer|service|path)$/.test(fileName ?? '') ? fileName : undefined, index: 0 },
   ]
-  let [hasSection, hasBody] = [false, false]
+  let hasSection = false
+  let hasBody = false
   for (const [index, line] of lines.entries()) {
     const name = HEADER.exec(line)?.[1]
     const section = /^\s*\[(Unit|Timer|Path|Service)\]\s*$/.exec(line)?.[1]

@@ -3,8 +3,8 @@ import { msg, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import type { ImportFile } from '../../../shared/transfer'
 import { maskedText } from '../inline-secrets'
-import { byId, invalidItem, type FileItem, type Reader, type Reading, type ReadOptions } from '../reader'
-import { serviceItem, serviceReading, switchOffWith } from '../services/service-job'
+import { invalidItem, type FileItem, type Reader, type Reading, type ReadOptions } from '../reader'
+import { SERVICE_MATCHING, serviceItem, serviceReading, switchOffWith } from '../services/service-job'
 import { quoted } from '../services/shell-words'
 import { dropIns, findUnits, namesFor, unitBeside, unitsIn, type UnitText } from './files'
 import { readService } from './service'
@@ -77,6 +77,7 @@ function readTrigger(text: UnitText, units: UnitText[], options: ReadOptions): F
     key: `systemd ${text.name ?? name}`,
     schedules,
     fields: { name, enabled: file.isSwitchedOff ? false : undefined, missed, ...run.fields },
+    programs: run.programs,
     dropped: [...unit.dropped(), ...run.dropped],
     notes: [...notes, ...run.notes, ...howToSwitchOff(text.name, file)],
   })
@@ -100,6 +101,6 @@ function read(bytes: Buffer, options: ReadOptions): Reading {
 export const systemdReader: Reader = {
   recognises: (start) => /^[ \t]*\[(?:Unit|Timer|Path|Service)\][ \t]*$/m.test(start),
   read,
-  matchKeys: [byId],
+  ...SERVICE_MATCHING,
   findInstalled: findUnits,
 }

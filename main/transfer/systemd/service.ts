@@ -5,7 +5,7 @@ import type { JobInput } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import { durationOf, runsAsOther, unlessEmpty } from '../services/service-job'
-import { quoted, redirection } from '../services/shell-words'
+import { globWord, quoted, redirection } from '../services/shell-words'
 import { readCommands, type Command, type CommandContext } from './command'
 import { loadingOf } from './environment-file'
 import { readSetting, type Unit } from './unit'
@@ -15,13 +15,18 @@ import { readBoolean, readTimeSpan, readWords, type Specifiers } from './values'
 const START_LIMIT = 5
 
 /** The conditions on a path that a shell can test. */
-const PATH_TESTS = {
-  PathExists: 'test -e',
-  PathIsDirectory: 'test -d',
-  PathIsSymbolicLink: 'test -L',
-  PathIsMountPoint: 'mountpoint -q',
-  FileNotEmpty: 'test -s',
-  FileIsExecutable: 'test -x',
+const PATH_TESTS: Record<string, (path: string) => string> = {
+  PathExists: (path) => `test -e ${quoted(path)}`,
+  PathExistsGlob: (pattern) => `(set -- ${globWord(pattern)}; test -e "$1")`,
+  PathIsDirectory: (path) => `test -d ${quoted(path)}`,
+  PathIsSymbolicLink: (path) => `test -L ${quoted(path)}`,
+  PathIsSocket: (path) => `test -S ${quoted(path)}`,
+  PathIsMountPoint: (path) => `mountpoint -q ${quoted(path)}`,
+  PathIsReadWrite: (path) => `findmnt -O rw -T ${quoted(path)}`,
+  PathIsEncrypted: (path) => `lsblk -sno TYPE "$(findmnt -nvo SOURCE -T ${quoted(path)})" | grep -q crypt`,
+  DirectoryNotEmpty: (path) => `test -n "$(ls -A ${quoted(`${path}/`)})"`,
+  FileNotEmpty: (path) => `test -s ${quoted(path)}`,
+  FileIsExecutable: (path) => `test -x ${quoted(path)}`,
 }
 
 function environmentOf(unit: Unit, specifiers: Specifiers): Map<string, string> {
@@ -59,15 +64,18 @@ function streamsOf(unit: Unit, specifiers: Specifiers): string[] {
   }
   const output = target('StandardOutput', { append: '>>', truncate: '>', file: '1<>' })
   const errors = target('StandardError', { append: '2>>', truncate: '2>', file: '2<>' })
-  return redirection([target('StandardInput', { file: '<' }), output, errors ?? (output && '2>&1')])
+  // systemd opens a file that both streams name once. Opened twice, each would write over the other.
+  const errorsGoTo = unit.all('Service', 'StandardError').at(-1)?.value ?? 'inherit'
+  const isShared = errorsGoTo === 'inherit' || errorsGoTo === unit.all('Service', 'StandardOutput').at(-1)?.value
+  return redirection([target('StandardInput', { file: '<' }), output, output && isShared ? '2>&1' : errors])
 }
 
 /** A test that starts with | is one of several of which any may hold. */
 function pathTests(unit: Unit, specifiers: Specifiers): string[] {
   const tests = Object.entries(PATH_TESTS).flatMap(([name, test]) =>
     unit.all('Unit', `Condition${name}`, `Assert${name}`).map((setting) => {
-      const [, anyOf, not, path] = /^(\|?)\s*(!?)\s*([^]*)$/.exec(readSetting(setting, specifiers))!
-      return { isAlternative: anyOf !== '', text: `${not && '! '}${test} ${quoted(path!)}` }
+      const [, anyOf, not, path = ''] = /^(\|?)\s*(!?)\s*([^]*)$/.exec(readSetting(setting, specifiers)) ?? []
+      return { isAlternative: anyOf === '|', text: not ? `! ${test(path)}` : test(path) }
     }),
   )
   const alternatives = tests.filter(({ isAlternative }) => isAlternative).map(({ text }) => text)
@@ -118,7 +126,7 @@ type ServiceFields = Pick<JobInput, 'action' | 'conditions' | 'retry' | 'timeout
 export function readService(
   unit: Unit,
   specifiers: Specifiers,
-): { fields: ServiceFields; dropped: string[]; notes: Text[] } {
+): { fields: ServiceFields; programs: string[]; dropped: string[]; notes: Text[] } {
   const env = environmentOf(unit, specifiers)
   const context = { specifiers, env }
   if (unit.all('Service', 'ExecStart').length === 0) throw new InvalidInput(msg('Its service has no ExecStart.'))
@@ -158,9 +166,17 @@ export function readService(
     user !== undefined && user !== userInfo().username && runsAsOther(user),
     files.length > 0 &&
       msg('A shell now reads its EnvironmentFile, so a value there needs quotes if it has blanks or a $.'),
+    fields.retry !== undefined &&
+      msg(
+        'systemd may restart it without end. Here a failed run gets {times, plural, one {# more try} other {# more tries}}.',
+        {
+          times: fields.retry.times,
+        },
+      ),
     (check !== '' || fields.conditions?.mainsPower === true) &&
       msg('Where a condition does not hold, systemd skips the run. Here the run waits for it.'),
   ].filter((note) => note !== false)
   const prefixes = [...commands, ...checks].flatMap(({ droppedPrefixes }) => droppedPrefixes)
-  return { fields, dropped: prefixes.map((sign) => `ExecStart=${sign}`), notes }
+  const programs = [...checks, ...commands].map(({ program }) => program)
+  return { fields, programs, dropped: prefixes.map((sign) => `ExecStart=${sign}`), notes }
 }

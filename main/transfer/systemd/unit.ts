@@ -16,7 +16,9 @@ const IGNORED_SECTION = /^(?:Install$|X-)/
 /** A line that is no setting is refused. systemd only warns, but it is most often a command that lost its backslash. */
 export function parseUnit(text: string, firstLine: number = 1): Setting[] {
   const settings: Setting[] = []
-  let [section, joined, line] = ['', '', firstLine]
+  let section = ''
+  let joined = ''
+  let line = firstLine
   for (const [index, written] of [...linesOf(text), ''].entries()) {
     if (/^\s*[#;]/.test(written)) continue
     if (joined === '') line = firstLine + index

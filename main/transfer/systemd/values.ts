@@ -64,13 +64,16 @@ function unescaped(text: string): string {
 /** Splits at blanks outside quotes. `raw` is the word as it is written. */
 export function readWords(value: string): { word: string; raw: string }[] {
   const words: { word: string; raw: string }[] = []
-  let [start, quote, text] = [-1, '', '']
+  let start = -1
+  let quote = ''
+  let text = ''
   for (let at = 0; at <= value.length; at++) {
     const sign = value[at]
     if (sign === undefined && quote) throw new InvalidInput(msg('A quote is never closed.'))
     if (sign === undefined || (!quote && /[ \t]/.test(sign))) {
       if (start >= 0) words.push({ word: unescaped(text), raw: value.slice(start, at) })
-      ;[start, text] = [-1, '']
+      start = -1
+      text = ''
       continue
     }
     if (start < 0) start = at

@@ -2,23 +2,15 @@
 import { actionKind } from '../../../shared/action'
 import { HOUR_MS, MINUTE_MS } from '../../../shared/duration'
 import type { JobInput } from '../../../shared/job'
-import { LIMITS } from '../../../shared/limits'
 import { msg, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import { decoded } from '../file'
-import {
-  byId,
-  checkItemCount,
-  invalidItem,
-  type FileItem,
-  type Reader,
-  type Reading,
-  type ReadOptions,
-} from '../reader'
+import { checkItemCount, invalidItem, type FileItem, type Reader, type Reading, type ReadOptions } from '../reader'
 import {
   checkServiceFileSize,
   durationOf,
   runsAsOther,
+  SERVICE_MATCHING,
   serviceItem,
   serviceReading,
   switchOffWith,
@@ -54,22 +46,26 @@ const USUAL = {
 function policiesOf(settings: XmlNode): Partial<JobInput> {
   const policy = settings.child('MultipleInstancesPolicy')
   if (policy && !OVERLAP.has(policy.value)) throw policy.flaw(msg('Windows does not know this value.'))
-  const restart = settings.child('RestartOnFailure')
-  const delay = durationOf(restart?.duration('Interval'))
-  const times = Math.min(restart?.child('Count')?.number(0, 1e6) ?? 0, LIMITS.retries)
   const needsIdle = settings.flag('RunOnlyIfIdle', false)
   if (!needsIdle) void settings.text('IdleSettings')
   return {
     missed: settings.flag('StartWhenAvailable', false) ? 'once' : 'skip',
     overlap: OVERLAP.get(policy?.value ?? 'IgnoreNew'),
-    timeout: durationOf(settings.duration('ExecutionTimeLimit') ?? 72 * HOUR_MS),
-    retry: times > 0 ? { times, delay, factor: 1, maxDelay: delay } : undefined,
     conditions: unlessEmpty({
       mainsPower: settings.flag('DisallowStartIfOnBatteries', true) || undefined,
       network: settings.flag('RunOnlyIfNetworkAvailable', false) || undefined,
       idleFor: needsIdle ? durationOf(settings.duration('IdleSettings', 'Duration') ?? 10 * MINUTE_MS) : undefined,
     }),
   }
+}
+
+/** How long a run may take under each trigger that is on, or by hand where there is none. The shorter limit holds. */
+function timeLimitsOf(settings: XmlNode, triggers: XmlNode[]): number[] {
+  // Zero stands for no limit.
+  const ofTask = (settings.duration('ExecutionTimeLimit') ?? 72 * HOUR_MS) || Infinity
+  const active = triggers.filter((trigger) => trigger.flag('Enabled', true))
+  const limits = active.map((trigger) => Math.min(ofTask, trigger.duration('ExecutionTimeLimit') || Infinity))
+  return limits.length > 0 ? [...new Set(limits)] : [ofTask]
 }
 
 function notesOnAccount(principal: XmlNode | undefined): Text[] {
@@ -87,10 +83,18 @@ function notesOnAccount(principal: XmlNode | undefined): Text[] {
 /** `path` is the task's full name, such as \Backups\Nightly. */
 function readTask(task: XmlNode, line: number, path: string | undefined, { nowMs }: ReadOptions): FileItem {
   const notes: Text[] = []
-  const schedules = (task.child('Triggers')?.children ?? []).flatMap((each) => schedulesOfTrigger(each, nowMs, notes))
+  const triggers = task.child('Triggers')?.children ?? []
+  const schedules = triggers.flatMap((each) => schedulesOfTrigger(each, nowMs, notes))
   const action = actionOf(task.child('Actions')?.children ?? [])
   const settings = task.child('Settings') ?? XmlNode.parse('<Settings/>', 1)
   const { missed, ...policies } = policiesOf(settings)
+  const limitsMs = timeLimitsOf(settings, triggers)
+  const timeout = durationOf(limitsMs.reduce((a, b) => Math.max(a, b)))
+  if (limitsMs.length > 1) notes.push(msg('Its triggers have different time limits. Here the longest holds for all.'))
+  if (settings.text('RestartOnFailure'))
+    notes.push(
+      msg('Windows restarts it only if it cannot be started, never for its exit status. Here it is not retried.'),
+    )
   const description = task.text('RegistrationInfo', 'Description')
   const name =
     path?.split('\\').at(-1) || description?.split('\n')[0] || task.text('Actions', 'Exec', 'Command') || 'Task'
@@ -103,7 +107,7 @@ function readTask(task: XmlNode, line: number, path: string | undefined, { nowMs
   return serviceItem(line, {
     key: `task-scheduler ${(path ?? name).replace(/^\\/, '').toLowerCase()}`,
     schedules,
-    fields: { name, enabled, action, missed, ...(actionKind(action).takesWorker && policies) },
+    fields: { name, enabled, action, missed, ...(actionKind(action).takesWorker && { ...policies, timeout }) },
     dropped: [...task.unread(), ...unusual.map(([key]) => key)],
     notes,
   })
@@ -113,12 +117,16 @@ function read(bytes: Buffer, options: ReadOptions): Reading {
   checkServiceFileSize(bytes)
   const text = decoded(bytes).replace(/\r\r?\n/g, '\n')
   const items: FileItem[] = []
-  const opening = /<Task[\s>]/g
-  for (let [line, at, match] = [1, 0, opening.exec(text)]; match; match = opening.exec(text)) {
-    const [before, end] = [text.slice(at, match.index), text.indexOf('</Task>', match.index)]
+  let line = 1
+  let readUpTo = 0
+  for (const { index: start } of text.matchAll(/<Task[\s>]/g)) {
+    if (start < readUpTo) continue
+    const before = text.slice(readUpTo, start)
     line += before.split('\n').length - 1
+    const end = text.indexOf('</Task>', start)
     if (end < 0) throw new InvalidInput(msg('This file is cut short: the task at line {line} never ends.', { line }))
-    const xml = text.slice(match.index, (at = opening.lastIndex = end + '</Task>'.length))
+    readUpTo = end + '</Task>'.length
+    const xml = text.slice(start, readUpTo)
     // Older tasks do not hold their own name. schtasks prints it in a comment, and an exported file is named after it.
     let path = /<!-- (\\.{1,500}) -->/.exec(before.slice(-1000))?.[1] ?? options.file.name?.replace(/\.xml$/i, '')
     try {
@@ -138,6 +146,6 @@ function read(bytes: Buffer, options: ReadOptions): Reading {
 export const taskSchedulerReader: Reader = {
   recognises: (start) => start.startsWith('<') && /<Task[\s>]/.test(start),
   read,
-  matchKeys: [byId],
+  ...SERVICE_MATCHING,
   findInstalled: findTasks,
 }
