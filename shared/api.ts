@@ -6,6 +6,7 @@ import type { DESKTOP_CALLS } from './api/desktop'
 import { HISTORY_CALLS } from './api/history'
 import { INBOX_CALLS } from './api/inbox'
 import { JOB_CALLS } from './api/jobs'
+import { REMINDER_CALLS } from './api/reminders'
 import { RUN_CALLS } from './api/runs'
 import { SCHEDULE_CALLS } from './api/schedules'
 import { SETTINGS_CALLS } from './api/settings'
@@ -25,6 +26,7 @@ export const CALLS = {
   ...SETTINGS_CALLS,
   ...UPCOMING_CALLS,
   ...INBOX_CALLS,
+  ...REMINDER_CALLS,
   ...TRANSFER_CALLS,
 }
 

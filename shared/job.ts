@@ -80,7 +80,7 @@ export function schedulesOf({ schedule, also = [] }: Pick<JobInput, 'schedule' |
 /** What holds for a job's schedules taken together. */
 export function jobTraits(
   job: Pick<JobInput, 'schedule' | 'also'>,
-): Pick<TriggerTraits, 'startedBy' | 'isSingle' | 'isOneOff' | 'countsFrom'> {
+): Pick<TriggerTraits, 'startedBy' | 'isSingle' | 'isOneOff' | 'isUndated' | 'countsFrom'> {
   if (!job.also?.length) return traitsOf(job.schedule)
   const all = schedulesOf(job).map(traitsOf)
   const starters = all.map(({ startedBy }) => startedBy)

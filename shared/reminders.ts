@@ -1,6 +1,6 @@
 // New reminders, reminders with no time, and timers. The typed line, the editor and the tray all make them here.
 import type { Reminder } from './actions/reminder'
-import { durationMs, durationText } from './duration'
+import { durationMs, durationText, SECOND_MS } from './duration'
 import type { Schedule } from './schedule'
 import type { Settings } from './settings'
 import type { Status } from './views'
@@ -27,6 +27,12 @@ export function onceAt(ms: number): Schedule {
   return { kind: 'once', at: new Date(ms).toISOString() }
 }
 
-export function onceAfter(length: string, nowMs: number): Schedule {
-  return onceAt(nowMs + durationMs(length))
+/** The schedule of a paused timer. It keeps at least a second, so that it still rings once it is resumed. */
+export function pausedWith(leftMs: number): Schedule {
+  return { kind: 'manual', untilDone: true, timeLeft: durationText(Math.max(leftMs, SECOND_MS)) }
+}
+
+/** How long a paused timer has left. */
+export function timeLeftMs(schedule: Schedule): number | undefined {
+  return 'timeLeft' in schedule && schedule.timeLeft ? durationMs(schedule.timeLeft) : undefined
 }

@@ -102,8 +102,29 @@ export interface UpcomingSlot extends Slot {
   takenTimes?: number[]
   /** It is the one slot of a reminder, so it can be shown as a countdown. */
   timer?: boolean
+  /** It is the end of a running timer, which can be paused. */
+  canPause?: boolean
+  /** In a list that has each job once: when the job runs after this slot. */
+  nextAt?: number
   /** "drive absent": a condition that is unmet now. */
   willWait?: Text
+}
+
+/** A reminder with no time yet. */
+export interface Undated {
+  jobId: string
+  name: string
+  message?: string
+  link?: string
+}
+
+/** A running timer has `endsAt`, a paused one `leftMs`, and one that is ringing has neither. */
+export interface Timer {
+  jobId: string
+  name: string
+  lengthMs: number
+  endsAt?: number
+  leftMs?: number
 }
 
 export interface TimelineLane {

@@ -9,6 +9,7 @@ import { inboxHandlers } from './inbox'
 import { jobHandlers } from './jobs/jobs'
 import { pauseHandlers } from './jobs/pauses'
 import { phraseHandlers } from './phrases'
+import { reminderHandlers } from './reminders'
 import { scheduleHandlers } from './schedules'
 import { settingsHandlers } from './settings'
 import { transferHandlers } from './transfer'
@@ -26,6 +27,7 @@ export const HANDLERS: Handlers<CallName> = {
   ...jobHandlers,
   ...pauseHandlers,
   ...phraseHandlers,
+  ...reminderHandlers,
   ...scheduleHandlers,
   ...settingsHandlers,
   ...transferHandlers,

@@ -6,8 +6,10 @@ import type { TimeRequest } from '../../shared/api/desktop'
 import { moveSteps } from '../../shared/api/upcoming'
 import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../shared/duration'
 import { say, t } from '../../shared/messages/say'
-import { duration } from '../../shared/messages/text'
+import { capitalized, duration } from '../../shared/messages/text'
+import { hasOnlyReminders } from '../../shared/reminders'
 import type { RunView, UpcomingSlot } from '../../shared/views'
+import { dayOf } from '../schedule/calendar'
 import { toInstant, toLocal } from '../schedule/zones/zone'
 import { menuText } from './menu-text'
 import { alertsOf, remindersToAnswer, type TrayState } from './tray-state'
@@ -29,16 +31,32 @@ export interface TrayActions {
 
 const separator: Item = { type: 'separator' }
 
-/** "14:20" today, "Thu 14:20" within the week, and a date beyond that. */
-function when(ms: number, { nowMs, locale, status }: TrayState): string {
-  const format = (at: number, options: Intl.DateTimeFormatOptions): string =>
-    new Date(at).toLocaleString(locale, { ...options, timeZone: status.zone })
-  const isSame = (options: Intl.DateTimeFormatOptions): boolean => format(ms, options) === format(nowMs, options)
-  const time = format(ms, { timeStyle: 'short' })
-  if (isSame({ dateStyle: 'short' })) return time
-  if (ms - nowMs < 6 * DAY_MS) return `${format(ms, { weekday: 'short' })} ${time}`
-  const year = isSame({ year: 'numeric' }) ? undefined : 'numeric'
-  return `${format(ms, { day: 'numeric', month: 'short', year })} ${time}`
+function format(ms: number, { locale, status }: TrayState, options: Intl.DateTimeFormatOptions): string {
+  return new Date(ms).toLocaleString(locale, { ...options, timeZone: status.zone })
+}
+
+function daysAhead(ms: number, { nowMs, status }: TrayState): number {
+  return dayOf(toLocal(status.zone, ms)) - dayOf(toLocal(status.zone, nowMs))
+}
+
+/** "today", "tomorrow", "Friday" within the week, and a date beyond that. */
+function dayName(ms: number, state: TrayState): string {
+  const days = daysAhead(ms, state)
+  if (days < 2) return days === 1 ? t('tomorrow') : t('today')
+  if (days < 7) return format(ms, state, { weekday: 'long' })
+  const isThisYear = format(ms, state, { year: 'numeric' }) === format(state.nowMs, state, { year: 'numeric' })
+  return format(ms, state, {
+    weekday: 'short',
+    day: 'numeric',
+    month: 'short',
+    year: isThisYear ? undefined : 'numeric',
+  })
+}
+
+/** "14:20" today, and "tomorrow 14:20". */
+function when(ms: number, state: TrayState): string {
+  const time = format(ms, state, { timeStyle: 'short' })
+  return daysAhead(ms, state) === 0 ? time : t('{day} {time}', { day: dayName(ms, state), time })
 }
 
 function logRoute(job: string | undefined, run: string | undefined): string {
@@ -88,16 +106,17 @@ function openRuns({ status }: TrayState, actions: TrayActions): Item[] {
 }
 
 function slotLabel({ jobName, due, skipped, paused, willWait }: UpcomingSlot, state: TrayState): string {
-  const slot = `${when(due, state)}  ${menuText(jobName)}`
+  const slot = `${format(due, state, { timeStyle: 'short' })}  ${menuText(jobName)}`
   if (skipped) return t('{slot} (skipped)', { slot })
   if (paused) return t('{slot} (paused)', { slot })
   return willWait ? t('{slot} (will wait: {reason})', { slot, reason: menuText(willWait) }) : slot
 }
 
-function moves(slot: UpcomingSlot, { status, nowMs }: TrayState, actions: TrayActions): Item[] {
+function moves(slot: UpcomingSlot, state: TrayState, actions: TrayActions): Item[] {
+  const { status } = state
   const { jobId: job, jobName, due } = slot
   const localMs = toLocal(status.zone, due)
-  const isToday = localMs - (localMs % DAY_MS) <= toLocal(status.zone, nowMs)
+  const isToday = daysAhead(due, state) === 0
   return [
     ...moveSteps(slot, toInstant(status.zone, localMs + DAY_MS), isToday).map(({ label, to }) => ({
       label: say(label),
@@ -107,22 +126,54 @@ function moves(slot: UpcomingSlot, { status, nowMs }: TrayState, actions: TrayAc
   ]
 }
 
+function slotMenu(slot: UpcomingSlot, state: TrayState, actions: TrayActions): Item[] {
+  const { jobId: job, due } = slot
+  const isReminder = actionKind(slot).wantsAnswer
+  const runNow = { label: t('Run now'), click: () => actions.call('jobs.run', { job }) }
+  const own = isReminder ? [] : [runNow]
+  if (slot.skipped) return [...own, { label: t('Unskip'), click: () => actions.call('jobs.unskip', { job, due }) }]
+  const done = { label: t('Done already'), click: () => actions.call('jobs.done', { job, due }) }
+  const skip = { label: t('Skip'), click: () => actions.call('jobs.skip', { job, due }) }
+  const pause = { label: t('Pause'), click: () => actions.call('timers.pause', { job }) }
+  return [
+    ...own,
+    ...(slot.isNext && isReminder ? [done] : []),
+    ...(slot.canPause ? [pause, ...timerMenu(job, actions)] : [skip]),
+    separator,
+    ...moves(slot, state, actions),
+  ]
+}
+
+function timerMenu(job: string, actions: TrayActions): Item[] {
+  return [
+    { label: t('Restart'), click: () => actions.call('timers.restart', { job }) },
+    { label: t('Delete'), click: () => actions.call('jobs.remove', { jobs: [job] }) },
+  ]
+}
+
+/** What has no time: paused timers, and the reminders that wait on Today. */
+function timeless({ timers, undatedCount: count }: TrayState, actions: TrayActions): Item[] {
+  const paused = timers.flatMap(({ jobId: job, name, leftMs }) => {
+    if (leftMs === undefined) return []
+    const resume = { label: t('Resume'), click: () => actions.call('timers.resume', { job }) }
+    const label = t('{name} (paused, {length} left)', { name: menuText(name), length: duration(leftMs, 2) })
+    return { label, submenu: [resume, ...timerMenu(job, actions)] }
+  })
+  const label = t('{count, plural, one {# reminder} other {# reminders}} with no time yet', { count })
+  return [
+    ...capped(paused, paused.length, actions),
+    ...(count > 0 ? [{ label, click: () => actions.show('#/today') }] : []),
+  ]
+}
+
+/** Each job once, under the name of its day. */
 function nextSlots(state: TrayState, actions: TrayActions): Item[] {
   if (state.slots.length === 0) return [{ label: t('Nothing is scheduled'), enabled: false }]
-  return state.slots.map((slot) => {
-    const { jobId: job, due } = slot
-    const done = { label: t('Done already'), click: () => actions.call('jobs.done', { job, due }) }
-    const changes = slot.skipped
-      ? [{ label: t('Undo skip'), click: () => actions.call('jobs.unskip', { job, due }) }]
-      : [
-          { label: t('Skip'), click: () => actions.call('jobs.skip', { job, due }) },
-          ...(slot.isNext && actionKind(slot).wantsAnswer ? [done] : []),
-          separator,
-          ...moves(slot, state, actions),
-        ]
-    const runNow = { label: t('Run now'), click: () => actions.call('jobs.run', { job }) }
-    return { label: slotLabel(slot, state), submenu: [runNow, ...changes] }
-  })
+  const days = state.slots.map(({ due }) => say(capitalized(dayName(due, state))))
+  return state.slots.flatMap((slot, index) => [
+    ...(days[index] === days[index - 1] ? [] : [{ label: days[index], enabled: false }]),
+    { label: slotLabel(slot, state), submenu: slotMenu(slot, state, actions) },
+  ])
 }
 
 /** The end is worked out at the click, since the menu may have been built long before. */
@@ -136,6 +187,7 @@ function breaks(startUntil: (untilMs: number) => void): Item[] {
 function pause(state: TrayState, actions: TrayActions): Item[] {
   const paused = state.status.scriptsPaused
   if (!paused) {
+    if (hasOnlyReminders(state.status)) return []
     const timed = breaks((until) => actions.call('jobs.pause', { until }))
     const forGood = { label: t('Until I resume'), click: () => actions.call('jobs.pause', {}) }
     return [{ label: t('Pause scripts'), submenu: [...timed, forGood] }]
@@ -177,7 +229,7 @@ export function trayMenu(state: TrayState, actions: TrayActions): Item[] {
         click: () => actions.remindIn(ms),
       })),
     ],
-    [...attention(state, actions), ...openRuns(state, actions)],
+    [...attention(state, actions), ...openRuns(state, actions), ...timeless(state, actions)],
     nextSlots(state, actions),
     [
       ...quiet(state, actions),

@@ -1,18 +1,20 @@
 // What the tray knows, and the icon and tooltip that follow from it.
+import { LONGEST_COUNTDOWN_MS } from '../../shared/api/desktop'
 import { MINUTE_MS, SECOND_MS } from '../../shared/duration'
 import { wantsAnswer, type InboxItem } from '../../shared/inbox'
 import { t } from '../../shared/messages/say'
 import { duration, list, msg, type Text } from '../../shared/messages/text'
 import type { Settings } from '../../shared/settings'
-import type { Status, UpcomingSlot } from '../../shared/views'
+import type { Status, Timer, UpcomingSlot } from '../../shared/views'
 
 export interface TrayState {
   status: Status
   settings: Settings
   slots: UpcomingSlot[]
   inbox: InboxItem[]
-  /** When the first running timer ends. */
-  timerDue?: number
+  timers: Timer[]
+  /** How many reminders have no time yet. */
+  undatedCount: number
   /** The accelerator of quick entry, where it works. */
   shortcut?: string
   shortcutProblem?: string
@@ -28,7 +30,7 @@ export function alertsOf({ inbox }: TrayState): InboxItem[] {
 
 export function remindersToAnswer({ inbox }: TrayState): Text | undefined {
   const count = inbox.filter(wantsAnswer).length
-  return count ? msg('{count, plural, one {# reminder} other {# reminders}} to answer', { count }) : undefined
+  return count ? msg('{count, plural, one {# reminder is} other {# reminders are}} due', { count }) : undefined
 }
 
 function mostPressing(state: TrayState): { icon: TrayIcon; words?: Text } {
@@ -51,9 +53,10 @@ function mostPressing(state: TrayState): { icon: TrayIcon; words?: Text } {
 }
 
 /** It counts minutes and then seconds, so that a long timer wakes the app seldom. */
-function countdown({ timerDue = 0, nowMs }: TrayState): { words: Text; changesInMs: number } | undefined {
-  const leftMs = timerDue - nowMs
-  if (leftMs <= 0) return undefined
+function countdown({ slots, nowMs }: TrayState): { words: Text; changesInMs: number } | undefined {
+  const first = slots.find(({ timer, skipped, paused }) => timer && !skipped && !paused)
+  const leftMs = (first?.due ?? 0) - nowMs
+  if (leftMs <= 0 || leftMs > LONGEST_COUNTDOWN_MS) return undefined
   const stepMs = leftMs > MINUTE_MS ? MINUTE_MS : SECOND_MS
   const left = duration(Math.ceil(leftMs / stepMs) * stepMs)
   return { words: msg('timer ends in {left}', { left }), changesInMs: leftMs % stepMs || stepMs }

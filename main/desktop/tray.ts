@@ -1,10 +1,11 @@
 import { join } from 'node:path'
 import { app, Menu, nativeImage, powerMonitor, Tray, type NativeImage } from 'electron'
-import { displayLocale, LONGEST_COUNTDOWN_MS, timeRoute } from '../../shared/api/desktop'
+import { displayLocale, timeRoute } from '../../shared/api/desktop'
 import { HOUR_MS, SECOND_MS } from '../../shared/duration'
 import { t } from '../../shared/messages/say'
 import { duration } from '../../shared/messages/text'
 import { messageOf } from '../../shared/problem'
+import { newTimer, onceAt } from '../../shared/reminders'
 import type { Platform } from '../system/platform'
 import type { EngineLink } from './engine-link'
 import { follow } from './follow'
@@ -34,18 +35,20 @@ function image(icon: TrayIcon): NativeImage {
 }
 
 async function readState({ engine, shortcut }: Parts): Promise<TrayState> {
-  const [status, upcoming, timers, inbox, settings] = await Promise.all([
+  const [status, slots, timers, undated, inbox, settings] = await Promise.all([
     engine.ask('status', {}),
-    engine.ask('upcoming.list', { withoutExcluded: true, limit: SLOTS_SHOWN }),
-    engine.ask('upcoming.list', { timers: true, until: Date.now() + LONGEST_COUNTDOWN_MS, limit: SLOTS_SHOWN }),
+    engine.ask('upcoming.next', { limit: SLOTS_SHOWN }),
+    engine.ask('timers.list', {}),
+    engine.ask('reminders.undated', { limit: 0 }),
     engine.ask('inbox.list', {}),
     engine.ask('settings.get', {}),
   ])
   return {
     status,
-    slots: upcoming.slots,
+    slots,
+    timers,
+    undatedCount: undated.total,
     inbox: inbox.items,
-    timerDue: timers.slots.find((slot) => !slot.skipped && !slot.paused)?.due,
     settings,
     shortcut: shortcut.active,
     shortcutProblem: shortcut.problem,
@@ -64,11 +67,12 @@ function trayActions({ engine, platform, main, quickEntry, timePrompt, quit }: P
   }
 
   async function remindIn(delayMs: number): Promise<void> {
-    const schedule = { kind: 'once', at: new Date(Date.now() + delayMs).toISOString() } as const
+    const schedule = onceAt(Date.now() + delayMs)
+    const settings = await engine.ask('settings.get', {})
     const name = t('Timer for {length}', { length: duration(delayMs) })
-    await engine.ask('jobs.save', { job: { name, schedule, action: { kind: 'reminder', sound: true } } })
-    if ((await engine.ask('settings.get', {})).startAtLogin !== null) return
-    const body = t('Reminders fire only while Tickwheel runs. Turn on “Start at login” in its menu.')
+    await engine.ask('jobs.save', { job: { name, schedule, action: newTimer(settings, delayMs) } })
+    if (settings.startAtLogin !== null) return
+    const body = t('Reminders ring only while Tickwheel is running. Turn on “Start at login” in its menu.')
     platform
       .notify({ title: t('{name} is set', { name }), body, onAnswer: () => main.show('#/today') })
       .catch(console.error)

@@ -37,14 +37,15 @@
     <OutcomeIcon outcome={run.outcome} size={15} />
   {/if}
   <div class="item-columns">
-    <div class="name row wrap">
+    <div class={['name row', (!brief || isSeries) && 'wrap']}>
       <button class="item-title truncate" onclick={() => openRun(run)}>
         {runTitle(run)}
       </button>
       {#if brief && run.outcome !== 'succeeded' && !isSeries}<span class="muted small outcome" aria-hidden="true">
           {isUnannounced ? t('No notification') : say(OUTCOME_LOOKS[run.outcome].label)}
         </span>{/if}
-      {#if answer && (!brief || run.answeredAt)}<Badge tone={run.answeredAt ? 'success' : 'warning'}>
+      {#if brief && run.answeredAt}<span class="muted small outcome" title={answer}>{t('Done|state')}</span>{/if}
+      {#if answer && !brief}<Badge tone={run.answeredAt ? 'success' : 'warning'}>
           {answer}
         </Badge>{/if}
       {#if ranLate(run) && !brief}<Badge>{t('Due {when}', { when: formatBeside(run.due, shownAt(run)) })}</Badge>{/if}

@@ -68,8 +68,8 @@ export function formatRelative(ms: number): string {
 }
 
 /** The time left as a clock shows it: "3:05", "1:20:00". */
-export function formatCountdown(untilMs: number): string {
-  const leftMs = Math.max(0, Math.ceil((untilMs - now()) / SECOND_MS) * SECOND_MS)
+export function formatCountdown(ms: number): string {
+  const leftMs = Math.max(0, Math.ceil(ms / SECOND_MS) * SECOND_MS)
   const hour = leftMs >= HOUR_MS ? 'numeric' : undefined
   const clock = formatDate(leftMs, { hour, minute: 'numeric', second: '2-digit', hourCycle: 'h23', timeZone: 'UTC' })
   return clock.replace(/^0(?=\d)/, '')

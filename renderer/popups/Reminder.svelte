@@ -2,9 +2,11 @@
   import Check from '@lucide/svelte/icons/check'
   import Ellipsis from '@lucide/svelte/icons/ellipsis'
   import ExternalLink from '@lucide/svelte/icons/external-link'
+  import RotateCcw from '@lucide/svelte/icons/rotate-ccw'
   import { timeRoute } from '../../shared/api/desktop'
   import type { InboxItem } from '../../shared/inbox'
   import { say, t } from '../../shared/messages/say'
+  import type { Timer } from '../../shared/views'
   import { call, isDesktop } from '../lib/api'
   import { answerLabel, itemTime } from '../lib/explain'
   import { capitalised } from '../lib/format'
@@ -15,7 +17,7 @@
   import Button from '../ui/Button.svelte'
   import KindIcon from '../ui/KindIcon.svelte'
 
-  let { item, attempt }: { item: InboxItem; attempt: (work: Promise<unknown>) => void } = $props()
+  let { item, timer, attempt }: { item: InboxItem; timer?: Timer; attempt: (work: Promise<unknown>) => void } = $props()
 
   const settings = getSettings()
   const title = $derived(say(item.title))
@@ -43,6 +45,12 @@
         </button>
       {/if}
     </div>
+    {#if timer}
+      {const job = $derived(timer.jobId)}
+      <Button size="small" variant="ghost" icon={RotateCcw} onclick={() => attempt(call('timers.restart', { job }))}>
+        {t('Restart')}
+      </Button>
+    {/if}
   </div>
   <div class="answers row">
     <div class="snooze row grow" role="group" aria-label={t('Snooze')}>

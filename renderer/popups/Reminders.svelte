@@ -4,6 +4,7 @@
   import { t } from '../../shared/messages/say'
   import { messageOf } from '../../shared/problem'
   import { call, isDesktop, onEvent } from '../lib/api'
+  import { live } from '../lib/live.svelte'
   import { navigate } from '../lib/route.svelte'
   import { liveInbox } from '../reminders/inbox.svelte'
   import Button from '../ui/Button.svelte'
@@ -16,6 +17,7 @@
   const SETTLE_MS = 400
 
   const inbox = liveInbox(() => ({}))
+  const timers = live('timers.list', () => ({}), ['inbox'])
   const due = $derived(inbox.value?.items.filter(wantsAnswer) ?? [])
   const shown = $derived(due.slice(0, MOST_SHOWN))
   const arrangement = $derived(shown.map((item) => item.id).join())
@@ -69,7 +71,9 @@
       {/if}
       {#if failure}<p class="failure small" role="alert">{failure}</p>{/if}
       <ul aria-live="polite">
-        {#each shown as item (item.id)}<li><Reminder {item} {attempt} /></li>{/each}
+        {#each shown as item (item.id)}<li>
+            <Reminder {item} {attempt} timer={timers.value?.find(({ jobId }) => jobId === item.jobId)} />
+          </li>{/each}
       </ul>
     </div>
   </Popup>

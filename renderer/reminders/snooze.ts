@@ -1,4 +1,3 @@
-// The times that take one click: for a snooze, and for a reminder that has no time.
 import { HOUR_MS, MINUTE_MS } from '../../shared/duration'
 import { t } from '../../shared/messages/say'
 import type { Settings } from '../../shared/settings'

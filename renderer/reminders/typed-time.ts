@@ -22,6 +22,11 @@ export const PURPOSES: Record<TimeRequest['purpose'], Purpose> = {
     verb: msg('Move'),
     apply: ({ id = '', due }, to) => call('jobs.move', { job: id, due, to }),
   },
+  remind: {
+    title: ({ name }) => t('When should “{name}” ring?', { name }),
+    verb: msg('Set'),
+    apply: ({ id = '' }, at) => call('reminders.setTime', { job: id, at }),
+  },
   quiet: {
     title: () => t('Keep reminders quiet until'),
     verb: msg('Keep quiet'),

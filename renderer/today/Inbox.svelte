@@ -1,6 +1,7 @@
 <script lang="ts">
   import { LIMITS } from '../../shared/limits'
   import { t } from '../../shared/messages/say'
+  import type { Timer } from '../../shared/views'
   import { call } from '../lib/api'
   import { Paging } from '../lib/paging.svelte'
   import { attempt, edit } from '../lib/toasts.svelte'
@@ -8,6 +9,8 @@
   import Confirm from '../ui/Confirm.svelte'
   import Pager from '../ui/Pager.svelte'
   import InboxRow from './InboxRow.svelte'
+
+  let { timers = [] }: { timers?: Timer[] } = $props()
 
   const paging = new Paging(10)
   const inbox = liveInbox(() => paging.range)
@@ -35,7 +38,10 @@
       {/if}
     </div>
     <ul class="list">
-      {#each items as item (item.id)}<InboxRow {item} />{/each}
+      {#each items as item (item.id)}<InboxRow
+          {item}
+          isTimer={timers.some(({ jobId }) => jobId === item.jobId)}
+        />{/each}
     </ul>
     <Pager {paging} shown={inbox.loading ? undefined : items.length} {total} />
   </section>

@@ -28,7 +28,7 @@
   import Confirm from '../ui/Confirm.svelte'
   import Menu, { type MenuItem } from '../ui/Menu.svelte'
 
-  let { item }: { item: InboxItem } = $props()
+  let { item, isTimer }: { item: InboxItem; isTimer: boolean } = $props()
 
   const LOOKS: Record<InboxItem['kind'] | 'snoozed', { label: Text; icon: LucideIcon; tone: Tone }> = {
     reminder: { label: msg('Reminder'), icon: BellRing, tone: 'accent' },
@@ -107,6 +107,11 @@
     {#if link}
       <Button size="small" variant="ghost" icon={ExternalLink} title={link} onclick={() => attempt(openLink(link))}>
         {t('Open link')}
+      </Button>
+    {/if}
+    {#if isTimer && jobId}
+      <Button size="small" variant="ghost" onclick={() => edit(call('timers.restart', { job: jobId }))}>
+        {t('Restart')}
       </Button>
     {/if}
     {#if isReminder(item)}

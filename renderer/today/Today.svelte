@@ -1,71 +1,51 @@
 <script lang="ts">
-  import { LONGEST_COUNTDOWN_MS } from '../../shared/api/desktop'
   import { t } from '../../shared/messages/say'
   import { FINAL_OUTCOMES } from '../../shared/run'
   import OneLine from '../entry/OneLine.svelte'
   import RunItem from '../history/RunItem.svelte'
-  import { slotKey } from '../lib/explain'
   import { formatDate } from '../lib/format'
   import { live } from '../lib/live.svelte'
-  import { now, thisMinute } from '../lib/now'
+  import { now } from '../lib/now'
   import { getStatus } from '../shell/engine.svelte'
   import Page from '../shell/Page.svelte'
-  import SlotItem from '../upcoming/SlotItem.svelte'
   import Inbox from './Inbox.svelte'
+  import NoTime from './NoTime.svelte'
   import OpenRuns from './OpenRuns.svelte'
   import Starters from './Starters.svelte'
+  import UpNext from './UpNext.svelte'
 
-  const SHOWN = 6
+  const NEXT_SHOWN = 8
+  const RECENT_SHOWN = 6
 
   const status = getStatus()
-  const next = live('upcoming.list', () => ({ withoutExcluded: true, limit: SHOWN }), ['jobs', 'runs'])
-  const timers = live(
-    'upcoming.list',
-    () => ({ timers: true, until: thisMinute() + LONGEST_COUNTDOWN_MS, limit: SHOWN }),
-    ['jobs', 'runs'],
+  const next = live('upcoming.next', () => ({ limit: NEXT_SHOWN }), ['jobs', 'runs', 'inbox'])
+  const timers = live('timers.list', () => ({}), ['jobs', 'inbox'])
+  const recent = live(
+    'history.list',
+    () => ({ outcomes: [...FINAL_OUTCOMES], withoutRuledOut: true, limit: RECENT_SHOWN }),
+    ['runs', 'inbox'],
   )
-  // A running timer is listed even when other slots fill the list.
-  const slots = $derived.by(() => {
-    const first = next.value?.slots ?? []
-    const later = timers.value?.slots.filter(
-      (timer) => first.length === SHOWN && !first.some((slot) => slot.jobId === timer.jobId),
-    )
-    return [...first, ...(later ?? [])]
-  })
-  const recent = live('history.list', () => ({ outcomes: [...FINAL_OUTCOMES], withoutRuledOut: true, limit: SHOWN }), [
-    'runs',
-    'inbox',
-  ])
   const hasJobs = $derived(Boolean(status.value?.jobCount))
 </script>
 
 <Page
   title={t('Today')}
   subtitle={formatDate(now(), { weekday: 'long', day: 'numeric', month: 'long' })}
-  busy={status.loading || next.loading || recent.loading}
+  busy={status.loading || next.loading || timers.loading || recent.loading}
   problem={status.problem ?? next.problem ?? recent.problem}
 >
   <!-- Only while the window is fresh: on a later visit the field would swallow the one-key shortcuts. -->
   <OneLine autofocus={!navigator.userActivation.hasBeenActive} />
   <div class="today sections">
-    <Inbox />
+    <Inbox timers={timers.value} />
     {#if status.value}<OpenRuns status={status.value} />{/if}
     {#if status.value && !hasJobs}<Starters />{/if}
     <div class="pair">
-      {#if hasJobs && next.value}
-        <section class="next" aria-labelledby="up-next">
-          <div class="heading">
-            <h2 id="up-next">{t('Up next')}</h2>
-            <a href="#/upcoming">{t('All upcoming')}</a>
-          </div>
-          <ul class="list">
-            {#each slots as slot (slotKey(slot))}
-              <SlotItem {slot} dated />
-            {:else}
-              <li class="item muted">{t('Nothing is scheduled.')}</li>
-            {/each}
-          </ul>
-        </section>
+      {#if hasJobs}
+        <div class="ahead sections">
+          <NoTime />
+          {#if next.value && timers.value}<UpNext slots={next.value} timers={timers.value} />{/if}
+        </div>
       {/if}
       {#if recent.value?.runs.length}
         <section aria-labelledby="recently">
@@ -93,13 +73,13 @@
     gap: 1.625rem 2.5rem;
   }
 
-  .pair > section {
+  .pair > * {
     flex: 1 1 18rem;
     min-width: 0;
   }
 
   /* Its rows need room for their buttons. */
-  .pair > .next {
+  .pair > .ahead {
     flex-basis: 28rem;
   }
 </style>

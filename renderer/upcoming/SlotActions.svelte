@@ -1,35 +1,18 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check'
   import { actionKind } from '../../shared/action'
-  import { moveSteps } from '../../shared/api/upcoming'
   import { say, t } from '../../shared/messages/say'
-  import type { Text } from '../../shared/messages/text'
   import type { UpcomingSlot } from '../../shared/views'
   import { call } from '../lib/api'
-  import { dayLater, daysBetween } from '../lib/calendar'
-  import { openDialog } from '../lib/dialogs.svelte'
   import { willRun } from '../lib/explain'
-  import { thisMinute } from '../lib/now'
   import { edit } from '../lib/toasts.svelte'
   import Button from '../ui/Button.svelte'
-  import Menu, { type MenuItem } from '../ui/Menu.svelte'
+  import Menu from '../ui/Menu.svelte'
+  import { moveMenu, stepsOf } from './move-menu'
 
   let { slot }: { slot: UpcomingSlot } = $props()
 
   const target = $derived({ job: slot.jobId, due: slot.due })
-  const steps = $derived(moveSteps(slot, dayLater(slot.due), daysBetween(thisMinute(), slot.due) === 0))
-
-  function moveMenu({ jobId: job, jobName: name, due, movedFrom }: UpcomingSlot): (MenuItem | false)[] {
-    const move = (label: Text, to: number): MenuItem => ({
-      label,
-      run: () => edit(call('jobs.move', { job, due, to })),
-    })
-    return [
-      ...steps.map(({ label, to }) => move(label, to)),
-      { label: t('Move to…'), run: () => openDialog('time', { request: { purpose: 'move', name, id: job, due } }) },
-      movedFrom !== undefined && movedFrom > thisMinute() && move(t('Move back'), movedFrom),
-    ]
-  }
 </script>
 
 {#if slot.skipped}
@@ -37,7 +20,7 @@
 {:else if willRun(slot) && !slot.delayed}
   {#if slot.isNext}
     <div class="steps">
-      {#each steps as { short, label, to } (to)}
+      {#each stepsOf(slot) as { short, label, to } (to)}
         <Button
           size="small"
           variant="ghost"
@@ -68,7 +51,7 @@
     padding-inline: 0.3125rem;
   }
 
-  /* They would cover the job's name. The menu has them too. */
+  /* They would leave no room for the job's name. The menu has them too. */
   @container slots (width < 26rem) {
     .steps {
       display: none;

@@ -12,6 +12,7 @@
   import { say, t } from '../../shared/messages/say'
   import { msg } from '../../shared/messages/text'
   import type { UpcomingSlot } from '../../shared/views'
+  import { daysBetween } from '../lib/calendar'
   import { formatBeside, willRun } from '../lib/explain'
   import { formatCountdown, formatDate, formatRelative, formatTime, formatWhen } from '../lib/format'
   import { editJob } from '../lib/job-actions'
@@ -24,7 +25,12 @@
 
   const remarks = $derived(
     [
-      { icon: CircleSlash, text: slot.skipped && msg('Skipped') },
+      {
+        icon: CircleSlash,
+        text:
+          slot.skipped &&
+          (slot.nextAt ? msg('Skipped. Next {when}', { when: formatWhen(slot.nextAt) }) : msg('Skipped')),
+      },
       { icon: Pause, text: slot.paused && msg('Paused') },
       { icon: CalendarOff, text: slot.excluded },
       {
@@ -49,23 +55,29 @@
       },
     ].flatMap(({ text, ...look }) => (text ? [{ ...look, text: say(text) }] : [])),
   )
+  const againToday = $derived(
+    willRun(slot) && slot.nextAt !== undefined && daysBetween(slot.due, slot.nextAt) === 0 && slot.nextAt,
+  )
   const soon = $derived(slot.due - now() < (dated ? DAY_MS : HOUR_MS))
 </script>
 
 <li class="item">
   <time class="item-time" title={formatWhen(slot.due, true)}>{formatTime(slot.due)}</time>
   <KindIcon kind={slot.kind} plain />
-  <div class="text">
-    <button class={['item-title truncate', !willRun(slot) && 'struck']} onclick={() => editJob(slot.jobId)}>
-      {slot.jobName}
-    </button>
-    {#each remarks as remark (remark.icon)}
-      <span class={['remark small', remark.warns && 'warns']}><remark.icon size={12} />{remark.text}</span>
-    {/each}
-  </div>
+  <button
+    class={['item-title truncate', !willRun(slot) && 'struck']}
+    title={slot.jobName}
+    onclick={() => editJob(slot.jobId)}
+  >
+    {slot.jobName}
+  </button>
   <div class="end">
     {#if slot.timer && willRun(slot) && slot.due - now() <= LONGEST_COUNTDOWN_MS}
-      <span class="when countdown item-time" role="timer">{t('{time} left', { time: formatCountdown(slot.due) })}</span>
+      <span class="when countdown item-time" role="timer">
+        {t('{time} left', { time: formatCountdown(slot.due - now()) })}
+      </span>
+    {:else if againToday}
+      <span class="when item-time">{t('again at {time}', { time: formatTime(againToday) })}</span>
     {:else if soon || dated}
       <span class="when item-time">
         {soon
@@ -75,20 +87,18 @@
     {/if}
     <div class="item-actions on-hover"><SlotActions {slot} /></div>
   </div>
+  {#each remarks as remark (remark.icon)}
+    <span class={['remark small', remark.warns && 'warns']}><remark.icon size={12} />{remark.text}</span>
+  {/each}
 </li>
 
 <style>
   .item {
     container: slots / inline-size;
-  }
-
-  .text {
-    display: flex;
-    flex: 1;
-    flex-wrap: wrap;
-    align-items: baseline;
-    gap: 0 0.75rem;
-    min-width: 0;
+    display: grid;
+    grid-template-columns: auto auto minmax(0, 1fr) auto;
+    align-content: center;
+    row-gap: 0;
   }
 
   .struck {
@@ -97,7 +107,7 @@
   }
 
   .remark {
-    min-width: 0;
+    grid-column: 3 / -1;
     color: var(--text-muted);
     overflow-wrap: anywhere;
   }
@@ -111,21 +121,15 @@
     color: var(--warning);
   }
 
-  /* The buttons take the countdown's place while the row is pointed at. */
   .end {
-    flex: none;
-    display: grid;
-    place-items: center end;
-    margin-block: -0.125rem;
-  }
-
-  .end > * {
-    grid-area: 1 / 1;
+    position: relative;
+    display: flex;
+    align-items: center;
+    height: 1.25rem;
   }
 
   .when {
     min-width: 0;
-    text-align: right;
   }
 
   .countdown {
@@ -133,22 +137,16 @@
     font-weight: 600;
   }
 
-  /* The buttons lie over the end of the row, so that pointing at it moves nothing. */
+  /* The buttons take room only while they show. The name is then cut short before them, and no row changes height. */
   @media (hover: hover) {
-    .item-actions {
+    .item:not(:hover, :focus-within, :has(:global([data-state='open']))) .item-actions {
       position: absolute;
-      right: 0.625rem;
-      padding-left: 0.375rem;
-      background: var(--surface);
-    }
-
-    .item:is(:hover, :has(:global([data-state='open']))) .item-actions {
-      background-image: linear-gradient(var(--hover), var(--hover));
+      right: 0;
     }
   }
 
   .item:is(:hover, :focus-within, :has(:global([data-state='open']))) .end:has(:global(button)) .when {
-    visibility: hidden;
+    display: none;
   }
 
   @media (hover: none) {

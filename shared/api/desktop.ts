@@ -15,9 +15,9 @@ export function displayLocale(systemLocale: string): string {
   return chooseLanguage('system', [systemLocale]) === language ? systemLocale : LANGUAGES[language].locale
 }
 
-/** A time that the user is asked to type. `id` is the inbox item to snooze, or the job whose slot at `due` moves. */
+/** A time that the user is asked to type. `id` is the inbox item to snooze, or else the job, and `due` its slot that moves. */
 const timeRequest = object({
-  purpose: v.picklist(['snooze', 'move', 'quiet']),
+  purpose: v.picklist(['snooze', 'move', 'remind', 'quiet']),
   name: optional(field.path),
   id: optional(field.path),
   due: optional(field.instant),

@@ -1,6 +1,7 @@
 import { boolean, optional, strictObject as object } from 'valibot'
 import { HOUR_MS, MINUTE_MS } from '../duration'
 import * as field from '../fields'
+import { LIMITS } from '../limits'
 import { msg, type Text } from '../messages/text'
 import type * as view from '../views'
 import { call, job, page, range } from './call'
@@ -19,15 +20,11 @@ export function moveSteps(
 }
 
 export const UPCOMING_CALLS = {
-  /**
-   * With `timers`, only the slots of reminders that ring once. `withoutExcluded` leaves out those that the schedule
-   * itself rules out, such as on a holiday.
-   */
+  /** `withoutExcluded` leaves out the slots that the schedule itself rules out, such as on a holiday. */
   'upcoming.list': call(
     'read',
     object({
       job: optional(job),
-      timers: optional(boolean()),
       withoutExcluded: optional(boolean()),
       ...range,
       ...page,
@@ -36,6 +33,8 @@ export const UPCOMING_CALLS = {
     slots: view.UpcomingSlot[]
     more: boolean
   }>(),
+  /** Each job's first slot, for the `limit` jobs that come first and for every reminder that is counted down to. */
+  'upcoming.next': call('read', object({ limit: field.wholeNumber(1, LIMITS.jobs) }))<view.UpcomingSlot[]>(),
   /** How many slots will run between each edge and the next: the dial's and the calendar's shading. */
   'upcoming.load': call('read', object({ edges: field.list(field.instant) }))<number[]>(),
 }

@@ -168,7 +168,7 @@ test('upcoming slots say which is next, and which are timers', async () => {
     [true, true],
     [undefined, undefined],
   ])
-  expect(await list({ timers: true })).toMatchObject([{ jobName: 'tea' }])
+  expect(await world.call('upcoming.next', { limit: 1 })).toMatchObject([{ jobName: 'job' }, { jobName: 'tea' }])
 })
 
 test('leaders among the further schedules are named, checked for circles and described', async () => {

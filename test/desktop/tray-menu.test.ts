@@ -6,26 +6,66 @@ import { trayLook, type TrayState } from '../../main/desktop/tray-state'
 const NOW = Date.parse('2027-01-13T14:00+01:00')
 
 function state({ status, ...more }: object & { status?: object } = {}): TrayState {
-  const quiet = { zone: 'Europe/Berlin', open: [], runningCount: 0, waitingCount: 0, ...status }
-  return { status: quiet, slots: [], inbox: [], settings: {}, nowMs: NOW, locale: 'en-GB', ...more } as TrayState
+  const quiet = { zone: 'Europe/Berlin', open: [], runningCount: 0, waitingCount: 0, kinds: ['script'], ...status }
+  return {
+    status: quiet,
+    slots: [],
+    timers: [],
+    inbox: [],
+    settings: {},
+    nowMs: NOW,
+    locale: 'en-GB',
+    ...more,
+  } as TrayState
 }
 const slot = (at: string, more = {}) => ({ jobId: 'j', jobName: 'Sync', kind: 'script', due: Date.parse(at), ...more })
 const actions = () => ({ call: vi.fn(), remindIn: vi.fn(), askTime: vi.fn(), show: vi.fn(), quickAdd() {}, quit() {} })
 const labels = (of: TrayState) => trayMenu(of, actions()).flatMap((item) => item.label ?? [])
 
-test('slots are in the system’s zone, with as much of the date as they need', () => {
+test('slots are in the system’s zone, under the name of their day', () => {
   const slots = [
+    slot('2027-01-13T14:00Z', { jobName: 'Tea' }),
     slot('2027-01-13T22:59Z'),
     slot('2027-01-13T23:00Z', { willWait: 'drive absent' }),
+    slot('2027-01-19T18:00Z', { jobName: 'Bins' }),
     slot('2027-01-20T08:00Z', { skipped: true }),
     slot('2028-01-13T08:00Z', { paused: true }),
   ]
-  expect(labels(state({ slots })).filter((label) => label.includes('Sync'))).toEqual([
+  expect(labels(state({ slots })).slice(5, -5)).toEqual([
+    'Today',
+    '15:00  Tea',
     '23:59  Sync',
-    expect.stringMatching(/^Thu 0?0:00 {2}Sync \(will wait: drive absent\)$/),
-    '20 Jan 09:00  Sync (skipped)',
-    '13 Jan 2028 09:00  Sync (paused)',
+    'Tomorrow',
+    '00:00  Sync (will wait: drive absent)',
+    'Tuesday',
+    '19:00  Bins',
+    expect.stringMatching(/^Wed,? 20 Jan$/),
+    '09:00  Sync (skipped)',
+    expect.stringMatching(/^Thu,? 13 Jan 2028$/),
+    '09:00  Sync (paused)',
   ])
+})
+
+test('a timer is paused, resumed and restarted, and with only reminders nothing is about scripts', () => {
+  const act = actions()
+  const slots = [slot('2027-01-13T13:04Z', { jobName: 'Tea', kind: 'reminder', canPause: true })]
+  const timers = [{ jobId: 'e', name: 'Egg', leftMs: 90_000 }]
+  const menu = trayMenu(state({ slots, timers, undatedCount: 2, status: { kinds: ['reminder'] } }), act)
+  const choose = (row, label) =>
+    menu
+      .find((item) => item.label === row)
+      .submenu.find((item) => item.label === label)
+      .click()
+  choose('14:04  Tea', 'Pause')
+  choose('14:04  Tea', 'Restart')
+  choose(menu.find((item) => item.label?.startsWith('Egg (paused, 1 minute')).label, 'Resume')
+  expect(act.call.mock.calls).toEqual([
+    ['timers.pause', { job: 'j' }],
+    ['timers.restart', { job: 'j' }],
+    ['timers.resume', { job: 'e' }],
+  ])
+  expect(menu.map((item) => item.label)).toContain('2 reminders with no time yet')
+  expect(JSON.stringify(menu)).not.toMatch(/script|Run now/)
 })
 
 test('a name stays text on one line wherever it appears, and never reaches the tooltip', () => {
@@ -110,6 +150,11 @@ test.each([
   [60_000, 'Tickwheel: timer ends in 1 minute', 1000],
   [8500, 'Tickwheel: timer ends in 9 seconds', 500],
   [0, 'Tickwheel', undefined],
+  [9_000_000, 'Tickwheel', undefined],
 ])('with %i ms left on a timer, the tooltip counts down', (leftMs, tooltip, changesInMs) => {
-  expect(trayLook(state({ timerDue: NOW + leftMs }))).toEqual({ icon: 'idle', tooltip, changesInMs })
+  expect(trayLook(state({ slots: [{ timer: true, due: NOW + leftMs }] }))).toEqual({
+    icon: 'idle',
+    tooltip,
+    changesInMs,
+  })
 })

@@ -168,7 +168,7 @@ test('the menu skips a slot, undoes that, and pauses scripts', async () => {
   const skipped = async () => (await desktop.call('jobs.get', { job: 'sync' })).state.skipped.length
   await tray.choose(/R&&D <b>_sync_<\/b>$/, /^Skip/)
   await expect.poll(skipped).toBe(1)
-  await tray.choose(/\(skipped\)$/, /^Undo skip/)
+  await tray.choose(/\(skipped\)$/, /^Unskip/)
   await expect.poll(skipped).toBe(0)
 
   await tray.choose(/^Pause scripts/, /^For 2 hours/)

@@ -50,7 +50,7 @@ test('the next occurrence moves with one click, and the message names the day as
   for (const [name, time] of [
     ['+10m', '09:10'],
     ['+1h', '10:10'],
-    ['+1d', '3 Jan'],
+    ['+1d', 'Moved from Mon'],
   ]) {
     await row.hover()
     await row.getByRole('button', { name }).click()
@@ -62,14 +62,21 @@ test('the next occurrence moves with one click, and the message names the day as
   expect((await engine.call('jobs.get', { job: 'Bins' })).state.next).toBe(berlin('2090-01-03T10:10'))
 })
 
-test('Up next leaves out what a schedule rules out', async ({ page, engine, open }) => {
+test('Up next has each job once, under its day, and leaves out what a schedule rules out', async ({
+  page,
+  engine,
+  open,
+}) => {
   const hours = { startAt: '2090-01-01', allowedHours: { from: '09:00', to: '10:30' } }
   await engine.call('jobs.save', { job: reminder('Stretch', cron('0 * * * *', hours)) })
+  await engine.call('jobs.save', { job: reminder('Bins', { schedule: { kind: 'once', at: '2090-01-17T19:00' } }) })
   await open()
-  const times = page.getByRole('region', { name: 'Up next' }).locator('time')
-  await expect(times).toHaveText(['09:00', '10:00', '09:00', '10:00', '09:00', '10:00'])
+  const next = page.getByRole('region', { name: 'Up next' })
+  await expect(next.getByRole('heading', { level: 3 })).toHaveText(['Sunday', 'Tuesday'])
+  const rows = next.getByRole('listitem')
+  await expect(rows).toHaveText([/09:00.*Stretch.*again at 10:00/s, /19:00.*Bins/s])
   // It is due an hour and a day later anyway.
-  await expect(page.getByRole('button', { name: /^\+1/ })).toHaveText(['+10m'])
+  await expect(rows.first().getByRole('button', { name: /^\+1/ })).toHaveText(['+10m'])
 })
 
 test('one occurrence is moved by a click or to a typed time, or done ahead', async ({ page, engine, open }) => {

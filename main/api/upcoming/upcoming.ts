@@ -1,4 +1,5 @@
 import { actionKind } from '../../../shared/action'
+import { LONGEST_COUNTDOWN_MS } from '../../../shared/api/desktop'
 import { moveSteps } from '../../../shared/api/upcoming'
 import { DAY_MS } from '../../../shared/duration'
 import { jobTraits } from '../../../shared/job'
@@ -13,6 +14,7 @@ import { hasSlot } from '../../triggers/timetable'
 import { MinHeap } from '../../wheel/min-heap'
 import type { Context, Handlers } from '../context'
 import { nextRun } from '../jobs/view'
+import { timerOf } from '../reminders'
 import { firstDue, outlookOf, runCounter, slotsOf, type JobSlot, type SlotQuery } from './outlook'
 
 const DEFAULT_PAGE_SLOTS = 100
@@ -40,7 +42,7 @@ interface Cursor {
 }
 
 /** A reminder that rings once. */
-function isTimer({ job }: StoredJob): boolean {
+function ringsOnce({ job }: StoredJob): boolean {
   return jobTraits(job).isSingle === true && actionKind(job.action).wantsAnswer
 }
 
@@ -95,6 +97,46 @@ function takenTimes({ engine }: Context, stored: StoredJob, due: number): number
   return taken.length > 0 ? taken : undefined
 }
 
+/** After the clock was set back, slots that lie ahead again have already had their turn. */
+function isSettled({ engine }: Context, stored: StoredJob, slot: JobSlot): boolean {
+  return !slot.extra && (slot.lastDue ?? slot.due) <= engine.timetables.handledUntil(stored)
+}
+
+function slotView(context: Context, stored: StoredJob, slot: JobSlot): UpcomingSlot {
+  const { id, name, action } = stored.job
+  const isNext = slot.due === nextRun(context, stored) || undefined
+  const timer = (ringsOnce(stored) && !slot.extra) || undefined
+  const canPause = slot.due === timerOf(context, stored)?.endsAt || undefined
+  const taken = isNext && !slot.extra ? takenTimes(context, stored, slot.due) : undefined
+  return { jobId: id, jobName: name, kind: action.kind, ...slot, isNext, timer, canPause, takenTimes: taken }
+}
+
+function firstSlotOf(context: Context, stored: StoredJob): JobSlot | undefined {
+  const query = { afterMs: context.clock.wallMs(), lastMs: LAST_MS, withoutExcluded: true }
+  for (const slot of slotsOf(outlookOf(context, stored), zoneNamed(context.engine.zone), query))
+    if (!isSettled(context, stored, slot)) return slot
+  return undefined
+}
+
+/** Each job once, so that a job which comes often hides no other. */
+async function firstSlots(context: Context, limit: number): Promise<UpcomingSlot[]> {
+  const { catalog, clock, engine } = context
+  const firsts = [...catalog.jobs.values()].flatMap((stored) => {
+    const slot = firstSlotOf(context, stored)
+    return slot ? [{ stored, slot }] : []
+  })
+  firsts.sort((a, b) => a.slot.due - b.slot.due)
+  const countedDown = firsts
+    .slice(limit)
+    .filter(({ stored, slot }) => ringsOnce(stored) && slot.due - clock.wallMs() <= LONGEST_COUNTDOWN_MS)
+  const slots = [...firsts.slice(0, limit), ...countedDown.slice(0, limit)].map(({ stored, slot }) => ({
+    ...slotView(context, stored, slot),
+    nextAt: engine.timetables.nextToRun(stored, slot.lastDue ?? slot.due),
+  }))
+  await markWaiting(context, slots)
+  return slots
+}
+
 /** The slots in [from, until) that are still to come. */
 export async function upcomingPage(
   context: Context,
@@ -102,36 +144,30 @@ export async function upcomingPage(
   { from = 0, until = LAST_MS + 1, offset = 0, limit, withoutExcluded }: Query,
 ): Promise<{ slots: UpcomingSlot[]; more: boolean }> {
   const slots: UpcomingSlot[] = []
-  const nextRuns = new Map<StoredJob, number | undefined>()
   let passed = 0
   let more = false
   const query = { afterMs: Math.max(from - 1, context.clock.wallMs()), lastMs: until - 1, withoutExcluded }
   for (const [stored, slot] of mergedSlots(context, jobs, query)) {
-    // After the clock was set back, slots that lie ahead again have already had their turn.
-    const isSettled = !slot.extra && (slot.lastDue ?? slot.due) <= context.engine.timetables.handledUntil(stored)
-    if (isSettled || passed++ < offset) continue
+    if (isSettled(context, stored, slot) || passed++ < offset) continue
     more = slots.length === limit
     if (more) break
-    if (!nextRuns.has(stored)) nextRuns.set(stored, nextRun(context, stored))
-    const { id, name, action } = stored.job
-    const isNext = slot.due === nextRuns.get(stored) || undefined
-    const timer = (isTimer(stored) && !slot.extra) || undefined
-    const taken = isNext && !slot.extra ? takenTimes(context, stored, slot.due) : undefined
-    slots.push({ jobId: id, jobName: name, kind: action.kind, ...slot, isNext, timer, takenTimes: taken })
+    slots.push(slotView(context, stored, slot))
   }
   await markWaiting(context, slots)
   return { slots, more }
 }
 
-export const upcomingHandlers: Handlers<'upcoming.list' | 'upcoming.load'> = {
-  'upcoming.list'(context, { job, timers, limit = DEFAULT_PAGE_SLOTS, ...query }) {
+export const upcomingHandlers: Handlers<`upcoming.${'list' | 'next' | 'load'}`> = {
+  'upcoming.list'(context, { job, limit = DEFAULT_PAGE_SLOTS, ...query }) {
     if ((query.offset ?? 0) > MAX_OFFSET)
       throw new InvalidInput(msg('That is too far to page. Give a later start.'), 'offset')
     if ((query.until ?? Infinity) < (query.from ?? 0))
       throw new InvalidInput(msg('The end is before the start.'), 'until')
     const jobs = job === undefined ? [...context.catalog.jobs.values()] : [context.catalog.find(job)]
-    return upcomingPage(context, timers ? jobs.filter(isTimer) : jobs, { ...query, limit })
+    return upcomingPage(context, jobs, { ...query, limit })
   },
+
+  'upcoming.next': (context, { limit }) => firstSlots(context, limit),
 
   'upcoming.load'(context, { edges }) {
     if (edges.some((edge, index) => edge < (edges[index - 1] ?? 0)))

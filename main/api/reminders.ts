@@ -1,0 +1,100 @@
+// Reminders with no time, and timers. Every change here is a new schedule, so the engine needs no state for them.
+import { asReminder } from '../../shared/actions/reminder'
+import { durationMs } from '../../shared/duration'
+import { jobTraits } from '../../shared/job'
+import { msg, type Text } from '../../shared/messages/text'
+import { InvalidInput } from '../../shared/problem'
+import { NO_TIME, onceAt, pausedWith, timeLeftMs } from '../../shared/reminders'
+import type { Schedule } from '../../shared/schedule'
+import type { Change, Timer, Undated } from '../../shared/views'
+import { revised } from '../engine/edits/revise'
+import { isPausedAt, type StoredJob } from '../store/catalog/stored-job'
+import type { Context, Handlers } from './context'
+import { reviseJobs, whenText } from './jobs/save'
+
+/** Whether it is a reminder with one occurrence, whose schedule can be replaced with nothing else lost. */
+function ringsOnce({ job }: StoredJob): boolean {
+  const { isSingle, isUndated } = jobTraits(job)
+  return asReminder(job.action) !== undefined && Boolean(isSingle || isUndated)
+}
+
+function timerLengthMs(stored: StoredJob): number | undefined {
+  const length = asReminder(stored.job.action)?.timer
+  return length && ringsOnce(stored) ? durationMs(length) : undefined
+}
+
+/** The job as a timer, if it is one that is running, paused or ringing. */
+export function timerOf({ clock, engine }: Context, stored: StoredJob): Timer | undefined {
+  const { id: jobId, name, enabled, schedule } = stored.job
+  const lengthMs = timerLengthMs(stored)
+  if (lengthMs === undefined || !enabled || isPausedAt(stored.pause, clock.wallMs())) return undefined
+  const endsAt = engine.timetables.nextToRun(stored)
+  const leftMs = timeLeftMs(schedule)
+  const isOpen = endsAt !== undefined || leftMs !== undefined || engine.reminders.unanswered(jobId).length > 0
+  return isOpen ? { jobId, name, lengthMs, endsAt, leftMs } : undefined
+}
+
+function undatedOf(context: Context, stored: StoredJob): Undated | undefined {
+  const { job } = stored
+  const reminder = asReminder(job.action)
+  if (!reminder || !job.enabled || !jobTraits(job).isUndated || timerOf(context, stored)?.leftMs) return undefined
+  return { jobId: job.id, name: job.name, message: reminder.message, link: reminder.link }
+}
+
+function reschedule(context: Context, target: StoredJob, schedule: Schedule, summary: Text): Promise<Change> {
+  const moment = context.engine.moment()
+  return reviseJobs(context, [target], summary, (stored) => ({
+    ...revised({ ...stored.job, schedule, enabled: true }, stored, moment),
+    pause: undefined,
+  }))
+}
+
+export const reminderHandlers: Handlers<
+  `reminders.${'undated' | 'setTime'}` | `timers.${'list' | 'pause' | 'resume' | 'restart'}`
+> = {
+  'reminders.undated'(context, { offset = 0, limit = Infinity }) {
+    const all = [...context.catalog.jobs.values()].flatMap((stored) => undatedOf(context, stored) ?? []).reverse()
+    return { reminders: all.slice(offset, offset + limit), total: all.length }
+  },
+
+  'reminders.setTime'(context, { job, at }) {
+    const target = context.catalog.find(job)
+    const { name } = target.job
+    if (!ringsOnce(target)) throw new InvalidInput(msg('{name} is not a reminder that rings once.', { name }))
+    if (at === undefined)
+      return reschedule(context, target, NO_TIME, msg('{name} stays on Today until it is done', { name }))
+    if (at <= context.clock.wallMs()) throw new InvalidInput(msg('The new time must be in the future.'), 'at')
+    return reschedule(context, target, onceAt(at), msg('Set {name} for {time}', { name, time: whenText(context, at) }))
+  },
+
+  'timers.list': (context) => [...context.catalog.jobs.values()].flatMap((stored) => timerOf(context, stored) ?? []),
+
+  'timers.pause'(context, { job }) {
+    const target = context.catalog.find(job)
+    const { name } = target.job
+    const endsAt = timerOf(context, target)?.endsAt
+    if (endsAt === undefined) throw new InvalidInput(msg('{name} is not a running timer.', { name }))
+    return reschedule(
+      context,
+      target,
+      pausedWith(endsAt - context.clock.wallMs()),
+      msg('Paused {jobs}', { jobs: name }),
+    )
+  },
+
+  'timers.resume'(context, { job }) {
+    const target = context.catalog.find(job)
+    const { name } = target.job
+    const leftMs = timerOf(context, target)?.leftMs
+    if (leftMs === undefined) throw new InvalidInput(msg('{name} is not a paused timer.', { name }))
+    return reschedule(context, target, onceAt(context.clock.wallMs() + leftMs), msg('Resumed {jobs}', { jobs: name }))
+  },
+
+  'timers.restart'(context, { job }) {
+    const target = context.catalog.find(job)
+    const { name } = target.job
+    const lengthMs = timerLengthMs(target)
+    if (lengthMs === undefined) throw new InvalidInput(msg('{name} is not a timer.', { name }))
+    return reschedule(context, target, onceAt(context.clock.wallMs() + lengthMs), msg('Restarted {name}', { name }))
+  },
+}

@@ -1,0 +1,75 @@
+import { expect, test } from 'vitest'
+import { MINUTE_MS } from '../../shared/duration'
+import { NO_TIME } from '../../shared/reminders'
+import { cron, iso, once, reminder, World } from '../support/world'
+
+const ringing = async (world) => (await world.call('inbox.list')).items.map(({ title, due }) => `${title} ${iso(due)}`)
+const undated = async (world) => (await world.call('reminders.undated')).reminders.map(({ name }) => name)
+
+async function withTea() {
+  const world = await World.start()
+  await world.add('tea', once('2027-01-13T13:04Z'), reminder({ timer: '4m' }))
+  return world
+}
+
+test('a paused timer stands still, also through a restart, and then rings after what was left', async () => {
+  const world = await withTea()
+  await world.pass('1m')
+  await world.call('timers.pause', { job: 'tea' })
+  await world.restart('1h')
+  expect(await world.call('timers.list')).toMatchObject([{ name: 'tea', leftMs: 3 * MINUTE_MS }])
+  expect([await ringing(world), await undated(world)]).toEqual([[], []])
+  await world.call('timers.resume', { job: 'tea' })
+  await world.pass('10m')
+  expect(await ringing(world)).toEqual(['tea 2027-01-13T14:04Z'])
+})
+
+test('a restart gives the full length, whether the timer runs, is paused or rings', async () => {
+  const world = await withTea()
+  await world.pass('3m')
+  await world.call('timers.restart', { job: 'tea' })
+  await world.pass('3m')
+  await world.call('timers.pause', { job: 'tea' })
+  await world.call('timers.restart', { job: 'tea' })
+  await world.pass('5m')
+  expect(await ringing(world)).toEqual(['tea 2027-01-13T13:10Z'])
+  await world.call('timers.restart', { job: 'tea' })
+  expect(await ringing(world)).toEqual([])
+  await world.pass('5m')
+  expect(await ringing(world)).toEqual(['tea 2027-01-13T13:15Z'])
+})
+
+test('a reminder with no time waits until it is given one, which can be undone', async () => {
+  const world = await World.start()
+  await world.add('milk', NO_TIME, reminder())
+  await world.pass('2d')
+  expect([await undated(world), await ringing(world)]).toEqual([['milk'], []])
+  const at = Date.parse('2027-01-15T14:00Z')
+  await world.call('reminders.setTime', { job: 'milk', at })
+  await world.call('undo')
+  expect(await undated(world)).toEqual(['milk'])
+  await world.call('reminders.setTime', { job: 'milk', at })
+  await world.pass('2h')
+  expect([await undated(world), await ringing(world)]).toEqual([[], ['milk 2027-01-15T14:00Z']])
+})
+
+test('a repeating schedule is never replaced by one time, nor a script’s', async () => {
+  const world = await World.start()
+  await world.add('pill', cron('0 9 * * *'), reminder({ timer: '4m' }))
+  await world.add('sync', once('2027-02-01T09:00'))
+  for (const job of ['pill', 'sync'])
+    for (const name of ['reminders.setTime', 'timers.pause', 'timers.resume', 'timers.restart'])
+      await expect(world.call(name, { job })).rejects.toThrow(`${job} is not a`)
+})
+
+test('a job that comes often hides no other, and a skipped one says when it is back', async () => {
+  const world = await World.start()
+  await world.add('bins', cron('0 19 * * 2', { timeZone: 'UTC' }), reminder())
+  await world.add('pill', cron('0 */4 * * *', { timeZone: 'UTC' }), reminder())
+  await world.call('jobs.skip', { job: 'pill' })
+  const slots = await world.call('upcoming.next', { limit: 5 })
+  expect(slots.map(({ jobName, due, skipped, nextAt }) => [jobName, iso(due), skipped, iso(nextAt)])).toEqual([
+    ['pill', '2027-01-13T16:00Z', true, '2027-01-13T20:00Z'],
+    ['bins', '2027-01-19T19:00Z', undefined, '2027-01-26T19:00Z'],
+  ])
+})
