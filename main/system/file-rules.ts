@@ -14,6 +14,8 @@ interface FileRules {
   flushNeedsWriting: boolean
   /** `sync -f` flushes one whole file system. */
   flushesWholeDrives: boolean
+  /** The system can freeze a volume for a backup to read: Volume Shadow Copy. */
+  hasVolumeSnapshots: boolean
 }
 
 const POSIX: FileRules = {
@@ -24,6 +26,7 @@ const POSIX: FileRules = {
   hasJunctions: false,
   flushNeedsWriting: false,
   flushesWholeDrives: false,
+  hasVolumeSnapshots: false,
 }
 
 const SYSTEMS: Partial<Record<NodeJS.Platform, FileRules>> = {
@@ -38,6 +41,7 @@ const SYSTEMS: Partial<Record<NodeJS.Platform, FileRules>> = {
     hasJunctions: true,
     flushNeedsWriting: true,
     flushesWholeDrives: false,
+    hasVolumeSnapshots: true,
   },
 }
 

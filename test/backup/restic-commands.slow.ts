@@ -77,7 +77,7 @@ describe.skipIf(!hasRestic)('the command line', () => {
   const add = (destination, ...more) =>
     run(
       ...['add', 'Safe', '--cron', '0 2 * * *', '--source', rig.source, '--destination', destination],
-      ...['--engine', 'restic', '--env', 'RESTIC_PASSWORD', ...more],
+      ...['--engine', 'restic', '--env', 'RESTIC_PASSWORD', '--env', 'PATH', ...more],
     )
 
   test.skipIf(!hasServers)('shows no password anywhere, and still has them after an edit', async () => {

@@ -27,7 +27,8 @@ export function writeRepository(folder) {
 export class ResticRig extends Rig {
   /** The repository's files, whatever the destination is. */
   readonly repository = this.destination
-  env: Record<string, string> = { RESTIC_PASSWORD: PASSWORD, RESTIC_CACHE_DIR: join(this.folder, 'cache') }
+  /** With no PATH of its own, a job would run the login shell's restic, and not the one that is being tested. */
+  env = { RESTIC_PASSWORD: PASSWORD, RESTIC_CACHE_DIR: join(this.folder, 'cache'), PATH: process.env.PATH }
   private server
   private port = '0'
 

@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { sep } from 'node:path'
-import picomatch from 'picomatch'
 import { folded } from '../../../shared/words'
 import { fileRules } from '../../system/file-rules'
+import { globMatcher } from './glob'
 import type { Source } from './sources'
 
 interface Rule {
@@ -13,8 +13,6 @@ interface Rule {
   matches(subject: string): boolean
 }
 
-const OPTIONS = { dot: true, nonegate: true, noextglob: true, windows: false, flags: 's' }
-
 /** An accent may be typed as one character and stored as two. */
 function comparable(text: string): string {
   return fileRules.ignoresCase ? folded(text) : text.normalize()
@@ -22,16 +20,6 @@ function comparable(text: string): string {
 
 function slashed(path: string): string {
   return path.replaceAll(sep, '/')
-}
-
-/**
- * Brackets are common in names, so they are literal, except in an ending such as `*.[oa]` or `*.{jpg,png}`. In a whole
- * path, so is the question mark.
- */
-function globOf(text: string, isWholePath: boolean): string {
-  const special = isWholePath ? /[()|[\]{}?\\]/g : /(?<!\\)[()|[\]{}]/g
-  const escape = (part: string): string => part.replace(part.startsWith('*.') ? /(?<!\\)[()|]/g : special, '\\$&')
-  return text.split('/').map(escape).join('/')
 }
 
 function ruleFor(pattern: string, source: Source): Rule[] {
@@ -43,7 +31,8 @@ function ruleFor(pattern: string, source: Source): Rule[] {
   const inSource = top ? comparable(text).slice(top.length) : comparable(text).replace(/^\.?\//, '')
   if (inSource === '') return []
   const isLiteral = top ? !inSource.includes('*') || existsSync(text) : !/[*?\\]/.test(inSource)
-  const isMatch = isLiteral ? undefined : picomatch(globOf(inSource, top !== undefined), OPTIONS)
+  // In a whole path, only the star is special.
+  const isMatch = isLiteral ? undefined : globMatcher(top ? inSource.replace(/[?\\]/g, '\\$&') : inSource)
   const matches = (subject: string): boolean => subject === inSource || (isMatch?.(subject) ?? false)
   return [{ pattern, matches, byPath: text.includes('/'), foldersOnly: text !== typed }]
 }

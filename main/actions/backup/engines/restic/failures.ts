@@ -6,22 +6,25 @@ import { Failure } from '../../../../../shared/problem'
 import { shortened } from '../../../../../shared/words'
 
 const DETAIL_LENGTH = 300
+/** restic's pauses between tries reach ten seconds after about half a minute. Left alone, it goes on for minutes. */
+const LONG_PAUSE = /retrying after (?:\d+m\d|[1-5]\d[.s])/
 
-export const CONNECTION_ERROR =
+const CONNECTION_ERROR =
   /connection (?:refused|reset|lost|closed|timed out)|broken pipe|no such host|could not resolve hostname|(?:network|host) is (?:unreachable|down)|no route to host|i\/o timeout|handshake timeout|operation timed out|server misbehaving|name resolution|": (?:unexpected )?EOF|ssh command exited|unexpectedly closed|actively refused|forcibly closed/i
 
 /** The first that fits counts, since restic follows most errors with a guess that there is no repository. */
 const SIGNS = {
   password: /wrong password or no key found/,
   locked: /repository is already locked/,
+  appendOnly: /^Remove\(<(?:snapshot|data|index)\/.*(?:\b403\b|Access Denied)/,
   hostKey: /Host key verification failed/,
   login:
-    /Permission denied \(|\b401\b.{0,3}Unauthorized|Unauthorized.{0,3}\b401\b|response \(401\)|Access Key Id|signature we calculated/i,
+    /Permission denied \(|\b401\b.{0,3}Unauthorized|Unauthorized.{0,3}\b401\b|response \(401\)|Access Key Id|signature we calculated|Stat: Access Denied/i,
   certificate: /x509: /,
   full: /no space left on device|disk quota exceeded|not enough space on the disk|Insufficient Storage/i,
   connection: CONNECTION_ERROR,
   absent:
-    /repository does not exist|unable to open config file: .*(?:does not exist|no such file or directory|cannot find the (?:file|path))/,
+    /repository does not exist|specified bucket does not exist|unable to open config file: .*(?:does not exist|no such file or directory|cannot find the (?:file|path))/,
 }
 const STATUSES: Partial<Record<number, Cause>> = { 10: 'absent', 11: 'locked', 12: 'password' }
 
@@ -54,6 +57,8 @@ export const NOT_INSTALLED = msg(
   'restic is not installed, or is not on the PATH. Install version 0.14 or later: see https://restic.net.',
 )
 
+export const APPEND_ONLY = msg('The server only lets snapshots be added, so old ones are the server’s to remove.')
+
 function explain(cause: Cause, { location, messages, wasReached, status }: Ending): Text {
   const host = schemeOf(location) ? hostOf(location) : location
   const said = messages.join('\n')
@@ -73,6 +78,7 @@ function explain(cause: Cause, { location, messages, wasReached, status }: Endin
       'The repository at {location} is locked by {holder}. If that is no longer at work, its lock goes stale within 30 minutes, and the next run removes it.',
       { location, holder },
     ),
+    appendOnly: APPEND_ONLY,
     hostKey: msg('The SSH key of {host} is unknown or has changed. Connect once with ssh, to check and accept it.', {
       host,
     }),
@@ -103,6 +109,19 @@ function causeIn({ status, messages }: Ending): Cause {
   if (says(/unable to start the sftp session/) && !says(/^subprocess /)) return 'silentSsh'
   const signs = Object.entries(SIGNS) as [Cause, RegExp][]
   return STATUSES[status ?? 0] ?? signs.find(([, sign]) => says(sign))?.[0] ?? 'other'
+}
+
+/**
+ * Whether this message shows that waiting for restic is of no use. It tries again after any error, also after one that
+ * only the user can mend, and since 0.18 for a quarter of an hour.
+ */
+export function isHopeless(message: string, wasReached: boolean): boolean {
+  if (SIGNS.appendOnly.test(message)) return true
+  if (!message.includes('retrying after')) return false
+  const isOpening = message.includes('(<config/')
+  if (isOpening && [SIGNS.login, SIGNS.certificate, SIGNS.absent].some((sign) => sign.test(message))) return true
+  if (CONNECTION_ERROR.test(message) && !wasReached) return true
+  return (isOpening || CONNECTION_ERROR.test(message)) && LONG_PAUSE.test(message)
 }
 
 export function failureOf(ending: Ending): ResticFailure {

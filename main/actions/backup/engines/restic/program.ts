@@ -11,16 +11,22 @@ import { childEnvironment, type Environment } from '../../../../system/child-env
 import { hasCode } from '../../../../system/files'
 import { attempt, causeOf } from '../../errors'
 import type { Place, Task } from '../engine'
-import { CONNECTION_ERROR, failedFor, failureOf, NOT_INSTALLED } from './failures'
+import { failedFor, failureOf, isHopeless, NOT_INSTALLED } from './failures'
 
 const OLDEST_MINOR_VERSION = 14
 const KEPT_MESSAGES = 20
-/** restic's pauses between tries reach ten seconds after about half a minute. Left alone, it goes on for minutes. */
-const LONG_PAUSE = /retrying after (?:\d+m\d|[1-5]\d[.s])/
+/** Interrupted, restic removes its lock, for which it needs a server that answers. */
+const UNLOCK_WAIT_MS = 3000
 /** When ssh fails at once, restic often exits before it has passed on why. Nothing was done, so it can try again. */
 const SSH_TRIES = 8
 /** Windows allows 32,767 characters in a command. */
 const ARGUMENTS_LENGTH = 24_000
+
+const REPOSITORY_VARIABLES = ['RESTIC_REPOSITORY_FILE', 'RESTIC_KEY_HINT', 'RESTIC_HOST']
+/** Some versions print these among their JSON. */
+const PROGRESS_LINE = /^\[\d+:\d|^\{"message_type":"status"/
+/** Go's stack follows some errors, and would crowd them out: the name of each function, and below it its file. */
+const STACK_LINE = /^(?:\t\S+:\d+|(?:[\w.-]+\/|main\.|runtime\.)\S*)$/
 
 /** One line of restic's JSON output about something that it could not do. */
 export interface ItemError {
@@ -86,8 +92,7 @@ function addressOf({ location, env = {} }: Place): string {
 function environmentFor(place: Place): Environment {
   const inherited = childEnvironment()
   // What the user's shell has set for another repository would win over the job's own.
-  for (const name of [...PASSWORD_SOURCES, ...LOGIN_VARIABLES.rest!, 'RESTIC_REPOSITORY_FILE', 'RESTIC_KEY_HINT'])
-    delete inherited[name]
+  for (const name of [...PASSWORD_SOURCES, ...LOGIN_VARIABLES.rest!, ...REPOSITORY_VARIABLES]) delete inherited[name]
   return { ...inherited, ...place.env, RESTIC_REPOSITORY: addressOf(place), RESTIC_PROGRESS_FPS: '4' }
 }
 
@@ -113,7 +118,7 @@ export class Restic {
 
   async output(args: string[]): Promise<string> {
     let text = ''
-    await this.run(args, { onOutput: (line) => (text += line) })
+    await this.run(args, { onOutput: (line) => (text += PROGRESS_LINE.test(line) ? '' : line) })
     return text
   }
 
@@ -140,9 +145,13 @@ export class Restic {
   private async start(args: string[], listeners: Listeners): Promise<number> {
     const { meter, signal } = this.task
     meter.pulse()
-    const child = spawn('restic', args, {
+    const { uploadLimit } = this.place
+    const limit = uploadLimit ? [`--limit-upload=${Math.round(uploadLimit / 1024)}`] : []
+    const [command = '', ...rest] = args
+    const child = spawn('restic', [command, ...limit, ...rest], {
       cwd: homedir(),
-      env: this.env,
+      // For any other command, the computer's name would hide every snapshot that has another.
+      env: command === 'backup' ? this.env : { ...this.env, RESTIC_HOST: undefined },
       stdio: ['ignore', 'pipe', 'pipe'],
       windowsHide: true,
     })
@@ -158,23 +167,27 @@ export class Restic {
 
     const messages: string[] = []
     let lastOutput = ''
+    let killing: NodeJS.Timeout | undefined
     const onMessage = (line: string): void => {
+      // What follows is about the interruption, and not about its cause.
+      if (killing) return
       const report = parsed<Report>(line)
       if (report?.message_type === 'error' && report.item)
         return listeners.onItemError?.({ item: report.item, message: report.error?.message })
       // An error can quote the address.
       const text = (report?.message ?? report?.error?.message ?? line).replace(/\/\/[^/\s]*@/g, '//')
       listeners.onMessage?.(text)
-      messages.push(...text.split(/\r?\n|\r/).filter((part) => part.trim() !== ''))
+      messages.push(...text.split(/\r?\n|\r/).filter((part) => part.trim() !== '' && !STACK_LINE.test(part)))
       messages.splice(0, messages.length - KEPT_MESSAGES)
-      const isHopeless = (this.wasReached ? LONG_PAUSE : /retrying after/).test(text) && CONNECTION_ERROR.test(text)
-      if (isHopeless) child.kill('SIGKILL')
+      if (!isHopeless(text, this.wasReached)) return
+      interrupt()
+      killing = setTimeout(() => child.kill('SIGKILL'), UNLOCK_WAIT_MS)
     }
     const onOutput = (piece: string): void => {
       if (meter.stopped) return
       // Progress is repeated while nothing moves, with only its times changed. That is no sign of life.
       const news = piece.replace(/^\[[\d:]+\]|"seconds_\w+":\d+,?/g, '')
-      if (news === lastOutput && /^\[\d|^\{"message_type":"status"/.test(piece)) return
+      if (news === lastOutput && PROGRESS_LINE.test(piece)) return
       lastOutput = news
       meter.pulse()
       listeners.onOutput?.(piece)
@@ -193,11 +206,12 @@ export class Restic {
       throw error
     } finally {
       await closed
+      clearTimeout(killing)
       signal.removeEventListener('abort', interrupt)
     }
     const [status] = await closed
     meter.pulse()
-    if (status === null || (status !== 0 && status !== listeners.accepted))
+    if (killing || status === null || (status !== 0 && status !== listeners.accepted))
       throw failureOf({ location: this.place.location, status, messages, wasReached: this.wasReached })
     this.wasReached = true
     return status

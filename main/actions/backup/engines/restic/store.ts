@@ -4,9 +4,11 @@ import { tmpdir } from 'node:os'
 import { join } from 'node:path'
 import { msg, type Text } from '../../../../../shared/messages/text'
 import { Failure } from '../../../../../shared/problem'
+import { fileRules } from '../../../../system/file-rules'
 import { causeOf, isGone } from '../../errors'
 import { native, statsOf } from '../../files/names'
 import type { Totals } from '../../meter'
+import { failedFor } from './failures'
 import { parsed, type ItemError, type Restic } from './program'
 import { tagArguments, type Facts } from './snapshots'
 
@@ -49,6 +51,15 @@ function causeFor({ item, message }: ItemError): Text | undefined {
   return message ?? msg('restic gave no reason')
 }
 
+/** From a snapshot of the volume, restic reads open files too, and all as of one moment. Only an administrator gets one. */
+async function withVolumeSnapshot(backUp: (flags: string[]) => Promise<number>): Promise<number> {
+  if (!fileRules.hasVolumeSnapshots) return backUp([])
+  return backUp(['--use-fs-snapshot']).catch((error: unknown) => {
+    if (failedFor(error, 'other') && error.messages.some((line) => line.includes('VSS error'))) return backUp([])
+    throw error
+  })
+}
+
 export async function store(restic: Restic, order: StoreOrder, ...flags: string[]): Promise<Stowed> {
   const { facts, excluded, files, parent } = order
   const { meter } = restic.task
@@ -80,11 +91,14 @@ export async function store(restic: Restic, order: StoreOrder, ...flags: string[
     writeFileSync(excludeFile, native(excluded.join('\n')))
     const paths = facts.sources.map(({ realPath }) => realPath)
     const options = [...flags, ...tagArguments(facts), ...(parent ? [`--parent=${parent}`] : [])]
-    const status = await restic.run(['backup', '--json', `--exclude-file=${excludeFile}`, ...options, '--', ...paths], {
-      onOutput,
-      onItemError,
-      accepted: SOME_FILES_UNREAD,
-    })
+    const exclusions = `--${fileRules.ignoresCase ? 'i' : ''}exclude-file=${excludeFile}`
+    const status = await withVolumeSnapshot((more) =>
+      restic.run(['backup', '--json', exclusions, ...options, ...more, '--', ...paths], {
+        onOutput,
+        onItemError,
+        accepted: SOME_FILES_UNREAD,
+      }),
+    )
     if (!summary || (status === SOME_FILES_UNREAD && !hadError))
       throw new Failure(msg('restic did not say that it had stored everything, nor what it left out.'))
     return { copied: { files: summary.files_new + summary.files_changed, bytes: summary.data_added }, errors }
