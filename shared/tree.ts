@@ -11,6 +11,12 @@ export function valueAt(tree: object, path: Path): unknown {
   return keysOf(path).reduce<unknown>((parent, key) => (parent as Tree | undefined)?.[key], tree)
 }
 
+/** A copy with that field replaced. It shares all else with the tree that is given. */
+export function withValueAt<Given extends object>(tree: Given, path: Path, value: unknown): Given {
+  const [key = '', ...rest] = keysOf(path)
+  return { ...tree, [key]: rest.length > 0 ? withValueAt((tree as Tree)[key] ?? {}, rest, value) : value }
+}
+
 /** Changes the tree in place. `undefined` removes the field, and any group of fields that this leaves empty. */
 export function setAt(tree: object, path: Path, value: unknown): void {
   const fields = tree as Tree

@@ -20,14 +20,13 @@
   import Switch from '../ui/Switch.svelte'
   import { ACTION_EDITORS } from './actions/table'
   import Columns from './Columns.svelte'
-  import Conditions from './Conditions.svelte'
   import DiscardConfirm from './DiscardConfirm.svelte'
   import FailureOptions from './FailureOptions.svelte'
   import Fold from './Fold.svelte'
   import { JobForm, setForm, type Question } from './form.svelte'
   import Option from './Option.svelte'
+  import Options from './Options.svelte'
   import Preview from './Preview.svelte'
-  import RunOptions from './RunOptions.svelte'
   import { TRIGGER_EDITORS } from './triggers/table'
   import { OtherTriggers } from './when/other-triggers.svelte'
   import OtherTrigger from './when/OtherTrigger.svelte'
@@ -194,30 +193,30 @@
         <OtherTrigger {trigger} {jobId} onremove={() => others.remove(trigger)} />
       {/each}
       {#if form.hasEventOptions}
-        <Columns>
-          <Option
-            path="atMostEvery"
-            label={t('At most once in')}
-            type="duration"
-            placeholder={t('No limit')}
-            hint={t('An event that comes sooner is skipped.')}
-          />
-        </Columns>
+        <Columns><Options of="events" /></Columns>
       {/if}
     </div>
     <div class="beside"><Preview {when} {jobId} /></div>
     <div class="folds">
       <Fields part="folds" />
-      {#if actionKind(form.job.action).takesWorker}<Conditions />{/if}
+      {#if actionKind(form.job.action).takesWorker}
+        <Fold title={t('Conditions')}>
+          <p class="muted small">{t('A run waits until all of these hold, and then runs once.')}</p>
+          <Columns><Options of="conditions" /></Columns>
+        </Fold>
+      {/if}
       <Fold title={t('More options')}>
-        <Option path="tags" label={t('Tags')} type="words" placeholder={t('home, money')} />
+        <Options of="general" />
         <ScheduleOptions {when} />
         <div><Button size="small" icon={Plus} onclick={addTrigger}>{t('Add another trigger')}</Button></div>
         {#if form.hasRunOptions}<FailureOptions />{/if}
       </Fold>
       <Fold title={t('Advanced')}>
         {#if isKindFolded}{@render kinds()}{/if}
-        <RunOptions hasRunOptions={form.hasRunOptions} />
+        <Columns title={t('Missed times')}><Options of="missed" /></Columns>
+        {#if form.hasRunOptions}
+          <Columns title={t('Running|group of options')}><Options of="running" /></Columns>
+        {/if}
         <Fields part="options" />
       </Fold>
     </div>

@@ -4,12 +4,13 @@ import { createContext } from 'svelte'
 import { actionKind, type Action } from '../../shared/action'
 import { schedulesOf, type JobInput } from '../../shared/job'
 import { say } from '../../shared/messages/say'
+import { RUN_GROUPS } from '../../shared/options/job'
+import { optionsIn } from '../../shared/options/options'
 import type { Problem } from '../../shared/problem'
 import { traitsOf } from '../../shared/schedule'
 import { setAt, valueAt } from '../../shared/tree'
 
-/** Options that mean nothing for an action whose runs take no time. */
-const RUN_OPTIONS = ['overlap', 'priority', 'timeout', 'retry', 'keepAwake', 'overdueAfter', 'alertOn'] as const
+const RUN_PATHS = optionsIn(...RUN_GROUPS).map(({ path }) => path)
 
 /** The first problem that is about the value at `path`, or about a part of it. `item` is its place in a list. */
 export function errorIn(
@@ -56,7 +57,8 @@ export class JobForm {
   /** A job set can give these options to a reminder. They are then shown, so that none is dropped unseen. */
   get hasRunOptions(): boolean {
     const { job, opened } = this
-    const cameWithThem = job.action.kind === opened.action.kind && RUN_OPTIONS.some((key) => key in opened)
+    const cameWithThem =
+      job.action.kind === opened.action.kind && RUN_PATHS.some((path) => valueAt(opened, path) !== undefined)
     return actionKind(job.action).takesWorker || cameWithThem
   }
 
@@ -68,7 +70,7 @@ export class JobForm {
   /** The job as it is to be saved: without the options that its kinds of action and trigger hide. */
   get result(): JobInput {
     const job = $state.snapshot(this.job)
-    if (!this.hasRunOptions) for (const key of RUN_OPTIONS) delete job[key]
+    if (!this.hasRunOptions) for (const path of RUN_PATHS) setAt(job, path, undefined)
     if (!actionKind(job.action).takesWorker) delete job.conditions
     if (!this.hasEventOptions) delete job.atMostEvery
     return job

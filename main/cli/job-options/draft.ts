@@ -24,7 +24,7 @@ type Part = keyof typeof VARIANTS
 export function withJobOptions(command: Command): Given {
   const given: Given = new Map()
   for (const { heading, options } of JOB_OPTION_GROUPS)
-    for (const option of options) {
+    for (const option of options.filter((each) => JOB_OPTIONS.includes(each))) {
       const { flags, help, many } = option
       const declared = new Option(flags, many ? t('{help} (repeatable)', { help }) : say(help))
       if (many) declared.argParser(collect)

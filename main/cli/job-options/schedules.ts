@@ -103,7 +103,6 @@ export const SCHEDULE_OPTIONS: Record<Schedule['kind'], JobOption[]> = {
 // prettier-ignore
 export const EVENT_OPTIONS = [
   option('--delay <duration>', 'schedule.delay', msg('start this long after the event')),
-  option('--at-most-every <duration>', 'atMostEvery', msg('skip an event that comes this soon after the last success')),
   option('--also <words>', 'also', msg("one more trigger, in words: 'on wake', 'fridays at 17:00'"), { many: 'list', read: (text, words) => words.schedule(text), show: (schedules: object[]) => schedules.map((schedule) => JSON.stringify(schedule)) }),
 ]
 
