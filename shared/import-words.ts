@@ -1,9 +1,9 @@
 // An import's preview in words, the same in the window and on the command line.
 import { actionKind } from './action'
-import type { ActionFact } from './actions/kind'
 import type { JobInput } from './job'
 import { say } from './messages/say'
 import { clauses, msg, type Text } from './messages/text'
+import { optionFacts } from './options/options'
 import type { ImportReport } from './transfer'
 
 /** One line of what a job does. Only the first line of a list has a label. */
@@ -23,12 +23,8 @@ export function revealed(text: string): string {
 }
 
 /** Everything that the job would run, read or write, ready to be shown: this is what the user approves. */
-export function factsOf({ action, conditions }: JobInput): Fact[] {
-  const facts: ActionFact[] = [
-    ...actionKind(action).facts(action),
-    { label: msg('Only if'), values: conditions?.check },
-    { label: msg('Waits for'), values: conditions?.folders },
-  ]
+export function factsOf(job: JobInput): Fact[] {
+  const facts = [...actionKind(job.action).facts(job.action), ...optionFacts(job)]
   return facts.flatMap(({ label, values = [], isProse = false }) =>
     [values].flat().map((text, index) => ({
       label: index === 0 ? say(label) : '',

@@ -113,6 +113,16 @@ const backup: Table<'backup'> = {
     placeholder: 'node_modules',
     hint: msg('One path or pattern a line, such as *.tmp.'),
   },
+  excludeCaches: {
+    type: 'switch',
+    label: msg('Leave out caches'),
+    flag: ['--exclude-caches', msg('leave out folders that hold a CACHEDIR.TAG')],
+  },
+  uploadLimit: {
+    type: 'number',
+    label: msg('Upload limit'),
+    flag: ['--upload-limit <size>', msg('for restic, the most to send in a second, such as 2MB')],
+  },
   'keep.last': {
     type: 'number',
     label: msg('Newest snapshots kept'),

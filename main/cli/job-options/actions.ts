@@ -26,6 +26,15 @@ function secrecy(secret: boolean): OptionRules {
   return { many: 'record', read: (name) => [name, secret], show }
 }
 
+/** 500kB, 2MB or 1.5MiB. Any other text goes on as it is, so that it is refused and not dropped. */
+function bytesOf(text: string): unknown {
+  const match = /^(\d+(?:\.\d+)?) ?(?:([kmg])(i)?)?b?$/i.exec(text.trim())
+  if (!match) return text
+  const [, amount, prefix = ' ', binary] = match
+  const power = ' kmg'.indexOf(prefix.toLowerCase())
+  return Math.round(Number(amount) * (binary ? 1024 : 1000) ** power)
+}
+
 /** Scripts run in the home folder, but `./sync.sh` typed here means the one that is here. */
 function anchorCommand(action: Partial<ActionOf<'script'>>, before?: typeof action): Text | undefined {
   if (action.cwd !== undefined || action.command === before?.command) return undefined
@@ -72,6 +81,7 @@ export const ACTION_OPTIONS: { [Kind in Action['kind']]: ActionOptions<ActionOf<
     complete: completeBackup,
     defaultName: ({ sources }) => sources?.[0] && t('Back up {folder}', { folder: basename(sources[0]) }),
     options: flagsFor(optionsOfAction('backup'), {
+      'action.uploadLimit': { read: bytesOf },
       'action.sources': { kind: 'backup' },
       'action.destination': { kind: 'backup', read: (place) => (schemeOf(place) ? place : absolutePath(place)) },
     }),
