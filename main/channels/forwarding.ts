@@ -1,6 +1,7 @@
 // What goes into the outboxes. It is worked out by comparing the inbox with what has been forwarded before, and not
 // from events, so an alert that was raised just before a crash, or while no engine ran, is still found.
 import { hostname } from 'node:os'
+import { asReminder } from '../../shared/actions/reminder'
 import { fitsWhole, localTimeOf, titleLine, type TextLimit } from '../../shared/alert-text'
 import type { Alert } from '../../shared/channels'
 import { isReminder, wantsAnswer, type InboxItem } from '../../shared/inbox'
@@ -34,6 +35,8 @@ export function newAlert(event: Alert['event'], title: string, message: string, 
 
 const byTime = (a: Alert, b: Alert): number => a.time.localeCompare(b.time)
 
+export const mayLeave = (job: Job | undefined): boolean => !asReminder(job?.action)?.keepOffPhone
+
 function alertOf(item: InboxItem, { jobOf }: InboxState): Alert {
   const { kind, jobId = '', title, message, link, due, eventAt = due, output } = item
   const when = isReminder(item) && t('Due {time}', { time: localTimeOf({ time: new Date(eventAt).toISOString() }) })
@@ -57,7 +60,9 @@ function isUnsent({ kind, due }: InboxItem, sent: Forwarded | undefined): boolea
 
 /** Compares the inbox with what has been forwarded. */
 function newsIn(forwarded: ChannelData['forwarded'], state: InboxState): News {
-  const ringing = state.items.filter((item) => !isReminder(item) || wantsAnswer(item))
+  const ringing = state.items.filter(
+    (item) => !isReminder(item) || (wantsAnswer(item) && mayLeave(state.jobOf(item.jobId ?? ''))),
+  )
   const items = new Map(ringing.map((item) => [item.id, item]))
   const gone = Object.entries(forwarded)
     .filter(([id]) => !items.has(id))

@@ -23,6 +23,8 @@ export const reminderSchema = v.strictObject({
   warnBefore: v.optional(field.list(field.positiveDuration, MAX_WARNINGS)),
   /** It rings during quiet hours too. */
   urgent: v.optional(v.boolean()),
+  /** No channel gets it, so it never leaves this computer. */
+  keepOffPhone: v.optional(v.boolean()),
   /** It is a timer of this length, which can be paused and restarted. Its schedule says when it ends. */
   timer: v.optional(field.positiveDuration),
 })

@@ -45,6 +45,12 @@ const reminder: Table<'reminder'> = {
     flag: ['--urgent', msg('alert in quiet hours too')],
     hint: msg('It rings during quiet hours too.'),
   },
+  keepOffPhone: {
+    type: 'switch',
+    label: msg('Keep off my phone'),
+    flag: ['--keep-off-phone', msg('send it to no phone or other channel')],
+    hint: msg('It rings on this computer alone.'),
+  },
   timer: { type: 'duration', label: msg('Timer'), flag: false },
 }
 

@@ -102,3 +102,18 @@ test('a reminder says when it was due', () => {
   forward({ channels: [channel], forwarded: {} }, { items, jobOf: () => undefined, nowMs: due })
   expect(channel.outbox[0].message).toBe('https://tea.example\nDue 2027-01-13 14:20')
 })
+
+test('a reminder that is kept off the phone goes to no channel', () => {
+  const channel = { outbox: [], overflow: 0, reminders: true }
+  const items = ['Tea', 'Secret'].map((name) => ({
+    id: name,
+    jobId: name,
+    kind: 'reminder',
+    title: name,
+    message: '',
+    due: 1,
+  }))
+  const jobOf = (name) => ({ name, action: { kind: 'reminder', keepOffPhone: name === 'Secret' } })
+  forward({ channels: [channel], forwarded: {} }, { items, jobOf, nowMs: 1 })
+  expect(channel.outbox.map(({ title }) => title)).toEqual(['Tea'])
+})

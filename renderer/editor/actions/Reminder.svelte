@@ -1,5 +1,6 @@
 <script lang="ts">
   import { t } from '../../../shared/messages/say'
+  import { live } from '../../lib/live.svelte'
   import Columns from '../Columns.svelte'
   import Fold from '../Fold.svelte'
   import type { KindProps } from '../form.svelte'
@@ -7,6 +8,9 @@
   import Warnings from './Warnings.svelte'
 
   let { part }: KindProps = $props()
+
+  const channels = live('channels.list', () => (part === 'folds' ? {} : undefined), ['channels'])
+  const canLeave = $derived(channels.value?.some(({ reminders }) => reminders))
 </script>
 
 {#if part === 'fields'}
@@ -15,6 +19,7 @@
   <Fold title={t('Sound, early reminder and link')}>
     <Columns>
       <Options of={['action.sound', 'action.urgent', 'action.nagEvery', 'action.link']} />
+      {#if canLeave}<Options of={['action.keepOffPhone']} />{/if}
     </Columns>
     <Warnings />
   </Fold>
