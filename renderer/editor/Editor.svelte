@@ -85,6 +85,8 @@
   /** Whether the refusal names no field that the editor has. */
   let isUnplaced = $state(false)
   const isChanged = $derived(form.isChanged || when.problem !== undefined)
+  /** Nobody adds a reminder in order to leave it off, though a script may wait to be tried. */
+  const hasSwitch = $derived(job !== undefined || actionKind(form.job.action).needsApproval || 'enabled' in form.job)
   const { Fields, titles, questions, afterAdding } = $derived(ACTION_EDITORS[form.job.action.kind])
 
   // That the engine was out of reach is old news once it is back.
@@ -227,10 +229,10 @@
       <div class="refusal"><Notice tone="danger">{say(form.refusal.message)}</Notice></div>
     {/if}
     <div class="grow">
-      <Switch
-        label={job?.state.status === 'needs-approval' ? t('Approve and enable') : t('Enabled')}
-        bind:checked={() => form.job.enabled ?? true, (enabled) => form.set('enabled', enabled)}
-      />
+      {#if hasSwitch}<Switch
+          label={job?.state.status === 'needs-approval' ? t('Approve and enable') : t('Enabled')}
+          bind:checked={() => form.job.enabled ?? true, (enabled) => form.set('enabled', enabled)}
+        />{/if}
     </div>
     <Button onclick={leave}>{t('Cancel')}</Button>
     <Button variant="primary" type="submit" title={withModifier('Enter')} busy={saving}>{t('Save')}</Button>
