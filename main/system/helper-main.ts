@@ -18,12 +18,19 @@ function send(message: FromHelper): void {
 /** Makes this process answer calls to these functions. It is the last line of every NAME.helper.ts. */
 export function serveHelper(functions: HelperFunctions): void {
   let current: AbortController | undefined
+  let listener: ((told: never) => void) | undefined
 
   async function answer(name: string, input: unknown): Promise<void> {
     const { signal } = (current = new AbortController())
     try {
       const perform = functions[name] as HelperFunctions[string]
-      send({ value: await perform(input as never, { signal, emit: (event) => send({ event }) }) })
+      send({
+        value: await perform(input as never, {
+          signal,
+          emit: (event) => send({ event }),
+          listen: (given) => (listener = given),
+        }),
+      })
     } catch (error) {
       send({ error: packError(error) })
     }
@@ -35,6 +42,7 @@ export function serveHelper(functions: HelperFunctions): void {
   process.on('uncaughtException', (error) => send({ error: packError(error), isFatal: true }))
   process.on('message', (message: ToHelper) => {
     if ('abort' in message) current?.abort()
+    else if ('told' in message) listener?.(message.told as never)
     else void answer(message.name, message.input)
   })
   send({ ready: true })

@@ -52,6 +52,8 @@ export interface CallOptions<Event> {
   /** Calls with one key take turns, so that a hung path ties up one process however often it is asked about. */
   key?: string
   onEvent?(event: Event): void
+  /** The call has its process. From now on `tell` reaches the function's listener. */
+  onStart?(tell: (told: unknown) => void): void
 }
 
 type EventOf<Function> = Function extends (input: never, call: HelperCall<infer Event>) => unknown ? Event : never
@@ -93,7 +95,7 @@ export class HelperPool<Functions extends HelperFunctions> {
   call<Name extends keyof Functions & string>(
     name: Name,
     input: Parameters<Functions[Name]>[0],
-    { timeoutMs, signal, graceMs, key, onEvent }: CallOptions<EventOf<Functions[Name]>> = {},
+    { timeoutMs, signal, graceMs, key, onEvent, onStart }: CallOptions<EventOf<Functions[Name]>> = {},
   ): Promise<Awaited<ReturnType<Functions[Name]>>> {
     return new Promise((resolve, reject) => {
       signal?.throwIfAborted()
@@ -130,6 +132,7 @@ export class HelperPool<Functions extends HelperFunctions> {
         helper = Object.assign(assigned, { onMessage, onEnd: fail })
         if (!helper.isReady) allow(START_LIMIT_MS)
         send(helper.child, { name, input }).catch(fail)
+        onStart?.((told) => void send(assigned.child, { told }))
         timers.push(setTimeout(() => this.markSlow(call), SLOW_AFTER_MS))
       }
       const call: Call = { key, start, fail }

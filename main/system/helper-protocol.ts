@@ -7,6 +7,8 @@ export interface HelperCall<Event = never> {
   /** Aborted when the caller gives up, if it allowed a grace period. */
   signal: AbortSignal
   emit(event: Event): void
+  /** Hears what the caller tells a call that is under way. */
+  listen<Told>(listener: (told: Told) => void): void
 }
 
 /** Inputs, results and events are copied as by `structuredClone`. */
@@ -18,7 +20,7 @@ export interface PackedError {
   system: Pick<NodeJS.ErrnoException, 'code' | 'errno' | 'syscall' | 'path'>
 }
 
-export type ToHelper = { name: string; input: unknown } | { abort: true }
+export type ToHelper = { name: string; input: unknown } | { told: unknown } | { abort: true }
 export type FromHelper =
   { ready: true } | { event: unknown } | { value: unknown } | { error: PackedError; isFatal?: true }
 

@@ -1,5 +1,6 @@
 // Linux's list of what is mounted where.
 import { existsSync, readFileSync } from 'node:fs'
+import { parse } from 'node:path'
 
 const TABLE = '/proc/self/mounts'
 
@@ -23,4 +24,12 @@ export function parseMountTable(table: string): Map<string, Mount> {
 /** Empty on other systems. */
 export function readMounts(): Map<string, Mount> {
   return parseMountTable(existsSync(TABLE) ? readFileSync(TABLE, 'utf8') : '')
+}
+
+/** Where the path's file system begins, as far as its text tells. No link is followed, so a dead share cannot hang it. */
+export function volumeOf(path: string): string {
+  const points = [...readMounts().keys()].filter((point) => `${path}/`.startsWith(`${point}/`))
+  const [deepest] = points.sort((a, b) => b.length - a.length)
+  const macVolume = /^\/Volumes\/[^/]+/.exec(path)?.[0]
+  return deepest ?? macVolume ?? parse(path).root
 }

@@ -11,12 +11,13 @@ const SETTLE_MS = 1000
 const FILES = Number(process.env.WATCHED_FILES ?? 100_000)
 /** Past the first walk, and the garbage collection that follows it some 100 s later. */
 const WARM_UP_MS = 135_000
+const MANY_JOBS = 30
 const QUIET_MS = 30_000
 
-async function watch(served: Served, folder: string, command: string): Promise<void> {
+async function watch(served: Served, folder: string, command: string, name: string = 'Watch'): Promise<void> {
   const schedule = { kind: 'change' as const, folders: [folder], settle: `${SETTLE_MS / 1000}s` }
   await served.call('jobs.save', {
-    job: { name: 'Watch', schedule, action: { kind: 'script', shell: '/bin/sh', command } },
+    job: { name, schedule, action: { kind: 'script', shell: '/bin/sh', command } },
   })
 }
 
@@ -66,9 +67,9 @@ function figureIn(file: string, name: string): number {
   return Number(new RegExp(`^${name}:\\s+(\\d+)`, 'm').exec(readFileSync(file, 'utf8'))?.[1])
 }
 
-function watcherOf({ child }: Served): string | undefined {
+function watchersOf({ child }: Served): string[] {
   const children = readFileSync(`/proc/${child.pid}/task/${child.pid}/children`, 'utf8').trim().split(' ')
-  return children.find((pid) => pid && readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('change.helper'))
+  return children.filter((pid) => pid && readFileSync(`/proc/${pid}/cmdline`, 'utf8').includes('change.helper'))
 }
 
 async function quietRows(product: Product): Promise<Row[]> {
@@ -80,7 +81,7 @@ async function quietRows(product: Product): Promise<Row[]> {
   }
   const served = await product.serve()
   await watch(served, tree, 'true')
-  const pid = await until(() => watcherOf(served))
+  const pid = await until(() => watchersOf(served)[0])
   const wakeUps = (): number =>
     readdirSync(`/proc/${pid}/task`).reduce(
       (sum, task) => sum + figureIn(`/proc/${pid}/task/${task}/status`, 'voluntary_ctxt_switches'),
@@ -105,6 +106,26 @@ async function quietRows(product: Product): Promise<Row[]> {
   ]
 }
 
+async function manyJobsRow(product: Product): Promise<Row> {
+  const served = await product.serve()
+  for (let index = 0; index < MANY_JOBS; index++) {
+    const folder = join(product.folder, `watched-${index}`)
+    mkdirSync(folder)
+    writeFileSync(join(folder, 'file'), '')
+    await watch(served, folder, 'true', `Watch ${index}`)
+  }
+  await sleep(5000)
+  const pids = watchersOf(served)
+  const totalMb = (name: string): number =>
+    pids.reduce((sum, pid) => sum + figureIn(`/proc/${pid}/status`, name) / 1000, 0)
+  return {
+    work: `${MANY_JOBS} watched jobs on one disk: memory added`,
+    ours: `${figure(totalMb('RssAnon'), 'MB')} (${figure(totalMb('VmRSS'), 'MB')} with shared code)`,
+    target: 'under 60 MB',
+    met: pids.length > 0 && totalMb('RssAnon') < 60,
+  }
+}
+
 export async function measure(): Promise<Row[]> {
-  return [await withProduct([], startRow), ...(await withProduct([], quietRows))]
+  return [await withProduct([], startRow), await withProduct([], manyJobsRow), ...(await withProduct([], quietRows))]
 }

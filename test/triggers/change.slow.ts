@@ -7,6 +7,7 @@ import {
   readFileSync,
   renameSync,
   rmSync,
+  symlinkSync,
   writeFileSync,
 } from 'node:fs'
 import { dirname, join } from 'node:path'
@@ -63,6 +64,8 @@ test('a burst is one run, once its files have stopped growing, with the paths as
   write('film.mkv.crdownload')
   write('paper.pdf', '')
   write('paper.pdf.part')
+  write('bill.pdf', '')
+  write('bill.Xy3kQ9aB.pdf.part')
   for (let step = 0; step < 20; step++) {
     appendFileSync(path('growing.iso'), 'more')
     await sleep(200)
@@ -72,7 +75,8 @@ test('a burst is one run, once its files have stopped growing, with the paths as
   chmodSync(path('old.txt'), 0o600)
   renameSync(path('film.mkv.crdownload'), path('film.mkv'))
   renameSync(path('paper.pdf.part'), path('paper.pdf'))
-  expect((await after(2))[1]).toBe('film.mkv paper.pdf')
+  renameSync(path('bill.Xy3kQ9aB.pdf.part'), path('bill.pdf'))
+  expect((await after(2))[1]).toBe('bill.pdf film.mkv paper.pdf')
 })
 
 test('patterns choose the files, a tree that is moved in is watched whole, and a removal counts', async () => {
@@ -134,6 +138,28 @@ test('a folder that vanishes starts nothing, and is watched again when it return
   await until(async () => (await after(3)).includes('c'))
   write('d')
   await until(async () => (await after(4)).includes('d'))
+})
+
+test('a path is watched wherever it comes to lead: past a parent that was replaced, and through a link', async () => {
+  const { served, path, write, after } = await watching()
+  for (const name of ['proj/inbox/old', '../real/one', '../real/two']) write(name, name)
+  symlinkSync(path('../real/one'), path('link'))
+  await after(1)
+  const { state, ...job } = await served.call('jobs.get', { job: 'Job' })
+  const schedule = { kind: 'change', folders: [path('proj/inbox'), path('link')], settle: '1s' }
+  await served.call('jobs.save', { job: { ...job, schedule } })
+  write('../real/one', 'changed')
+  expect((await after(2))[1]).toBe('link')
+
+  renameSync(path('proj'), path('proj.old'))
+  write('proj/inbox/new')
+  expect((await after(3))[2]).toBe('proj/inbox/new')
+
+  rmSync(path('link'))
+  symlinkSync(path('../real/two'), path('link'))
+  expect((await after(4))[3]).toBe('link')
+  write('../real/two', 'changed again')
+  expect((await after(5))[4]).toBe('link')
 })
 
 test('a job that files away what it was given is not started by that, and Run now gives it an empty list', async () => {

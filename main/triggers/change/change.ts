@@ -9,13 +9,13 @@ import { JOB_DEFAULTS } from '../../../shared/job'
 import { list, msg } from '../../../shared/messages/text'
 import { textOf } from '../../../shared/problem'
 import type { ScheduleOf } from '../../../shared/schedule'
-import { replaceFile } from '../../system/files'
-import { HelperPool } from '../../system/helper-process'
 import { batches } from '../../system/batches'
+import { replaceFile } from '../../system/files'
 import { expandPath } from '../../system/paths'
 import type { Watch, Watcher } from '../watcher'
-import type { Burst, ChangeFunctions, Report, Trouble } from './change.helper'
+import type { Burst, Report, Trouble } from './bursts'
 import { LoopGuard } from './loop-guard'
+import { watchInGroup } from './watch-groups'
 
 /** A run that is replaced by the next may last for ever, so only its first moments can set it off again. */
 const START_UP_MS = 5 * SECOND_MS
@@ -70,26 +70,25 @@ class ChangeWatcher {
 
   async keepWatching(): Promise<void> {
     const { watch, schedule, settleMs } = this
-    const helper = new HelperPool<ChangeFunctions>('change')
     const folders = schedule.folders.map((folder, index) => ({
       path: expandPath(folder),
       patterns: schedule.match,
       seenFile: `${watch.filePrefix}-${index}.seen`,
       home: watch.home,
     }))
+    const onReport = (report: Report): void => this.onReport(report)
+    let isAlone = false
     while (!watch.signal.aborted) {
-      const { signal } = (this.restart = new AbortController())
-      const onEvent = (report: Report): void => this.onReport(report)
-      await helper
-        .call('watch', { folders, settleMs, sinceMs: this.asOfMs }, { signal, onEvent })
-        .catch(async (error: unknown) => {
-          if (signal.aborted) return
-          watch.alert({
-            title: msg('{name} cannot watch its folders', { name: watch.job().name }),
-            message: textOf(error),
-          })
-          await watch.sleep(MINUTE_MS)
-        })
+      this.restart = new AbortController()
+      const { signal } = this.restart
+      try {
+        const end = await watchInGroup({ folders, settleMs, sinceMs: this.asOfMs }, { signal, isAlone, onReport })
+        isAlone = end === 'slow'
+      } catch (error) {
+        const { name } = watch.job()
+        watch.alert({ title: msg('{name} cannot watch its folders', { name }), message: textOf(error) })
+        await watch.sleep(MINUTE_MS)
+      }
     }
   }
 

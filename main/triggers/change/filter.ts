@@ -1,7 +1,9 @@
 // Which files count as a change.
-import { existsSync } from 'node:fs'
-import { basename, extname } from 'node:path'
+import { existsSync, readdirSync } from 'node:fs'
+import { basename, dirname, extname } from 'node:path'
 import picomatch from 'picomatch'
+import { attempt } from '../../actions/backup/errors'
+import { Cache } from '../../schedule/cache'
 
 /** What browsers, download tools, editors and Tickwheel itself write on the way to a file, or beside one. */
 const UNFINISHED = [
@@ -42,12 +44,29 @@ export function filterOf(patterns: string[] = []): Filter {
 /** Firefox and aria2 give a download its final name at once, and keep a second file beside it until it is whole. */
 const BESIDE_DOWNLOAD = ['.part', '.aria2']
 
-export function isStillDownloading(path: string): boolean {
-  return BESIDE_DOWNLOAD.some((ending) => existsSync(path + ending))
+/** Firefox puts eight random characters into the second file's name: `bill.Xy3kQ9aB.pdf.part`. */
+const RANDOM_PART = /\.[\w-]{8}(?=\.|$)/g
+
+/** The names of the downloads to which a file of this name may be the second file. */
+export function downloadsOf(name: string): string[] {
+  const ending = BESIDE_DOWNLOAD.find((each) => name.endsWith(each))
+  if (!ending) return []
+  const stem = name.slice(0, -ending.length)
+  const plain = Array.from(
+    stem.matchAll(RANDOM_PART),
+    ({ index, 0: part }) => stem.slice(0, index) + stem.slice(index + part.length),
+  )
+  return [stem, ...plain]
 }
 
-/** The download that such a second file belongs to. */
-export function downloadOf(path: string): string | undefined {
-  const ending = BESIDE_DOWNLOAD.find((each) => path.endsWith(each))
-  return ending && path.slice(0, -ending.length)
+/** Tells which files are still being downloaded. It lists a folder at most once, so it holds only for a moment. */
+export function downloadFinder(): (path: string, bytes: number) => boolean {
+  const byFolder = new Cache<string, Set<string>>()
+  const downloadsIn = (folder: string): Set<string> => new Set(attempt(() => readdirSync(folder))?.flatMap(downloadsOf))
+  return (path, bytes) => {
+    if (bytes > 0) return BESIDE_DOWNLOAD.some((ending) => existsSync(path + ending))
+    // Firefox's file stays empty until the end, and the name of the one beside it cannot be guessed.
+    const folder = dirname(path)
+    return byFolder.get(folder, () => downloadsIn(folder)).has(basename(path))
+  }
 }

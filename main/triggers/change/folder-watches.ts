@@ -3,7 +3,8 @@
 // It uses Node's own watcher, with one watch for each folder. @parcel/watcher wakes twice a second while nothing
 // changes and misses the subfolders of a folder that is moved in, and chokidar needs a watch for each file.
 import { watch, type FSWatcher, type WatchEventType } from 'node:fs'
-import { dirname, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
+import { attempt } from '../../actions/backup/errors'
 import { fileSystem } from '../../system/file-system'
 import { hasCode } from '../../system/files'
 
@@ -51,4 +52,20 @@ export class FolderWatches {
     })
     return watcher.on('error', () => this.listener(folder, 'rename', null))
   }
+}
+
+/**
+ * Tells when one of the paths, or a folder above it, is moved, removed or replaced. Linux's watch follows a folder
+ * wherever it goes, and says nothing when a parent moves. Returns the function that ends this.
+ */
+export function watchWaysTo(paths: string[], listener: () => void): () => void {
+  const steps = new Set(fileSystem.watchesTrees ? [] : paths)
+  for (const step of steps) steps.add(dirname(step))
+  const watchStep = (step: string): FSWatcher =>
+    watch(dirname(step), (type, name) => {
+      if (type === 'rename' && name === basename(step)) listener()
+    }).on('error', listener)
+  // A folder above may be closed to the user.
+  const watchers = [...steps].map((step) => attempt(() => watchStep(step)))
+  return () => watchers.forEach((watcher) => watcher?.close())
 }

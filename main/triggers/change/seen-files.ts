@@ -28,7 +28,8 @@ export class SeenFiles {
     try {
       const numbers = new Float64Array(new Uint8Array(readFileSync(this.file)).buffer)
       if (numbers[0] !== asOfMs) return false
-      for (let index = 1; index < numbers.length; index += 2) this.versions.set(numbers[index]!, numbers[index + 1]!)
+      for (let index = 1; index < numbers.length; index += 2)
+        this.versions.set(numbers[index] ?? 0, numbers[index + 1] ?? 0)
       return true
     } catch {
       return false
@@ -38,9 +39,12 @@ export class SeenFiles {
   /** The list only makes catching up exact. Without it, the files' own times decide, so it may fail to be written. */
   save(asOfMs: number): void {
     const numbers = new Float64Array(1 + 2 * this.versions.size)
-    let index = 0
-    numbers[index++] = asOfMs
-    for (const pair of this.versions) numbers.set(pair, (index += 2) - 2)
+    numbers[0] = asOfMs
+    let index = 1
+    for (const pair of this.versions) {
+      numbers.set(pair, index)
+      index += 2
+    }
     try {
       writeFileSync(`${this.file}.tmp`, numbers, { mode: OWNER_FILE })
       renameSync(`${this.file}.tmp`, this.file)

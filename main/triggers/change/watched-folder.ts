@@ -2,12 +2,13 @@
 //
 // The system's events only say where to look. What counts as a change is decided by comparing a file with the list of
 // files seen, so the same walk serves to begin, to catch up after being closed, and to recover when events were lost.
-import { lstatSync, readdirSync, statSync, type Dirent, type Stats, type WatchEventType } from 'node:fs'
+import { lstatSync, readdirSync, realpathSync, statSync, type Dirent, type Stats, type WatchEventType } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
+import { attempt } from '../../actions/backup/errors'
 import { fileSystem } from '../../system/file-system'
 import { hasCode } from '../../system/files'
-import { downloadOf, filterOf, isStillDownloading, type Filter } from './filter'
-import { FolderWatches } from './folder-watches'
+import { downloadFinder, downloadsOf, filterOf, type Filter } from './filter'
+import { FolderWatches, watchWaysTo } from './folder-watches'
 import { digest, SeenFiles } from './seen-files'
 
 /** The kernel drops events without a word once 16,384 are unread, so after a flood everything is compared again. */
@@ -28,6 +29,13 @@ export interface Changes {
   hasLostOthers: boolean
 }
 
+interface Listener {
+  /** Something has happened that may be a change. */
+  onActivity(): void
+  /** An event is about to be followed up on the file system. */
+  onBusy(): void
+}
+
 /** What a walk has met. */
 class Found {
   /** The digests of their paths. */
@@ -37,16 +45,7 @@ class Found {
   isPartial = false
 }
 
-/** Nothing where the file system refuses or fails. */
-function tried<Result>(ask: () => Result): Result | undefined {
-  try {
-    return ask()
-  } catch {
-    return undefined
-  }
-}
-
-const entryAt = (path: string): Stats | undefined => tried(() => lstatSync(path, { throwIfNoEntry: false }))
+const entryAt = (path: string): Stats | undefined => attempt(() => lstatSync(path, { throwIfNoEntry: false }))
 
 export class WatchedFolder {
   /** Why some or all of it is not being watched. */
@@ -56,7 +55,10 @@ export class WatchedFolder {
   private filter: Filter
   /** The folder itself, or the one around a watched file. */
   private top: string
-  /** The device and inode of the top at the last look. Absent while nothing is there. */
+  /** Where the path is a file: that file, or the one that it links to. */
+  private file?: string
+  private stopWatchingWays = (): void => {}
+  /** The device and inode of the top, and the file, at the last look. Absent while nothing is there. */
   private identity?: string
   private isShare = false
   /** The files to look at once they are quiet, each with the time of its last event. */
@@ -70,7 +72,7 @@ export class WatchedFolder {
   constructor(
     private readonly order: FolderOrder,
     sinceMs: number,
-    private readonly onActivity: () => void,
+    private readonly listener: Listener,
   ) {
     this.seen = new SeenFiles(order.seenFile)
     this.filter = filterOf(order.patterns)
@@ -88,6 +90,10 @@ export class WatchedFolder {
     return this.watches.size === 1 && this.top === this.order.path && this.isEmpty() ? 'empty' : 'watched'
   }
 
+  get path(): string {
+    return this.order.path
+  }
+
   get hasTouched(): boolean {
     return this.touched.size > 0
   }
@@ -102,8 +108,10 @@ export class WatchedFolder {
     const mayHaveMissed = this.trouble || this.isShare || hasSubfolderGone || events > FLOOD_EVENTS
     if (isSame && !mayHaveMissed) return
     this.identity = identity
+    // What was touched under a link's former target is no longer the watched file.
+    if (this.file) for (const path of this.touched.keys()) if (path !== this.file) this.touched.delete(path)
     this.trouble = undefined
-    this.isShare = tried(() => fileSystem.isSilentShare?.(this.top)) === true
+    this.isShare = attempt(() => fileSystem.isSilentShare?.(this.top)) === true
     if (identity === undefined) {
       // A folder that is gone has lost no files: it may come back with all of them.
       this.touched.clear()
@@ -118,7 +126,12 @@ export class WatchedFolder {
   takeChanges(quietMs: number): Changes {
     const changes: Changes = { changed: [], removed: [], hasLostOthers: this.hasLostOthers }
     this.hasLostOthers = false
-    for (const [path, touchedMs] of this.touched) if (touchedMs <= quietMs) this.compare(path, touchedMs, changes)
+    const isDownloading = downloadFinder()
+    for (const [path, touchedMs] of this.touched) {
+      if (touchedMs > quietMs) continue
+      const change = this.compare(path, touchedMs, isDownloading)
+      if (change) changes[change].push(this.named(path))
+    }
     return changes
   }
 
@@ -126,19 +139,34 @@ export class WatchedFolder {
     if (this.baselineMs === undefined) this.seen.save(asOfMs)
   }
 
+  close(): void {
+    this.watches.keepOnly(new Set())
+    this.stopWatchingWays()
+  }
+
   /** Gives the identity of the top. A path that turns out to be a file is watched through its folder. */
   private findTop(): string | undefined {
     const { path } = this.order
-    if (tried(() => statSync(path))?.isDirectory() === false) {
-      this.top = dirname(path)
-      this.filter = { skipsFolder: () => true, counts: (name) => name === basename(path) }
+    const target = attempt(() => realpathSync(path))
+    const stopEarlier = this.stopWatchingWays
+    this.stopWatchingWays = watchWaysTo([path, target ?? path], () => this.listener.onActivity())
+    stopEarlier()
+    if (target && entryAt(target)?.isDirectory() === false) {
+      this.file = target
+      this.top = dirname(target)
+      this.filter = { skipsFolder: () => true, counts: (name) => name === basename(target) }
     }
-    const stats = tried(() => statSync(this.top))
-    return stats && `${stats.dev} ${stats.ino}`
+    const stats = attempt(() => statSync(this.top))
+    return stats && `${stats.dev} ${stats.ino} ${this.file}`
+  }
+
+  /** The path by which the job knows a file: that of the link, if it watches one. */
+  private named(path: string): string {
+    return this.file ? this.order.path : path
   }
 
   private isEmpty(): boolean {
-    return !tried(() => readdirSync(this.top).length)
+    return !attempt(() => readdirSync(this.top).length)
   }
 
   private counts(path: string): boolean {
@@ -147,36 +175,41 @@ export class WatchedFolder {
 
   private touch(path: string): void {
     this.touched.set(path, Date.now())
-    this.onActivity()
+    this.listener.onActivity()
   }
 
-  private compare(path: string, touchedMs: number, changes: Changes): void {
-    const key = digest(path)
+  private compare(
+    path: string,
+    touchedMs: number,
+    isDownloading: ReturnType<typeof downloadFinder>,
+  ): 'changed' | 'removed' | undefined {
+    const key = digest(this.named(path))
     const stats = entryAt(path)
     // A share sends no events for what another computer writes, but the file's time shows that it is still growing.
-    if (stats && stats.mtimeMs > touchedMs + 1 && stats.mtimeMs <= Date.now())
-      return void this.touched.set(path, Date.now())
-    this.touched.delete(path)
-    if (!stats || stats.isDirectory()) {
-      if (this.seen.delete(key)) changes.removed.push(path)
-    } else if (!this.seen.isCurrent(key, stats) && !isStillDownloading(path)) {
-      this.seen.set(key, stats)
-      changes.changed.push(path)
+    if (stats && stats.mtimeMs > touchedMs + 1 && stats.mtimeMs <= Date.now()) {
+      this.touched.set(path, Date.now())
+      return undefined
     }
+    this.touched.delete(path)
+    if (!stats || stats.isDirectory()) return this.seen.delete(key) ? 'removed' : undefined
+    if (this.seen.isCurrent(key, stats) || isDownloading(path, stats.size)) return undefined
+    this.seen.set(key, stats)
+    return 'changed'
   }
 
   private onEvent(folder: string, type: WatchEventType, name: string | null): void {
+    this.listener.onBusy()
     this.sinceLook.events++
     // A folder that is removed, moved or unmounted reports that under its own name.
     if (name === null || (folder === this.top && type === 'rename' && name === basename(folder))) {
       this.sinceLook.hasTopGone = true
-      this.onActivity()
+      this.listener.onActivity()
     }
     if (name === null) return
     const path = join(folder, name)
     if (type === 'rename' && this.watches.has(path)) {
       this.sinceLook.hasSubfolderGone = true
-      this.onActivity()
+      this.listener.onActivity()
     }
     if (type === 'rename' && entryAt(path)?.isDirectory()) this.walk(path, new Found())
     else this.onFileEvent(path)
@@ -185,8 +218,8 @@ export class WatchedFolder {
   private onFileEvent(path: string): void {
     if (this.counts(path)) return this.touch(path)
     // The end of a download removes the file beside it.
-    const download = downloadOf(path)
-    if (download && this.counts(download) && !entryAt(path)) this.touch(download)
+    const downloads = downloadsOf(basename(path)).map((name) => join(dirname(path), name))
+    for (const download of downloads) if (this.counts(download) && !entryAt(path)) this.touch(download)
   }
 
   private walkAll({ countsLosses }: { countsLosses: boolean }): void {
@@ -199,7 +232,7 @@ export class WatchedFolder {
     if (baselineMs !== undefined) this.save(baselineMs)
     else if (countsLosses && this.seen.keepOnly(found.files)) {
       this.hasLostOthers = true
-      this.onActivity()
+      this.listener.onActivity()
     }
   }
 
@@ -219,7 +252,7 @@ export class WatchedFolder {
   private meetFile(path: string, found: Found): void {
     const stats = entryAt(path)
     if (!stats) return
-    const key = digest(path)
+    const key = digest(this.named(path))
     found.files.add(key)
     if (this.baselineMs !== undefined && stats.ctimeMs <= this.baselineMs) this.seen.set(key, stats)
     else if (!this.seen.isCurrent(key, stats) && !this.touched.has(path)) this.touch(path)
