@@ -78,6 +78,10 @@
     text-align: right;
   }
 
+  li:not(.brief) .end {
+    min-width: 4.25rem;
+  }
+
   @container page (width < 24rem) {
     li:not(.brief) .end {
       display: none;

@@ -57,7 +57,7 @@
     <Segmented label={t('Span')} options={ZOOMS} bind:value={zoom} />
   {/snippet}
   <div class="row wrap">
-    <SearchInput label={t('Search jobs')} bind:value={search} />
+    <SearchInput label={t('Search')} bind:value={search} />
     <div class="moves row" data-repeats>
       <Button icon={ChevronLeft} label={t('Earlier')} onclick={() => move(-1)} />
       <Button onclick={() => (anchorMs = undefined)}>{t('Now')}</Button>

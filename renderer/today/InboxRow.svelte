@@ -165,6 +165,8 @@
 
   .icon {
     display: grid;
+    flex: none;
+    align-self: start;
     place-items: center;
     width: 1.75rem;
     height: 1.75rem;

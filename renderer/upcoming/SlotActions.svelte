@@ -13,6 +13,9 @@
   let { slot }: { slot: UpcomingSlot } = $props()
 
   const target = $derived({ job: slot.jobId, due: slot.due })
+  const canBeDone = $derived(slot.isNext && actionKind(slot).wantsAnswer)
+  const done = { label: t('Done already'), run: () => edit(call('jobs.done', target)) }
+  const skip = $derived({ label: slot.count ? t('Skip first') : t('Skip'), run: () => edit(call('jobs.skip', target)) })
 </script>
 
 {#if slot.skipped}
@@ -31,14 +34,19 @@
         </Button>
       {/each}
     </div>
-    {#if actionKind(slot).wantsAnswer}
-      <Button size="small" icon={Check} label={t('Done already')} onclick={() => edit(call('jobs.done', target))} />
-    {/if}
   {/if}
-  <Menu size="small" items={moveMenu(slot)}>{t('Move')}</Menu>
-  <Button size="small" onclick={() => edit(call('jobs.skip', target))}>
-    {slot.count ? t('Skip first') : t('Skip')}
-  </Button>
+  <div class="buttons">
+    {#if canBeDone}<Button size="small" icon={Check} label={done.label} onclick={done.run} />{/if}
+    <Menu size="small" items={moveMenu(slot)}>{t('Move')}</Menu>
+    <Button size="small" onclick={skip.run}>{skip.label}</Button>
+  </div>
+  <div class="folded">
+    <Menu
+      size="small"
+      label={t('Actions for {name}', { name: slot.jobName })}
+      items={[canBeDone && done, ...moveMenu(slot), { ...skip, separated: true }]}
+    />
+  </div>
 {/if}
 
 <style>
@@ -51,10 +59,28 @@
     padding-inline: 0.3125rem;
   }
 
+  .buttons {
+    display: contents;
+  }
+
+  .folded {
+    display: none;
+  }
+
   /* They would leave no room for the job's name. The menu has them too. */
   @container slots (width < 26rem) {
     .steps {
       display: none;
+    }
+  }
+
+  @container slots (width < 21rem) {
+    .buttons {
+      display: none;
+    }
+
+    .folded {
+      display: contents;
     }
   }
 </style>

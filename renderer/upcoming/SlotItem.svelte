@@ -29,7 +29,9 @@
         icon: CircleSlash,
         text:
           slot.skipped &&
-          (slot.nextAt ? msg('Skipped. Next {when}', { when: formatWhen(slot.nextAt) }) : msg('Skipped')),
+          (slot.nextAt
+            ? msg('Skipped. Next time: {when}', { when: formatBeside(slot.nextAt, slot.due) })
+            : msg('Skipped')),
       },
       { icon: Pause, text: slot.paused && msg('Paused') },
       { icon: CalendarOff, text: slot.excluded },
@@ -76,7 +78,7 @@
       <span class="when countdown item-time" role="timer">
         {t('{time} left', { time: formatCountdown(slot.due - now()) })}
       </span>
-    {:else if againToday}
+    {:else if againToday && !soon}
       <span class="when item-time">{t('again at {time}', { time: formatTime(againToday) })}</span>
     {:else if soon || dated}
       <span class="when item-time">
