@@ -4,6 +4,7 @@ directories:
   output: release
 publish: null
 npmRebuild: false
+afterPack: scripts/add-keyring.mjs
 
 # Vite has bundled every dependency but those below into dist/.
 files:

@@ -6,10 +6,10 @@ import { Failure, messageOf } from '../../shared/problem'
 
 type NativeFunction = (...args: (number | string | Buffer | null | (string | null)[])[]) => number
 
-/** Loading koffi takes longer than a short command does, and most never need it. */
-function koffi(): typeof Koffi {
+/** Loads a package with native code, on first use, since that takes longer than a short command does. */
+export function nativeModule<Module>(name: string): Module {
   try {
-    return createRequire(import.meta.url)('koffi') as typeof Koffi
+    return createRequire(import.meta.url)(name) as Module
   } catch (error) {
     const [cause = ''] = messageOf(error).split('\n')
     throw new Failure(msg('A native part of Tickwheel did not load ({cause}). Install Tickwheel again.', { cause }))
@@ -27,7 +27,7 @@ export function nativeLibrary<Name extends string>(
   let functions: Record<string, NativeFunction> | undefined
   return () => {
     if (functions) return functions
-    const library = koffi().load(file)
+    const library = nativeModule<typeof Koffi>('koffi').load(file)
     const bound = Object.entries<string>(signatures).map(([name, signature]): [string, NativeFunction] => {
       const [result = 'void', ...parameters] = signature.split(' ')
       // Only 32-bit Windows has calling conventions. Elsewhere koffi ignores this one.

@@ -5,7 +5,7 @@ import { applyOptions, clearOptions } from '../../main/cli/job-options/draft'
 import { flagOf } from '../../main/cli/job-options/option'
 import { JOB_OPTIONS } from '../../main/cli/job-options/options'
 import { jobSchema } from '../../shared/job'
-import { scratchProduct } from '../support/scratch-product'
+import { inProcessProduct } from '../support/in-process'
 
 const words = (text: string) => text.trim().split(/\s+/)
 
@@ -32,13 +32,13 @@ describe('the options of add and edit', () => {
     ['list --tag a --tag b', '--tag takes one value'],
     ['exclusions add A --calendar a.ics --calendar b.ics', '--calendar takes one value'],
   ])('are refused where a value would be lost: %s', async ([line, cause]) => {
-    const product = scratchProduct()
+    const product = inProcessProduct()
     expect(await product.run(words(line))).toMatchObject({ status: 2, stderr: expect.stringContaining(cause) })
     expect(await product.json(['list'])).toEqual([])
   })
 
   test('set each policy and condition, and clear it again', async () => {
-    const product = scratchProduct()
+    const product = inProcessProduct()
     mkdirSync(join(product.folder, 'work'))
     await product.json(['exclusions', 'add', 'Holidays', '12-25'])
     const optional = words(`
@@ -118,7 +118,7 @@ describe('the options of add and edit', () => {
   })
 
   test('give the zone to each schedule of the job, and take it from each', async () => {
-    const product = scratchProduct()
+    const product = inProcessProduct()
     const zones = async (...args) => {
       const { job } = await product.json(args)
       return [job.schedule, ...job.also].map(({ timeZone }) => timeZone)
@@ -130,7 +130,7 @@ describe('the options of add and edit', () => {
   })
 
   test('change one rule of retention, and leave the others as they were', async () => {
-    const product = scratchProduct()
+    const product = inProcessProduct()
     for (const folder of ['from', 'to']) mkdirSync(join(product.folder, folder))
     const keep = async (line) => (await product.json(words(line))).job.action.keep
     expect(await keep('add A --manual --source from --destination to')).toBeUndefined()
@@ -142,7 +142,7 @@ describe('the options of add and edit', () => {
   })
 
   test('name the option and the cause, and save nothing', async () => {
-    const product = scratchProduct()
+    const product = inProcessProduct()
     const refusals = {
       '--every soon': /--every: "soon" is not a duration/,
       '--every 1h --cron @daily': /--every and --cron do not go together/,
@@ -167,7 +167,7 @@ describe('the options of add and edit', () => {
 
 describe('a phrase', () => {
   test('is previewed from the given now, in the given zone', async () => {
-    const product = scratchProduct({ TZ: 'Asia/Kathmandu' })
+    const product = inProcessProduct({ TZ: 'Asia/Kathmandu' })
     const preview = words('--dry-run --tz Europe/Berlin --from 2027-01-13T14:00 --count 2')
     expect(await product.json(['add', 'rent last day of every month 9am', ...preview])).toMatchObject({
       job: { name: 'rent' },
@@ -178,14 +178,14 @@ describe('a phrase', () => {
 
   test('can give the time of --at', async () => {
     const args = words('add Tea --at 14:20 --dry-run --tz Asia/Tokyo --from 2027-01-13T14:00')
-    const product = scratchProduct()
+    const product = inProcessProduct()
     const { stdout, stderr } = await product.run([...args, '--json'])
     expect([JSON.parse(stdout).next, stderr]).toEqual([['2027-01-13T05:20:00.000Z'], ''])
     expect(await product.json(['list'])).toEqual([])
   })
 
   test('takes options beside it, and a program that lies in the current folder', async () => {
-    const product = scratchProduct()
+    const product = inProcessProduct()
     writeFileSync(join(product.folder, 'sync.sh'), '')
     const { job } = await product.json(['add', 'every day at 2:30 $ ./sync.sh', '--timeout', '1h', '--name', 'Sync'])
     expect(job).toMatchObject({ name: 'Sync', timeout: '1h', action: { command: './sync.sh', cwd: product.folder } })
@@ -198,7 +198,7 @@ describe('a phrase', () => {
 })
 
 test.each(['with', 'without'])('jobs are paused, skipped, removed and brought back %s an engine', async (mode) => {
-  const product = scratchProduct()
+  const product = inProcessProduct()
   if (mode === 'with') await product.serve()
   const added = await product.run(['add', 'Sync', '--every', '1d', '--command', 'date', '--json'])
   expect(added.stderr.includes('nothing will fire until')).toBe(mode === 'without')
@@ -223,7 +223,7 @@ test.each(['with', 'without'])('jobs are paused, skipped, removed and brought ba
 })
 
 test('settings and exclusion sets are changed one entry at a time', async () => {
-  const product = scratchProduct()
+  const product = inProcessProduct()
   expect(await product.json(['settings', 'pool-size', '8'])).toEqual({ poolSize: 8 })
   expect(await product.run(['settings', 'poolSize', '0'])).toMatchObject({ status: 2 })
   expect(await product.json(['settings'])).toMatchObject({ poolSize: 8, theme: 'system' })
@@ -234,7 +234,7 @@ test('settings and exclusion sets are changed one entry at a time', async () => 
 })
 
 test("renewing China's days keeps those that were added to the set", async () => {
-  const product = scratchProduct()
+  const product = inProcessProduct()
   await product.json(['exclusions', 'china'])
   const [{ name, dates, workdays }] = await product.json(['exclusions'])
   await product.json(['exclusions', 'add', name, '2090-01-02'])

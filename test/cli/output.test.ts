@@ -3,13 +3,13 @@ import stringWidth from 'string-width'
 import { expect, test } from 'vitest'
 import { outputSink } from '../../main/cli/run-output'
 import { table, toJson } from '../../main/cli/text'
-import { scratchProduct } from '../support/scratch-product'
+import { inProcessProduct } from '../support/in-process'
 
 const ESCAPES = '\x1b]0;title\x07\x1b[2J\x9b31m\u202e\r'
 const CONTROLS = /[^\P{Cc}\n]|\u202e/u
 
 test('next prints instants or local times, and needs no data folder', async () => {
-  const product = scratchProduct()
+  const product = inProcessProduct()
   const args = ['next', '30 2 * * *', '--from', '2027-03-27', '--count', '2']
   expect(await product.json(args)).toEqual(['2027-03-27T01:30:00.000Z', '2027-03-28T01:00:00.000Z'])
   expect((await product.run(args)).stdout).toMatch(
@@ -49,7 +49,7 @@ test('JSON has instants as ISO 8601, and other numbers as they are', () => {
 })
 
 test("a job's text cannot steer the terminal", async () => {
-  const product = scratchProduct()
+  const product = inProcessProduct()
   const name = `Tea${ESCAPES}`
   const commands = [
     ['add', name, '--every', '1h', '--message', ESCAPES],
@@ -78,7 +78,7 @@ test("a script's colours reach only a terminal, and its other escapes nothing, w
 })
 
 test('every command in the help starts by its own name, takes --json and shows an example', async () => {
-  const product = scratchProduct()
+  const product = inProcessProduct()
   const { stdout } = await product.run([])
   const names = [...stdout.slice(0, stdout.indexOf('Examples:')).matchAll(/^ {2}([a-z]+) /gm)].map(([, name]) => name!)
   const contract = `serve next add list upcoming history logs status run edit stop pause resume skip enable disable remove

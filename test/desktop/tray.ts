@@ -10,6 +10,30 @@ interface Entry {
   submenu?: Entry[]
 }
 
+async function clickIcon(): Promise<void> {
+  const panel = await geometry((await xdotool('search', '--onlyvisible', '--class', 'trayer')).split('\n')[0]!)
+  await xdotool('mousemove', panel.x + panel.width - 18, panel.y + panel.height / 2, 'click', 3)
+}
+
+/** A menu is a window with no title of its own, taller than a tooltip. */
+async function openMenus(): Promise<number> {
+  const untitled = await visibleWindows('^(electron|tickwheel-app|app.tickwheel.Tickwheel)$')
+  const sizes = await Promise.all(untitled.map((window) => geometry(window).catch(() => ({ height: 0 }))))
+  return sizes.filter(({ height }) => height > 50).length
+}
+
+/** For an app that no debugger can ask about its menu. The last item is 1. */
+export async function chooseFromEnd(place: number): Promise<void> {
+  await expect(async () => {
+    if ((await openMenus()) === 0) await clickIcon()
+    // The menu takes keys only a moment after it shows, and closes if the app replaces it meanwhile.
+    await sleep(3000)
+    expect(await openMenus()).toBe(1)
+  }).toPass({ timeout: PATIENCE_MS })
+  await xdotool('key', '--delay', 200, 'End', ...Array(place - 1).fill('Up'), 'Return')
+  await expect.poll(openMenus).toBe(0)
+}
+
 export class TrayUser {
   constructor(private readonly desktop: Desktop) {}
 
@@ -64,12 +88,12 @@ export class TrayUser {
         screenshot(`tray-${path.at(-1)!.source.replace(/\W+/g, '')}`)
         expect(await this.version()).toBe(version)
       } catch (error) {
-        for (let open = await this.openMenus(); open > 0; open--) await xdotool('key', 'Escape')
+        for (let open = await openMenus(); open > 0; open--) await xdotool('key', 'Escape')
         throw error
       }
     }).toPass({ timeout: PATIENCE_MS })
     await xdotool('key', 'Return')
-    await expect.poll(() => this.openMenus()).toBe(0)
+    await expect.poll(() => openMenus()).toBe(0)
   }
 
   private async select(path: RegExp[], entries: Entry[]): Promise<void> {
@@ -78,8 +102,8 @@ export class TrayUser {
       const index = choices.findIndex((entry) => label.test(entry.label))
       expect(index, `${label} among ${choices.map((entry) => entry.label)}`).not.toBe(-1)
       if (depth > 0) await xdotool('key', 'Right')
-      else await this.clickIcon()
-      await expect.poll(() => this.openMenus(), { timeout: 20_000 }).toBe(depth + 1)
+      else await clickIcon()
+      await expect.poll(() => openMenus(), { timeout: 20_000 }).toBe(depth + 1)
       // Once the app has answered, it has also finished opening the menu.
       await this.version()
       // A submenu opens with its first item selected.
@@ -89,19 +113,7 @@ export class TrayUser {
     await sleep(1500)
   }
 
-  private async clickIcon(): Promise<void> {
-    const panel = await geometry((await xdotool('search', '--onlyvisible', '--class', 'trayer')).split('\n')[0]!)
-    await xdotool('mousemove', panel.x + panel.width - 18, panel.y + panel.height / 2, 'click', 3)
-  }
-
   private version(): Promise<number> {
     return this.desktop.read(() => globalThis.traySeen.menusSet)
-  }
-
-  /** A menu is a window with no title of its own, taller than a tooltip. */
-  private async openMenus(): Promise<number> {
-    const untitled = await visibleWindows('^(electron|app.tickwheel.Tickwheel)$')
-    const sizes = await Promise.all(untitled.map((window) => geometry(window).catch(() => ({ height: 0 }))))
-    return sizes.filter(({ height }) => height > 50).length
   }
 }

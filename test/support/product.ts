@@ -67,21 +67,15 @@ export class Product {
 
   constructor(private readonly env: Launch['env'] = {}) {}
 
-  start(
-    args: string[],
-    { env, cwd, stdin, terminal, command = [process.execPath, BUILT_COMMAND] }: Launch = {},
-  ): Started {
-    const child = spawn(command[0]!, [...command.slice(1), ...args], {
-      cwd: cwd ?? this.folder,
-      env: {
-        ...process.env,
-        ...NO_DESKTOP,
-        TICKWHEEL_HOME: this.home,
-        ...(terminal && AS_TERMINAL),
-        ...this.env,
-        ...env,
-      },
-    })
+  /** What a command's environment has that the test's own does not. */
+  protected variables({ env, terminal }: Launch): NonNullable<Launch['env']> {
+    return { ...NO_DESKTOP, TICKWHEEL_HOME: this.home, ...(terminal && AS_TERMINAL), ...this.env, ...env }
+  }
+
+  start(args: string[], launch: Launch = {}): Started {
+    const { cwd = this.folder, stdin, command = [process.execPath, BUILT_COMMAND] } = launch
+    const env = { ...process.env, ...this.variables(launch) }
+    const child = spawn(command[0]!, [...command.slice(1), ...args], { cwd, env })
     child.stdin.on('error', () => {}).end(stdin)
     const output = { stdout: '', stderr: '' }
     for (const name of ['stdout', 'stderr'] as const)

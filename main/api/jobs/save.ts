@@ -149,6 +149,7 @@ export async function saveJobs(context: Context, request: SaveRequest): Promise<
     checkCycles(linked, jobs)
     if (exclusionSets) checkExclusionSets(exclusionSets, jobs.values())
     saved = await context.secrets.seal(linked)
+    notes.push(...context.secrets.notesOn(saved))
     return { summary, notes: distinct(notes), put: saved, remove, exclusionSets }
   })
   for (const [index, stored] of saved.entries()) {

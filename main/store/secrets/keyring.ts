@@ -1,6 +1,6 @@
 import { MINUTE_MS, SECOND_MS } from '../../../shared/duration'
 import { msg, type Text } from '../../../shared/messages/text'
-import { Failure } from '../../../shared/problem'
+import { Failure, textOf } from '../../../shared/problem'
 import { hasCode } from '../../system/files'
 import { HelperPool, HelperTimeout } from '../../system/helper-process'
 import type { KeyringState } from '../../system/operating-system'
@@ -42,6 +42,8 @@ export class KeyringClosed extends Failure {
 
 /** The system's keyring: the Secret Service on Linux, the Keychain on macOS, the Credential Manager on Windows. */
 export class Keyring {
+  /** Why Tickwheel itself could not use the keyring when it last asked. */
+  fault?: Text
   private readonly helpers = new HelperPool<KeyringFunctions>('keyring')
   private readonly closing = new AbortController()
   private readonly options = { timeoutMs: CALL_LIMIT_MS, signal: this.closing.signal }
@@ -52,15 +54,20 @@ export class Keyring {
   state(): Promise<KeyringState> {
     if (process.env.TICKWHEEL_KEYRING === 'off') return Promise.resolve('unreachable')
     if (performance.now() < this.pausedUntilMs) return Promise.resolve('locked')
+    this.fault = undefined
     return (this.asking ??= this.helpers
       .call('state', undefined, { timeoutMs: STATE_LIMIT_MS, signal: this.closing.signal })
-      .catch((): KeyringState => 'unreachable')
+      .catch((error: unknown): KeyringState => {
+        if (!(error instanceof HelperTimeout)) this.fault = textOf(error)
+        return 'unreachable'
+      })
       .finally(() => (this.asking = undefined)))
   }
 
   /** `null` for an id that it does not hold. Rejects with `KeyringClosed`. */
   async read(ids: string[]): Promise<(string | null)[]> {
     const state = await this.state()
+    if (this.fault) throw new Failure(this.fault)
     if (state !== 'open') throw new KeyringClosed(state)
     // Reads take turns, so that there is one prompt at most.
     return this.helpers.call('read', ids, { ...this.options, key: 'read' }).catch((error: unknown) => {

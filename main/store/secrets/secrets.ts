@@ -119,6 +119,13 @@ export class Secrets {
     return this.delete((id) => Object.values(ids).includes(id))
   }
 
+  /** What a save must say if its values went to the file through a fault of Tickwheel's own. */
+  notesOn(saved: SecretHolder[]): Text[] {
+    const cause = this.keyring.fault
+    if (!cause || !saved.some(({ secrets }) => secrets)) return []
+    return [msg('The keyring could not be used, so new secrets are kept in {path}. {cause}', { path: this.path, cause })]
+  }
+
   /** Moves the values that are in the file to the keyring, if one is open now. */
   async moveToKeyring(): Promise<void> {
     await this.change(async (records) => {

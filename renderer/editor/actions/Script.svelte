@@ -5,6 +5,7 @@
   import type { KindProps } from '../form.svelte'
   import Option from '../Option.svelte'
   import TestRun from './TestRun.svelte'
+  import TypedSecrets from './TypedSecrets.svelte'
   import Variables from './Variables.svelte'
 
   let { part }: KindProps = $props()
@@ -20,6 +21,7 @@
       empty=""
       placeholder="git -C ~/notes push"
     />
+    <TypedSecrets />
     <TestRun />
   </div>
 {:else if part === 'folds'}
