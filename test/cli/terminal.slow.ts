@@ -48,7 +48,8 @@ const SHELLS = {
 }
 
 describe.each(Object.entries(SHELLS))('Tab in %s', (shell, [start, load]) => {
-  const isThere = has('tmux') && has(shell) && (shell !== 'bash' || existsSync('/usr/share/bash-completion/bash_completion'))
+  const isThere =
+    has('tmux') && has(shell) && (shell !== 'bash' || existsSync('/usr/share/bash-completion/bash_completion'))
 
   test.runIf(isThere)('completes commands, options and names, and a name stays text', async () => {
     const product = scratchProduct()

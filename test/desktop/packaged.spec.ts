@@ -115,7 +115,10 @@ test('with no display, the program itself answers a command, as an AppImage must
 })
 
 test('SIGTERM to the program itself reaches its serve', async () => {
-  const serve = await desktop.product.serve([], { command: [installed.program], env: { DISPLAY: undefined } })
+  const serve = await desktop.product.serve([], {
+    command: [installed.program, '--no-sandbox'],
+    env: { DISPLAY: undefined },
+  })
   expect((await serve.stop()).status).toBe(0)
   expect((await desktop.product.json(['status'])).engineRunning).toBe(false)
 })

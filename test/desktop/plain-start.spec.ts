@@ -1,7 +1,7 @@
 // Starts the app as a person does: default settings, an empty data folder and no debugger. An app that Playwright has
 // attached to shows windows that a plainly started one does not, so everything here is seen and done from outside.
 import { execFileSync } from 'node:child_process'
-import { cpSync, existsSync, readFileSync, rmSync, symlinkSync } from 'node:fs'
+import { cpSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
 import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from '@playwright/test'
@@ -20,7 +20,9 @@ const FAILURE = '^The window stopped working$'
 function checkoutIn(folder: string): string {
   const files = execFileSync('git', ['ls-files', '-zco', '--exclude-standard'], { cwd: ROOT, encoding: 'utf8' })
   const present = files.split('\0').filter((file) => file && existsSync(join(ROOT, file)))
-  for (const file of present) cpSync(join(ROOT, file), join(folder, file), { preserveTimestamps: true })
+  for (const file of present) cpSync(join(ROOT, file), join(folder, file))
+  // The packages are borrowed, so they must not look outdated and be installed anew.
+  utimesSync(join(folder, 'package-lock.json'), 0, 0)
   symlinkSync(join(ROOT, 'node_modules'), join(folder, 'node_modules'))
   return folder
 }

@@ -23,7 +23,9 @@ class InProcessProduct extends Product {
       stdout: collecting('stdout'),
       stderr: collecting('stderr'),
     }
-    const spies = Object.entries(streams).map(([name, stream]) => vi.spyOn(process, name, 'get').mockReturnValue(stream))
+    const spies = Object.entries(streams).map(([name, stream]) =>
+      vi.spyOn(process, name, 'get').mockReturnValue(stream),
+    )
     for (const [name, value] of Object.entries(this.variables(launch))) vi.stubEnv(name, value)
     const folder = process.cwd()
     process.chdir(launch.cwd ?? this.folder)

@@ -11,7 +11,8 @@ import { system } from '../../system/system'
 const binding = (): typeof Binding => nativeModule('@napi-rs/keyring')
 
 /** Left to choose, the library falls back to the Linux kernel's keys, which are lost at the next restart. */
-const entry = (id: string): Binding.Entry => new (binding().Entry)('Tickwheel', id, { linux: { store: 'secret-service' } })
+const entry = (id: string): Binding.Entry =>
+  new (binding().Entry)('Tickwheel', id, { linux: { store: 'secret-service' } })
 
 /** A keyring with no password is a text file, which a line break or a backslash in a value can corrupt. */
 const escaped = (value: string): string => value.replace(/[%\\\s\p{Cc}]/gu, encodeURIComponent)

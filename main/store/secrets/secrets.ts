@@ -123,7 +123,9 @@ export class Secrets {
   notesOn(saved: SecretHolder[]): Text[] {
     const cause = this.keyring.fault
     if (!cause || !saved.some(({ secrets }) => secrets)) return []
-    return [msg('The keyring could not be used, so new secrets are kept in {path}. {cause}', { path: this.path, cause })]
+    return [
+      msg('The keyring could not be used, so new secrets are kept in {path}. {cause}', { path: this.path, cause }),
+    ]
   }
 
   /** Moves the values that are in the file to the keyring, if one is open now. */
