@@ -14,6 +14,7 @@ import { chooseFromEnd } from './tray'
 test.skip(!hasTestDesktop, 'This needs an X desktop with xdotool, trayer and dunst.')
 
 const MAIN = '^Tickwheel$'
+const QUICK = '^Tickwheel quick entry$'
 const FAILURE = '^The window stopped working$'
 
 /** A copy of the checkout, because `npm start` builds anew. */
@@ -111,8 +112,10 @@ for (const [way, prepare] of Object.entries(WAYS))
       await closed(MAIN)
       await xdotool('key', 'ctrl+shift+space')
       const hasBins = async () => (await names()).some((name) => /^bins$/i.test(name))
-      await addByTyping('^Tickwheel quick entry$', 'bins tomorrow 7pm', hasBins)
-      await closed('^Tickwheel quick entry$')
+      await addByTyping(QUICK, 'bins tomorrow 7pm', hasBins)
+      // It stays to offer starting at login, since that has not been answered.
+      await press(QUICK, 'Escape')
+      await closed(QUICK)
       await chooseFromEnd(2)
       await windowNamed(MAIN)
     })
