@@ -41,7 +41,7 @@
       <section>
         <h2 class="heading">{t('Now')}</h2>
         <ul class="list">
-          {#each open as run (run.id)}<RunItem {run} />{/each}
+          {#each open as run (run.id)}<RunItem {run} sought={filter.search} />{/each}
         </ul>
       </section>
     {/if}
@@ -49,7 +49,7 @@
       <section>
         <DayHeading {day} />
         <ul class="list">
-          {#each items as run (run.id)}<RunItem {run} />{/each}
+          {#each items as run (run.id)}<RunItem {run} sought={filter.search} />{/each}
         </ul>
       </section>
     {/each}

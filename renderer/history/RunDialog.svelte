@@ -20,7 +20,8 @@
   import OutcomeIcon from '../ui/OutcomeIcon.svelte'
   import RunProgress from './RunProgress.svelte'
 
-  let { jobId, runId, onclose }: { jobId: string; runId: string; onclose: () => void } = $props()
+  let { jobId, runId, sought, onclose }: { jobId: string; runId: string; sought?: string; onclose: () => void } =
+    $props()
 
   const TRIGGERS: Record<Trigger, Text> = {
     schedule: msg('Its schedule'),
@@ -84,7 +85,7 @@
         </div>
       {/each}
     </dl>
-    {#if actionKind(run).hasLog && run.startedAt}<LogView {jobId} {runId} />{/if}
+    {#if actionKind(run).hasLog && run.startedAt}<LogView {jobId} {runId} {sought} />{/if}
   {/if}
   {#if asked.problem}<Notice tone="danger">{say(asked.problem.message)}</Notice>{/if}
   {#snippet footer()}

@@ -20,7 +20,7 @@
   import OutcomeIcon from '../ui/OutcomeIcon.svelte'
 
   /** `brief` is for a narrow list with no day headings. */
-  let { run, brief }: { run: RunView; brief?: boolean } = $props()
+  let { run, brief, sought }: { run: RunView; brief?: boolean; sought?: string } = $props()
 
   const isSeries = $derived((run.count ?? 1) > 1)
   const answer = $derived(answerOf(run))
@@ -38,7 +38,7 @@
   {/if}
   <div class="item-columns">
     <div class={['name row', (!brief || isSeries) && 'wrap']}>
-      <button class="item-title truncate" onclick={() => openRun(run)}>
+      <button class="item-title truncate" onclick={() => openRun(run, sought)}>
         {runTitle(run)}
       </button>
       {#if brief && run.outcome !== 'succeeded' && !isSeries}<span class="muted small outcome" aria-hidden="true">

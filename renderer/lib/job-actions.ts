@@ -8,8 +8,9 @@ import { call, coalesced, onChange } from './api'
 import { openDialog } from './dialogs.svelte'
 import { attempt, edit, toast, toasts } from './toasts.svelte'
 
-export function openRun({ jobId, id }: Pick<Run, 'jobId' | 'id'>): void {
-  openDialog('run', { jobId, runId: id })
+/** `sought` is the search that found the run. */
+export function openRun({ jobId, id }: Pick<Run, 'jobId' | 'id'>, sought?: string): void {
+  openDialog('run', { jobId, runId: id, sought })
 }
 
 export async function editJob(jobId: string): Promise<void> {

@@ -1,4 +1,6 @@
 import Anser from 'anser'
+import { styledOutput } from '../../shared/terminal-output'
+import { searchable } from '../../shared/words'
 
 /** A stretch of output in one style. `match` numbers the search hit that it is part of. */
 export interface Span {
@@ -13,16 +15,6 @@ const MAX_MATCHES = 2000
 /** Each is an element. Output before the last so many changes of colour is shown plain. */
 const MAX_STYLED_SPANS = 5000
 
-/* eslint-disable no-control-regex -- these are the terminal's own control characters */
-const TITLE_OR_LINK = /\x1b\][^\x07\x1b\n]*(?:\x07|\x1b\\)/g
-const CHARACTER_SET = /\x1b[()][A-Z0-9]/g
-/* eslint-enable no-control-regex */
-
-/** A progress bar redraws its line after a carriage return; only its last state is kept. */
-function lastDrawn(line: string): string {
-  return line.split('\r').findLast(Boolean) ?? ''
-}
-
 function cssColor(name: string | null, rgb: string | null): string | undefined {
   if (rgb) return `rgb(${rgb})`
   const index = Number(/^ansi-palette-(\d+)$/.exec(name ?? '')?.[1])
@@ -31,8 +23,7 @@ function cssColor(name: string | null, rgb: string | null): string | undefined {
 }
 
 export function styledSpans(output: string): Span[] {
-  const text = output.replace(TITLE_OR_LINK, '').replace(CHARACTER_SET, '').split('\n').map(lastDrawn).join('\n')
-  const parts = Anser.ansiToJson(text, { use_classes: true, remove_empty: true })
+  const parts = Anser.ansiToJson(styledOutput(output), { use_classes: true, remove_empty: true })
   const styled = parts.slice(-MAX_STYLED_SPANS).map((part) => ({
     text: part.content,
     color: cssColor(part.fg, part.fg_truecolor),
@@ -43,14 +34,42 @@ export function styledSpans(output: string): Span[] {
   return earlier.length ? [{ text: earlier.join(''), decorations: [] }, ...styled] : styled
 }
 
-/** Cuts the spans at each hit of `search`, in any letter case. A hit may cross a change of colour. */
+/** A stretch of plain ASCII, or any one character with its accents. */
+const PIECE = /[ -~\n]+(?!\p{M})|\P{M}\p{M}*|\p{M}+/gu
+
+/** The start and the end of each hit in turn. Letter case and accents do not count, as in History's search. */
+function* edgesOfHits(text: string, sought: string): Generator<number> {
+  let folded = ''
+  /** For each place in the folded text: where the character that it comes from starts. */
+  const origins: number[] = []
+  for (const { index, 0: piece } of text.matchAll(PIECE)) {
+    const foldedPiece = searchable(piece)
+    const step = foldedPiece.length === piece.length ? 1 : 0
+    for (let place = 0; place < foldedPiece.length; place++) origins.push(index + step * place)
+    folded += foldedPiece
+  }
+  for (let start = folded.indexOf(sought); start >= 0;) {
+    let end = start + sought.length
+    // A hit that ends inside a character, such as the ligature of f and i, takes all of it.
+    while (end < folded.length && origins[end] === origins[end - 1]) end++
+    yield origins[start] ?? 0
+    yield origins[end] ?? text.length
+    start = folded.indexOf(sought, end)
+  }
+}
+
+/** Cuts the spans at each hit of `search`. A hit may cross a change of colour. */
 export function withMatches(spans: Span[], search: string): { spans: Span[]; count: number; more: boolean } {
-  if (!search) return { spans, count: 0, more: false }
-  const pattern = new RegExp(search.replace(/[\\^$.*+?()[\]{}|]/g, '\\$&'), 'giu')
+  const sought = searchable(search.trim())
+  if (!sought) return { spans, count: 0, more: false }
   const plain = spans.map((span) => span.text).join('')
   const edges: number[] = []
-  let hit = pattern.exec(plain)
-  for (; hit && edges.length < 2 * MAX_MATCHES; hit = pattern.exec(plain)) edges.push(hit.index, pattern.lastIndex)
+  let more = false
+  for (const edge of edgesOfHits(plain, sought)) {
+    more = edges.length === 2 * MAX_MATCHES
+    if (more) break
+    edges.push(edge)
+  }
 
   const cut: Span[] = []
   let position = 0
@@ -64,5 +83,5 @@ export function withMatches(spans: Span[], search: string): { spans: Span[]; cou
       position = end
     }
   }
-  return { spans: cut, count: edges.length / 2, more: hit !== null }
+  return { spans: cut, count: edges.length / 2, more }
 }

@@ -10,18 +10,24 @@
   import Button from './Button.svelte'
   import SearchInput from './SearchInput.svelte'
 
-  /** `compact` leaves out the search, and is less tall. */
-  let { jobId, runId, compact }: { jobId: string; runId: string; compact?: boolean } = $props()
+  /** `compact` leaves out the search, and is less tall. `sought` is searched for at first, if the output holds it. */
+  let {
+    jobId,
+    runId,
+    compact,
+    sought = '',
+  }: { jobId: string; runId: string; compact?: boolean; sought?: string } = $props()
 
   const FOLLOW_WITHIN_PX = 24
 
   const log = followLog(() => ({ jobId, runId }))
-  let search = $state('')
+  let typed = $state<string>()
   let step = $state(0)
   let pane = $state<HTMLElement>()
   let following = true
 
   const spans = $derived(styledSpans(log.text))
+  const search = $derived(typed ?? (withMatches(spans, sought).count > 0 ? sought : ''))
   const found = $derived(withMatches(spans, search))
   const current = $derived(((step % found.count) + found.count) % found.count)
 
@@ -52,7 +58,12 @@
 <div class={['log', { compact }]}>
   {#if !compact && spans.length}
     <div class="tools row">
-      <SearchInput label={t('Search the output')} bind:value={search} oninput={() => (step = 0)} {onkeydown} />
+      <SearchInput
+        label={t('Search the output')}
+        bind:value={() => search, (text) => (typed = text)}
+        oninput={() => (step = 0)}
+        {onkeydown}
+      />
       {#if search}
         <span class="muted small" role="status">
           {found.count

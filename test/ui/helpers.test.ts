@@ -38,6 +38,27 @@ describe('output', () => {
       [' axb', undefined],
     ])
   })
+
+  test('a search ignores accents, as History does', () => {
+    const { spans } = withMatches(styledSpans('Cafe\u0301 ﬁle, CAFÉ 文件 cafe'), ' café ')
+    expect(spans.flatMap(({ text, match }) => (match === undefined ? [] : text))).toEqual([
+      'Cafe\u0301',
+      'CAFÉ',
+      'cafe',
+    ])
+    expect(withMatches(styledSpans('a ﬁle'), 'a f').spans[0]).toMatchObject({ text: 'a ﬁ', match: 0 })
+  })
+
+  test.each([
+    ['38:5:196', '38;5;196'],
+    ['1;38:2::255:0:0', '1;38;2;255;0;0'],
+    ['48:2:0:0:255', '48;2;0;0;255'],
+    ['4:3', '4'],
+  ])('the style %s is %s', (colons, semicolons) => {
+    const spans = styledSpans(`\x1b[${colons}mred\x1b[0m`)
+    expect(spans).toEqual(styledSpans(`\x1b[${semicolons}mred\x1b[0m`))
+    expect(spans).toMatchObject([{ text: 'red' }])
+  })
 })
 
 describe('the dial', () => {

@@ -27,7 +27,8 @@ export function extentOf(run: Run, nowMs: number): { from: number; until: number
 /** Looks first where the time in the id points, and only then everywhere else, since the clock may have been wrong. */
 export async function findRecord(home: string, runId: string): Promise<Run | undefined> {
   const segments = await listSegments(home)
-  let [low, high] = [0, segments.length - 1]
+  let low = 0
+  let high = segments.length - 1
   while (low < high) {
     const middle = Math.ceil((low + high) / 2)
     if ((await firstWrittenAt(home, segments[middle] ?? 0)) < createdAt(runId)) low = middle
@@ -53,7 +54,8 @@ export async function statsOf(home: string, jobId: string): Promise<JobStats> {
       const run = line.includes('"startedAt":') ? finalRunOf(line) : undefined
       if (run?.jobId !== jobId || run.startedAt === undefined) return false
       const { id, startedAt, endedAt = startedAt, outcome } = run
-      return runs.unshift({ id, startedAt, durationMs: Math.max(0, endedAt - startedAt), outcome }) === STATS_RUNS
+      runs.unshift({ id, startedAt, durationMs: Math.max(0, endedAt - startedAt), outcome })
+      return runs.length === STATS_RUNS
     },
   })
   const successes = runs.filter((run) => isSuccess(run.outcome)).length

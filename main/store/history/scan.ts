@@ -1,24 +1,33 @@
+// Reads the journal from its newest line to its oldest, a page at a time.
+//
+// A page ends with a cursor, which names a segment and an offset in it. Pruning may rewrite that segment, or merge it
+// into the next, before the cursor comes back. So the cursor also says which file it meant, and when the last line seen
+// was written. If the file is another by then, the scan starts at its end and passes over the lines from that time on.
 import { open, type FileHandle } from 'node:fs/promises'
 import { msg } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import { ifMissing } from '../../system/files'
+import { blocksBefore, linesOf, type Block, type Line } from './backwards'
 import { writtenAt } from './lines'
-import { coveredFrom, listSegments, readRange, segmentPath } from './segments'
+import { coveredFrom, listSegments, segmentPath } from './segments'
 
-/** Blocks start small, for a first page, and grow from there. */
-const FIRST_BLOCK_BYTES = 64 * 1024
-const LARGEST_BLOCK_BYTES = 512 * 1024
 /** Entries are in order of time unless the clock was wrong, so a scan reads this much past the first that is too old. */
 const OVERSHOOT_BYTES = 1024 * 1024
-const NEWLINE = 0x0a
+const HEADER_BYTES = 64
 
-/** The scan goes on before `offset`. If pruning has replaced the file since, it goes on before `atMs` instead. */
+/** How far a scan has come. */
 interface Place {
   segment: number
+  /** It goes on with the lines before this. */
   offset: number
-  inode: number
+  /** Tells the segment's file from one that has replaced it. */
+  fileId: number
+  /** When the last line that was visited was written. */
   atMs: number
 }
+
+/** Why reading stopped: the page is done, or all further lines are too old. */
+type Halt = 'pause' | 'end'
 
 export type Verdict = boolean | 'again' | void
 
@@ -35,7 +44,7 @@ export interface Scan {
   visit(line: string): Verdict | Promise<Verdict>
 }
 
-const cursorOf = ({ segment, offset, inode, atMs }: Place): string => [segment, offset, inode, atMs].join('.')
+const cursorOf = ({ segment, offset, fileId, atMs }: Place): string => [segment, offset, fileId, atMs].join('.')
 
 export function unknownCursor(): InvalidInput {
   return new InvalidInput(msg('This is not a cursor that history gave out.'), 'cursor')
@@ -44,19 +53,19 @@ export function unknownCursor(): InvalidInput {
 function placeOf(cursor: string): Place {
   const match = /^(\d{1,8})\.(\d{1,15})\.(\d{1,20})\.(\d{1,18})$/.exec(cursor)
   if (!match) throw unknownCursor()
-  return { segment: Number(match[1]), offset: Number(match[2]), inode: Number(match[3]), atMs: Number(match[4]) }
+  return { segment: Number(match[1]), offset: Number(match[2]), fileId: Number(match[3]), atMs: Number(match[4]) }
 }
 
 class Scanner {
   private readonly deadline: number
-  private blockBytes = FIRST_BLOCK_BYTES
+  private place?: Place
   private readBytes = 0
-  private moved = false
+  /** How much has been read since the last line that was new enough. */
   private tooOldBytes = 0
-  /** After a file was replaced: lines from this time on have been seen. */
-  private seenFromMs = Infinity
-  private olderThanSegment = Infinity
-  private place: Place = { segment: 0, offset: 0, inode: 0, atMs: Number.MAX_SAFE_INTEGER }
+  /** While the scan looks for its place in a replaced file: lines from this time on have been visited. */
+  private visitedFromMs = Infinity
+  /** Segments from this number on have been read, or are covered by one that has. */
+  private readFromSegment = Infinity
 
   constructor(private readonly scan: Scan) {
     this.deadline = performance.now() + (scan.maxMs ?? Infinity)
@@ -64,35 +73,24 @@ class Scanner {
 
   async run(home: string): Promise<string | undefined> {
     const segments = await listSegments(home)
-    let resume = this.scan.cursor === undefined ? undefined : placeOf(this.scan.cursor)
+    const resumed = this.scan.cursor === undefined ? undefined : placeOf(this.scan.cursor)
     // A segment that is gone may have been merged into the next.
-    if (resume) this.olderThanSegment = (segments.find((each) => each >= (resume?.segment ?? 0)) ?? Infinity) + 1
+    const firstSegment = resumed && segments.find((segment) => segment >= resumed.segment)
+    if (firstSegment !== undefined) this.readFromSegment = firstSegment + 1
+
     for (const segment of segments.reverse()) {
-      if (segment >= this.olderThanSegment) continue
+      if (segment >= this.readFromSegment) continue
       const file = await open(segmentPath(home, segment)).catch(ifMissing(undefined))
       if (!file) {
         if ((await listSegments(home)).includes(segment)) continue
         // Pruned just now, perhaps into the segment that was read last: the next call sees the new state.
-        return this.place.segment > 0 ? cursorOf(this.place) : new Scanner(this.scan).run(home)
+        return this.place ? cursorOf(this.place) : new Scanner(this.scan).run(home)
       }
       try {
-        const { size, ino, birthtimeMs } = await file.stat()
-        // A file system hands a freed inode number straight to the next file.
-        const inode = ino + Math.floor(birthtimeMs)
-        const same = resume?.segment === segment && resume.inode === inode && resume.offset <= size
-        if (resume && !same) this.seenFromMs = resume.atMs
-        this.place = {
-          segment,
-          inode,
-          offset: resume && same ? resume.offset : size,
-          atMs: (resume ?? this.place).atMs,
-        }
-        resume = undefined
-        while (this.place.offset > 0) {
-          if (this.spent()) return cursorOf(this.place)
-          if (await this.scanBlock(file)) return cursorOf(this.place)
-          if (this.tooOldBytes >= OVERSHOOT_BYTES) return undefined
-        }
+        const place = await this.enter(file, segment, resumed)
+        this.place = place
+        const halt = await this.readSegment(file, place)
+        if (halt) return halt === 'pause' ? cursorOf(place) : undefined
       } finally {
         await file.close()
       }
@@ -100,61 +98,78 @@ class Scanner {
     return undefined
   }
 
-  private spent(): boolean {
-    const over = this.readBytes >= (this.scan.maxBytes ?? Infinity) || performance.now() >= this.deadline
-    // Every call must get somewhere, past a damaged stretch too.
-    return over && this.moved && this.seenFromMs === Infinity
+  /** Where to begin in a segment: at the cursor, if that still points into this file, and otherwise at its end. */
+  private async enter(file: FileHandle, segment: number, resumed: Place | undefined): Promise<Place> {
+    const { size, ino, birthtimeMs } = await file.stat()
+    // A file system hands a freed inode number straight to the next file.
+    const fileId = ino + Math.floor(birthtimeMs)
+    const end = { segment, offset: size, fileId }
+    if (this.place) return { ...end, atMs: this.place.atMs }
+    if (!resumed) return { ...end, atMs: Number.MAX_SAFE_INTEGER }
+    if (resumed.segment === segment && resumed.fileId === fileId && resumed.offset <= size) return resumed
+    this.visitedFromMs = resumed.atMs
+    return { ...end, atMs: resumed.atMs }
   }
 
-  /** Reads the whole lines that end at the place, and moves it back over them. Returns whether to pause. */
-  private async scanBlock(file: FileHandle): Promise<boolean> {
+  /** Moves the place back as it reads. */
+  private async readSegment(file: FileHandle, place: Place): Promise<Halt | undefined> {
+    if (place.offset > 0 && this.isSpent()) return 'pause'
+    for await (const block of blocksBefore(file, place.offset)) {
+      this.readBytes += place.offset - block.start
+      if (block.start === 0)
+        this.readFromSegment = coveredFrom(block.bytes.toString('latin1', 0, HEADER_BYTES)) ?? place.segment
+      if (await this.visitBlock(block, place)) return 'pause'
+      place.offset = block.start
+      if (this.tooOldBytes >= OVERSHOOT_BYTES) return 'end'
+      if (place.offset > 0 && this.isSpent()) return 'pause'
+    }
+    return undefined
+  }
+
+  /** Says whether the page is done. */
+  private async visitBlock(block: Block, place: Place): Promise<boolean> {
     const { needle, fromMs, visit } = this.scan
-    const start = Math.max(0, this.place.offset - this.blockBytes)
-    const block = await readRange(file, start, this.place.offset)
-    this.readBytes += block.length
-    // The block's first line is cut short, and is read again with the next.
-    const first = start === 0 ? 0 : block.indexOf(NEWLINE) + 1
-    const noWholeLine = start > 0 && (first === 0 || first === block.length)
-    const wasLargest = this.blockBytes === LARGEST_BLOCK_BYTES
-    this.blockBytes = Math.min(2 * this.blockBytes, LARGEST_BLOCK_BYTES)
-    this.moved ||= !noWholeLine || wasLargest
-    if (noWholeLine) {
-      // No run's line is this long.
-      if (wasLargest) this.place.offset = start
+    const lacksNeedle = needle !== undefined && !block.bytes.includes(needle, 0, 'latin1')
+    if (lacksNeedle && fromMs === undefined) return false
+    for (const line of linesOf(block)) {
+      if (!this.admits(line)) continue
+      let verdict = visit(line.text)
+      // A visit that reads a file takes long enough to use up the time.
+      if (verdict instanceof Promise) verdict = (await verdict) || this.isSpent()
+      if (verdict === 'again') {
+        place.offset = line.start + line.text.length
+        return true
+      }
+      place.offset = line.start
+      place.atMs = writtenAt(line.text)
+      if (verdict) return true
+    }
+    return false
+  }
+
+  /** Whether the line is to be visited. It must be asked of each line in turn, since it notes their times. */
+  private admits({ text }: Line): boolean {
+    const { needle, fromMs = 0 } = this.scan
+    const atMs = writtenAt(text)
+    const isEntry = atMs >= 0
+    if (!isEntry || atMs >= this.visitedFromMs) return false
+    this.visitedFromMs = Infinity
+    if (atMs < fromMs) {
+      this.tooOldBytes += text.length
       return false
     }
-    if (start === 0) this.olderThanSegment = coveredFrom(block.toString('latin1', 0, 64)) ?? this.place.segment
+    this.tooOldBytes = 0
+    return needle === undefined || text.includes(needle)
+  }
 
-    if (needle === undefined || fromMs !== undefined || block.includes(needle, first, 'latin1')) {
-      const text = block.toString('latin1')
-      for (let end = text.length; end > first;) {
-        const lineStart = end < 2 ? 0 : text.lastIndexOf('\n', end - 2) + 1
-        const line = text.slice(lineStart, end)
-        end = lineStart
-        const atMs = writtenAt(line)
-        if (!(atMs >= 0 && atMs < this.seenFromMs)) continue
-        this.seenFromMs = Infinity
-        this.tooOldBytes = atMs < (fromMs ?? 0) ? this.tooOldBytes + line.length : 0
-        if (this.tooOldBytes > 0 || (needle !== undefined && !line.includes(needle))) continue
-        let pause = visit(line)
-        if (pause instanceof Promise) pause = (await pause) || this.spent()
-        if (pause === 'again') {
-          this.place.offset = start + lineStart + line.length
-          return true
-        }
-        this.place.atMs = atMs
-        if (pause) {
-          this.place.offset = start + lineStart
-          return true
-        }
-      }
-    }
-    this.place.offset = start + first
-    return false
+  /** Every call must get somewhere, so none is spent before it has read a block and found its place. */
+  private isSpent(): boolean {
+    if (this.readBytes === 0 || this.visitedFromMs < Infinity) return false
+    return this.readBytes >= (this.scan.maxBytes ?? Infinity) || performance.now() >= this.deadline
   }
 }
 
-/** Reads the journal backwards a block at a time. Returns the cursor to go on from, or nothing at the end. */
+/** Returns the cursor to go on from, or nothing at the end. */
 export function scanJournal(home: string, scan: Scan): Promise<string | undefined> {
   return new Scanner(scan).run(home)
 }

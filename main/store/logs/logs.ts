@@ -1,8 +1,8 @@
 import { existsSync } from 'node:fs'
 import { readFile } from 'node:fs/promises'
-import { stripVTControlCharacters } from 'node:util'
 import type { Run } from '../../../shared/run'
 import { t } from '../../../shared/messages/say'
+import { plainOutput } from '../../../shared/terminal-output'
 import { ifMissing } from '../../system/files'
 import { logFiles, parseTail } from './files'
 import { inheritedSecrets } from './printed-forms'
@@ -80,7 +80,7 @@ export class Logs {
   /** The last lines of a finished run's output as plain text, short enough for an alert. */
   async tail(jobId: string, runId: string): Promise<string> {
     const { bytes } = (await this.stretches(jobId, runId)).at(-1) ?? {}
-    const text = stripVTControlCharacters(bytes?.subarray(-20 * TAIL_CHARACTERS).toString() ?? '')
+    const text = plainOutput(bytes?.subarray(-20 * TAIL_CHARACTERS).toString() ?? '')
     const lines = text.split(/[\r\n]+/).filter((line) => line.trim())
     const last = lines.slice(-TAIL_LINES).join('\n')
     return [...last.replace(/[^\P{Cc}\n\t]/gu, '')].slice(-TAIL_CHARACTERS).join('')
