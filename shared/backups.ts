@@ -44,6 +44,8 @@ export interface Snapshot {
   held: boolean
   /** Another job, another installation or restic itself made it, so this job never removes it. */
   foreign: boolean
+  /** restic itself made it, and no job can take it over. */
+  isHandMade?: boolean
   /** The same for all snapshots that follow on from each other. It names them to `backups.continue`. */
   series: string
   /** The folders that it is a backup of, as the computer that made it had them. */
@@ -72,14 +74,20 @@ export interface FoundEntry extends SnapshotEntry {
   /** That snapshot's name and path. */
   snapshot: string
   snapshotPath: string
-  /** The newest snapshot of all does not have it. */
+  /** When that snapshot was made, and the label of its drive where a job has several. */
+  takenAt: number
+  drive?: string
+  /** It has gone from the sources since. */
   deleted: boolean
+  /** Why the newest snapshot lacks it, where it was not deleted. */
+  absence?: 'moved' | 'left-out'
 }
 
 /** One content that a file has had, in the newest snapshot that holds it. */
-export interface FileVersion extends Pick<SnapshotEntry, 'path' | 'bytes' | 'torn' | 'damaged'> {
-  snapshot: string
-  snapshotPath: string
+export interface FileVersion extends Pick<
+  FoundEntry,
+  'path' | 'bytes' | 'torn' | 'damaged' | 'snapshot' | 'snapshotPath' | 'takenAt' | 'drive'
+> {
   /** The file's modification time. */
   modified: number
 }
@@ -135,6 +143,7 @@ export interface RestoreConflict {
 }
 
 export interface RestoreReport {
+  /** Its name. Files that came from several are reported under the first one's. */
   snapshot: string
   /** The chosen folder, as an absolute path. There is none where files went back to their original places. */
   to?: string

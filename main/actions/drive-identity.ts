@@ -2,7 +2,17 @@
 // The user's own programs may delete a marker (`rsync --delete`) or refuse a folder that has one (`borg init`), so
 // their folders are also known by a fingerprint, which needs nothing in the folder. All of this may block.
 import { randomUUID } from 'node:crypto'
-import { existsSync, readdirSync, readFileSync, realpathSync, statfsSync, statSync, writeFileSync } from 'node:fs'
+import {
+  accessSync,
+  constants,
+  existsSync,
+  readdirSync,
+  readFileSync,
+  realpathSync,
+  statfsSync,
+  statSync,
+  writeFileSync,
+} from 'node:fs'
 import { homedir } from 'node:os'
 import { basename, dirname, join, parse, relative, sep } from 'node:path'
 import type { DriveMark } from '../../shared/backups'
@@ -117,6 +127,7 @@ export function search(drives: Drive[]): Drive[] {
 /** Gives the folder a marker, unless it has one. An empty folder of the user's own programs stays empty. */
 export function mark({ folder, isUsers }: { folder: string; isUsers: boolean }): Sighting & { markerId: string } {
   const sighting = look(folder)
+  if (!isUsers) accessSync(folder, constants.W_OK)
   const markerId = sighting.markerId ?? randomUUID()
   // eslint-disable-next-line tickwheel/no-bare-text -- part of the format on the drive
   const text = `Tickwheel drive marker, format 1. Jobs that need this drive wait until they find this file.\n${markerId}\n`

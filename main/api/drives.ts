@@ -20,9 +20,14 @@ export function ownDriveOf({ action }: JobInput): { path: string; field: string 
 
 /**
  * Marks the job's drives and folders. Those in `known` stay as they are, however their path is now spelled: the drive
- * may be unplugged, and whatever is at its path now must not take its place unasked.
+ * may be unplugged, and whatever is at its path now must not take its place unasked. The drives that take
+ * turns with a backup's own, `also`, stay whatever becomes of that one.
  */
-export async function approveDrives(job: JobInput, known: Approval['drives'] = {}): Promise<Approval> {
+export async function approveDrives(
+  job: JobInput,
+  known: Approval['drives'] = {},
+  also: DriveMark['also'] = Object.values(known).find((mark) => mark.also)?.also,
+): Promise<Approval> {
   const drives: [string, DriveMark][] = []
   const notes: Text[] = []
   const own = ownDriveOf(job)
@@ -37,7 +42,8 @@ export async function approveDrives(job: JobInput, known: Approval['drives'] = {
       notes.push(note)
       mark = made
     }
-    drives.push([path, { ...mark, mayMove: isOwn || undefined }])
+    const others = isOwn ? also?.filter(({ id }) => id !== mark.id) : undefined
+    drives.push([path, { ...mark, mayMove: isOwn || undefined, also: others?.length ? others : undefined }])
   }
   return { drives: drives.length > 0 ? Object.fromEntries(drives) : undefined, notes }
 }

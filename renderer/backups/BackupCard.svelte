@@ -6,7 +6,7 @@
   import { actionKind } from '../../shared/action'
   import { schemeOf } from '../../shared/actions/backup'
   import type { BackupStatus } from '../../shared/backups'
-  import { verdictOf } from '../../shared/backups/reports'
+  import { verdictOf } from '../../shared/backups/verdict'
   import { schedulesOf } from '../../shared/job'
   import { say, t } from '../../shared/messages/say'
   import { hasTimes } from '../../shared/schedule'
@@ -65,7 +65,7 @@
       <div class="item-text">
         <div class="row wrap">
           <h2>{jobName}</h2>
-          <Badge {...LOOKS[verdict.level]}>{say(verdict.text)}</Badge>
+          <Badge {...LOOKS[verdict.isOnSameDisk ? 'attention' : verdict.level]}>{say(verdict.text)}</Badge>
         </div>
         <p class="muted small truncate">{say(actionKind(job.action).summary(job.action) ?? '')}</p>
       </div>

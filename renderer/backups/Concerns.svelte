@@ -1,7 +1,8 @@
 <!-- What a backup needs the user for, each with its answer. -->
 <script lang="ts">
   import type { BackupStatus } from '../../shared/backups'
-  import { damagedText, holdText, isAtHand, predecessorText, problemText } from '../../shared/backups/reports'
+  import { holdText, isAtHand, predecessorText, problemText, vanishedText } from '../../shared/backups/reports'
+  import { driveNotices } from '../../shared/backups/verdict'
   import { say, t } from '../../shared/messages/say'
   import type { JobView } from '../../shared/views'
   import { call } from '../lib/api'
@@ -50,8 +51,20 @@
     {#snippet actions()}<Button size="small" onclick={() => openRun(run)}>{t('Show the log')}</Button>{/snippet}
   </Notice>
 {/each}
-{#each drives.filter(({ damagedFiles }) => damagedFiles > 0) as drive (drive.id)}
-  <Notice tone="danger">{say(damagedText(drive))}</Notice>
+{#each drives as drive (drive.id)}
+  {#if drive.vanished}
+    <Notice tone="danger">
+      {say(vanishedText(drive.vanished, drive.label))}
+      {#snippet actions()}
+        <Button size="small" onclick={() => edit(call('backups.release', { job: jobId, drive: drive.id }))}>
+          {t('I know')}
+        </Button>
+      {/snippet}
+    </Notice>
+  {/if}
+  {#each driveNotices(drive) as { isGrave, text }, index (index)}
+    <Notice tone={isGrave ? 'danger' : 'warning'}>{say(text)}</Notice>
+  {/each}
 {/each}
 {#if unreadCount > 0}
   <Notice tone="warning">

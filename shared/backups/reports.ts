@@ -1,10 +1,10 @@
 // What the window and the command line say about backups, in the same words.
-import type { BackupStatus, ChangeKind, DriveStatus, FileProblem, Hold, Predecessor, RestoreReport } from '../backups'
+import type { ChangeKind, DriveStatus, FileProblem, FoundEntry, Hold, Predecessor, RestoreReport } from '../backups'
 import type { SnapshotChanges, Space, Usage, Vanished, VerifyReport } from '../backups'
 import { schemeOf } from '../actions/backup'
-import { DAY_MS, MINUTE_MS } from '../duration'
+import { LISTED_PROBLEMS } from '../backups'
+import { MINUTE_MS } from '../duration'
 import { calendarDate, list, msg, sentences, size, type Text } from '../messages/text'
-import type { JobView } from '../views'
 import { shortened } from '../words'
 
 /** A path for one line of a log or a terminal, with control characters and stray bytes written as `\xNN`. */
@@ -53,6 +53,21 @@ function writtenText({ snapshot, to, files, bytes }: RestoreReport): Text {
     : msg('Restored {what} from {snapshot} to the original place.', { what, snapshot })
 }
 
+/** One report for restores from several snapshots. */
+export function joinedReport(first: RestoreReport, second: RestoreReport): RestoreReport {
+  const joined = { ...first }
+  const counts = ['files', 'bytes', 'identical', 'keptBoth', 'conflicts'] as const
+  for (const key of [...counts, 'skippedCount', 'remarkCount', 'damagedCount'] as const) joined[key] += second[key]
+  const listed = <Item>(...lists: Item[][]): Item[] => lists.flat().slice(0, LISTED_PROBLEMS)
+  return {
+    ...joined,
+    snapshot: first.files > 0 ? first.snapshot : second.snapshot,
+    skipped: listed(first.skipped, second.skipped),
+    remarks: listed(first.remarks, second.remarks),
+    replaceable: listed(first.replaceable, second.replaceable),
+  }
+}
+
 export function restoreText(report: RestoreReport): Text {
   const { identical, keptBoth, skippedCount } = report
   return sentences(
@@ -88,7 +103,7 @@ export function vanishedText({ count, oldestAt, newestAt }: Vanished, drive: str
 
 export function predecessorText({ jobName, host, snapshots }: Predecessor): Text {
   return msg(
-    'The drive has {snapshots, plural, one {# snapshot} other {# snapshots}} of {jobName} from another installation, on {host}. If this one replaces it, the job can continue them: only changes are then copied, and they expire by its rules.',
+    'The drive has {snapshots, plural, one {# snapshot} other {# snapshots}} of {jobName} from an earlier backup on {host}. If this one replaces it, it can continue them: only changes are then copied, and they expire by its rules.',
     { snapshots, jobName, host },
   )
 }
@@ -98,11 +113,9 @@ export function isAtHand({ connected, path }: DriveStatus): boolean {
   return connected && !schemeOf(path)
 }
 
-export function damagedText({ label, damagedFiles }: DriveStatus): Text {
-  return msg(
-    '{damagedFiles, plural, one {# stored file on {label} is} other {# stored files on {label} are}} damaged, and could not be mended. The snapshots that are affected are marked.',
-    { damagedFiles, label },
-  )
+export const ABSENCE_LABELS: Record<NonNullable<FoundEntry['absence']>, Text> = {
+  moved: msg('Moved'),
+  'left-out': msg('Not in the last backup'),
 }
 
 export const CHANGE_LABELS: Record<ChangeKind, Text> = {
@@ -135,33 +148,4 @@ export function usageText({ usedBytes, snapshots, space }: Usage): Text {
     used: size(usedBytes),
   })
   return space ? msg('{used}; {space}', { used, space: spaceText(space) }) : used
-}
-
-/** Beyond this, even a monthly backup has missed its turn. */
-const OLD_MS = 35 * DAY_MS
-
-export interface Verdict {
-  level: 'safe' | 'attention' | 'at-risk'
-  text: Text
-}
-
-/** The short answer to "am I safe?": the gravest thing that is wrong with a backup, if anything is. */
-export function verdictOf(status: BackupStatus, { state, enabled, overdueAfter }: JobView, nowMs: number): Verdict {
-  const { holds, drives, lastCompleteAt, unreadCount } = status
-  const isOld = overdueAfter !== false && nowMs - (lastCompleteAt ?? nowMs) > OLD_MS
-  const away = drives.filter(({ overdue }) => overdue).map(({ label }) => label)
-  const findings: [boolean, Verdict['level'], Text][] = [
-    [holds.length > 0, 'at-risk', msg('Many files are gone')],
-    [drives.some(({ damagedFiles }) => damagedFiles > 0), 'at-risk', msg('Stored files are damaged')],
-    [state.failing, 'at-risk', msg('The last run failed')],
-    [unreadCount > 0, 'attention', msg('Incomplete')],
-    [state.overdue || isOld, 'at-risk', msg('Overdue')],
-    [!enabled, 'attention', msg('Disabled')],
-    [lastCompleteAt === undefined, 'attention', msg('No complete backup on record')],
-    [state.status === 'paused', 'attention', msg('Paused')],
-    [state.status === 'finished', 'attention', msg('No further run is scheduled')],
-    [away.length > 0, 'attention', msg('Overdue on {drives}', { drives: list(away) })],
-  ]
-  const [, level, text] = findings.find(([applies]) => applies) ?? [true, 'safe', msg('Backed up')]
-  return { level, text }
 }

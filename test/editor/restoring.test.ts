@@ -76,6 +76,6 @@ test('backups says whether the files are safe, also with the drive away', async 
   renameSync(drive, `${drive} away`)
   expect(await run('backups', 'Docs')).toMatchObject({
     status: 1,
-    stdout: expect.stringMatching(/^Docs: Many files are gone\n.*not connected.*4 snapshots.*60 files/s),
+    stdout: expect.stringMatching(/^Docs: Many files were deleted\n.*not connected.*4 snapshots.*60 files/s),
   })
 })

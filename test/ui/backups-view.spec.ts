@@ -18,7 +18,7 @@ test('a sudden loss is shown, restored from the held snapshot, and let go', asyn
   await backUp(engine)
   for (const name of readdirSync(join(source, 'Photos'))) rmSync(join(source, 'Photos', name))
   await button(page, 'Back up now').click()
-  await expect(card(page)).toContainText('Many files are gone')
+  await expect(card(page)).toContainText('Many files were deleted')
   await expect(card(page).getByRole('alert')).toContainText(/60 files .* Documents\/Photos/)
   await expectAccessible(page)
 
@@ -32,7 +32,7 @@ test('a sudden loss is shown, restored from the held snapshot, and let go', asyn
   await page.keyboard.press('Escape')
   await button(page, 'Let it go…').click()
   await button(page, 'Let it go').click()
-  await expect(card(page)).not.toContainText('Many files are gone')
+  await expect(card(page)).not.toContainText('Many files were deleted')
   expect((await engine.call('inbox.list', {})).items).toEqual([])
 })
 

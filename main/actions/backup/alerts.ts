@@ -16,6 +16,11 @@ export const PREDECESSOR_KEY = 'predecessor'
 export const lossKey = (snapshot: string): string => `loss:${snapshot}`
 export const vanishedKey = (driveId: string): string => `vanished:${driveId}`
 
+/** The id of the drive that an alert is about, if it is about one. */
+export function driveOfKey(key: string): string | undefined {
+  return /^(?:damage|vanished|failed|overdue-\d+):(.*)$/s.exec(key)?.[1]
+}
+
 function restoreOffer({ id }: Job, snapshot?: string): Offer {
   const query = new URLSearchParams(snapshot ? { job: id, snapshot } : { job: id })
   return { label: msg('Show snapshots'), route: `#/backups?${query}` }
@@ -138,7 +143,7 @@ export function overdueDriveAlert(
   { ageMs, overdueMs }: { ageMs: number | undefined; overdueMs: number },
 ): ActionAlert {
   return {
-    key: `overdue:${drive.id}:${Math.floor(overdueMs / (7 * DAY_MS))}`,
+    key: `overdue-${Math.floor(overdueMs / (7 * DAY_MS))}:${drive.id}`,
     title: msg('{job}: {drive} is overdue', { job: job.name, drive: drive.label }),
     message:
       ageMs === undefined

@@ -8,6 +8,7 @@ import type { HelperCall } from '../../system/helper-protocol'
 import { look, mark, search } from '../drive-identity'
 import type { BackupEngine } from './engines/engine'
 import { ENGINES } from './engines/table'
+import { glance, onSameDisk, takenIn } from './glance'
 import { Meter } from './meter'
 import { WorkerPool } from './worker-pool'
 
@@ -44,6 +45,6 @@ async function call(
   }
 }
 
-const functions = { call, look, mark, search }
+const functions = { call, look, mark, search, glance, onSameDisk, takenIn }
 export type BackupFunctions = typeof functions
 serveHelper(functions)

@@ -18,7 +18,7 @@ import type { Drive } from '../drive-identity'
 import * as alerts from './alerts'
 import { callEngine } from './call-engine'
 import type { BackupOrder, BackupReport, OwnPlace } from './engines/engine'
-import { causeOf, isOutOfRoom } from './errors'
+import { causeOf, isOutOfRoom, REFUSED } from './errors'
 import {
   coverageOf,
   notesFor,
@@ -27,6 +27,7 @@ import {
   recordsFolder,
   standingHolds,
   updateNotes,
+  vanishedOf,
   withDrive,
   withFound,
   type Notes,
@@ -34,6 +35,11 @@ import {
 
 const LOST_DRIVE = ['EIO', 'ENODEV', 'ENXIO', 'ENOTCONN', 'ESTALE', 'EHOSTDOWN', 'ETIMEDOUT']
 const NAMED_TROUBLES = 3
+
+/** As for a script, the PATH is the login shell's. */
+export function withPath(env: Record<string, string>): Promise<Record<string, string>> {
+  return system.shells.environment({ PATH: process.env.PATH ?? '' }, env)
+}
 
 /** The job must have its secret values. */
 export async function placeOf(
@@ -48,8 +54,7 @@ export async function placeOf(
   return {
     location,
     owner: { installationId, jobId: job.id, jobName: job.name, host: hostname() },
-    // As for a script, the PATH is the login shell's.
-    env: env && (await system.shells.environment({ PATH: process.env.PATH ?? '' }, env as Record<string, string>)),
+    env: env && (await withPath(env as Record<string, string>)),
     uploadLimit,
     cache: recordsFolder(home),
     isKnown: schemeOf(location) !== undefined && location in notes.drives,
@@ -78,7 +83,7 @@ async function failureReason(error: unknown, drive: Drive): Promise<Text> {
     return sentences(msg('{label} was disconnected during the backup.', { label }), whole)
   if (isOutOfRoom(error))
     return msg('{label} is full: {cause}. Free some space, or leave some files out.', { label, cause })
-  if (errorCode(error) === undefined) return textOf(error)
+  if (errorCode(error) === undefined || hasCode(error, REFUSED)) return textOf(error)
   return sentences(
     hasCode(error, ...LOST_DRIVE)
       ? msg('{label} stopped answering ({cause}), as if disconnected.', { label, cause })
@@ -128,7 +133,8 @@ function standingAlerts(job: Job, report: BackupReport, notes: Notes, mark: Driv
   const nowMs = Date.now()
   const overdue = overdueDrives(job, mark, notes, nowMs)
   const ofDrives = drivesOf(current.path, mark).flatMap((drive) => {
-    const { damage, lastCompleteAt, vanished } = notes.drives[drive.id] ?? {}
+    const { damage, lastCompleteAt } = notes.drives[drive.id] ?? {}
+    const vanished = vanishedOf(notes.drives[drive.id])
     const overdueMs = drive.id === current.id ? undefined : overdue.get(drive.id)
     const failure = notes.failures?.[drive.id]
     return [
@@ -173,7 +179,7 @@ async function conclude(
     request.write(`${say(msg('Warning: {problem}.', { problem: problemText(problem) }))}\n`)
   if (report.unmatched.length > 0) request.write(`${say(unmatchedText(report.unmatched))}\n`)
   const newlyUnmatched = report.unmatched.filter((pattern) => !before.unmatched.includes(pattern))
-  const vanished = notes.drives[drive.id]?.vanished
+  const vanished = vanishedOf(notes.drives[drive.id])
   const warnings = sentences(
     vanished && vanishedText(vanished, drive.label),
     ...standingHolds(notes, mark).slice(0, 1).map(holdText),

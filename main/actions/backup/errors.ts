@@ -5,6 +5,9 @@ import { Failure, textOf } from '../../../shared/problem'
 import { fileSystem } from '../../system/file-system'
 import { hasCode } from '../../system/files'
 
+/** The code of a failure in which a repository or its server refused a password or key. */
+export const REFUSED = 'REFUSED'
+
 /** "permission denied", without the call and the path that Node adds. */
 export function causeOf(error: unknown): Text {
   const { errno, syscall } = Object(error) as NodeJS.ErrnoException

@@ -5,6 +5,8 @@ import { fileRules } from '../../system/file-rules'
 import { globMatcher } from './glob'
 import type { Source } from './sources'
 
+type Located = Pick<Source, 'name' | 'path' | 'realPath'>
+
 interface Rule {
   pattern: string
   /** It is compared with the path from the source's top, and not with the name alone. */
@@ -22,7 +24,7 @@ function slashed(path: string): string {
   return path.replaceAll(sep, '/')
 }
 
-function ruleFor(pattern: string, source: Source): Rule[] {
+function ruleFor(pattern: string, source: Located): Rule[] {
   // A stray space is dropped, unless the name really has it.
   const typed = slashed(existsSync(pattern) ? pattern : pattern.trim())
   const text = typed.replace(/\/+$/, '')
@@ -45,7 +47,7 @@ export class Exclusions {
   private readonly rules: Map<string, Rule[]>
   private readonly unused: Set<string>
 
-  constructor(patterns: string[], sources: Source[]) {
+  constructor(patterns: string[], sources: Located[]) {
     this.rules = new Map(sources.map((source) => [source.name, patterns.flatMap((each) => ruleFor(each, source))]))
     this.unused = new Set(patterns)
   }

@@ -1,5 +1,7 @@
-import type { SnapshotEntry } from '../../../shared/backups'
+import type { FoundEntry, SnapshotEntry } from '../../../shared/backups'
 import { searchable } from '../../../shared/words'
+import { globMatcher } from './glob'
+import type { Fate } from './gone/fates'
 import { nameOf } from './paths'
 
 /** The first so many in sorted order, however many are offered. */
@@ -24,9 +26,36 @@ export class FirstByName<Item extends SnapshotEntry> {
   }
 }
 
+/** Plain ASCII needs only its case folded, which is several times faster. */
+function fold(text: string): string {
+  return /[^ -~]/.test(text) ? searchable(text) : text.toLowerCase()
+}
+
+function partsOf(text: string): { wanted: string; name: string } {
+  const wanted = searchable(text).replace(/(?<=.)\/+$/, '')
+  return { wanted, name: nameOf(wanted) }
+}
+
+/**
+ * Whatever the case and the accents, a path matches if its name has the text, or fits it as a pattern such as `*.pdf`.
+ * Text before a slash is about the folders above the name.
+ */
 export function nameMatcher(text: string): (path: string) => boolean {
-  const wanted = searchable(text)
-  // Plain ASCII needs only its case folded, which is several times faster.
-  const fold = (name: string): string => (/[^ -~]/.test(name) ? searchable(name) : name.toLowerCase())
-  return (path) => fold(nameOf(path)).includes(wanted)
+  const { wanted, name } = partsOf(text)
+  const fits = /[*?]/.test(wanted) ? globMatcher(`**/${wanted}`) : () => false
+  return (path) => {
+    const subject = fold(wanted === name ? nameOf(path) : path)
+    const start = subject.lastIndexOf(wanted)
+    return (start >= 0 && start + wanted.length > subject.lastIndexOf('/')) || fits(subject)
+  }
+}
+
+/** The pieces of folded text that every matching name has, in this order. */
+export function piecesOf(text: string): string[] {
+  return partsOf(text).name.split(/[[{].*[\]}]|[*?\\]/s)
+}
+
+/** What a search says of a path that met this fate. With none, the newest snapshot has it. */
+export function absenceOf(fate: Fate | undefined): Pick<FoundEntry, 'deleted' | 'absence'> {
+  return fate === 'moved' || fate === 'left-out' ? { deleted: false, absence: fate } : { deleted: fate !== undefined }
 }

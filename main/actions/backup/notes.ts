@@ -18,6 +18,10 @@ const DRIVE_OVERDUE_MS = 10 * DAY_MS
 const [number, string, boolean] = [v.number(), v.string(), v.boolean()]
 const text = v.custom<Text>((value) => typeof value === 'string' || isMessage(value))
 
+const snapshots = v.array(
+  v.object({ name: string, createdAt: number, warnings: number, held: boolean, damaged: boolean }),
+)
+
 const driveSchema = v.object({
   lastRunAt: number,
   lastCompleteAt: v.optional(number),
@@ -25,7 +29,7 @@ const driveSchema = v.object({
   verification: v.optional(
     v.object({ checkedAt: number, completedAt: v.optional(number), cursor: string, owed: number }),
   ),
-  retained: v.array(v.object({ name: string, createdAt: number, warnings: number, held: boolean, damaged: boolean })),
+  retained: snapshots,
   holds: v.array(
     v.object({ snapshot: string, loss: v.object({ files: number, bytes: number, folders: v.array(string) }) }),
   ),
@@ -38,8 +42,8 @@ const driveSchema = v.object({
   ),
   /** A run has failed on it since, which may have removed snapshots. */
   isStale: v.optional(boolean),
-  /** It stands until the user answers. */
-  vanished: v.optional(v.object({ count: number, oldestAt: number, newestAt: number })),
+  /** Those that something else has removed. They are listed until the user answers, or they are back. */
+  vanished: v.optional(snapshots),
 })
 
 const notesSchema = v.object({
@@ -107,23 +111,31 @@ export function notesFor(action: BackupAction, notes: Notes): Notes {
 export function withFound(notes: Notes, driveId: string, found: string[]): Notes {
   const before = notes.drives[driveId]
   if (!before?.covered) return notes
-  const missing = before.retained.filter(({ name }) => !found.includes(name))
-  const retained = before.retained.filter(({ name }) => found.includes(name))
+  const isFound = ({ name }: { name: string }): boolean => found.includes(name)
+  const known = [...before.retained, ...(before.vanished ?? [])].sort((a, b) => b.createdAt - a.createdAt)
+  const retained = known.filter(isFound)
   const isUpToDate = !before.isStale && found.length === retained.length
-  const isNewestGone = missing[0] === before.retained[0]
-  if (missing.length === 0 || !(isUpToDate || isNewestGone)) return notes
+  const isNewestThere = before.retained.slice(0, 1).every(isFound)
+  if (isNewestThere && !isUpToDate) return notes
 
-  const times = missing.map(({ createdAt }) => createdAt)
-  const vanished: Vanished = {
-    count: missing.length + (before.vanished?.count ?? 0),
-    oldestAt: Math.min(...times, before.vanished?.oldestAt ?? Infinity),
-    newestAt: Math.max(...times, before.vanished?.newestAt ?? 0),
-  }
-  const holds = before.holds.filter(({ snapshot }) => found.includes(snapshot))
-  const lastCompleteAt = isNewestGone
-    ? retained.find(({ warnings }) => warnings === 0)?.createdAt
-    : before.lastCompleteAt
-  return withDrive(notes, driveId, () => ({ retained, holds, lastCompleteAt, vanished }))
+  const completeAt = retained.find(({ warnings }) => warnings === 0)?.createdAt
+  return withDrive(notes, driveId, () => ({
+    retained,
+    vanished: known.filter((each) => !isFound(each)),
+    holds: before.holds.filter(({ snapshot }) => found.includes(snapshot)),
+    lastCompleteAt: isNewestThere ? latest([before.lastCompleteAt, completeAt]) : completeAt,
+  }))
+}
+
+export function latest(times: (number | undefined)[]): number | undefined {
+  return Math.max(0, ...times.map((time) => time ?? 0)) || undefined
+}
+
+export function vanishedOf(drive: DriveNotes | undefined): Vanished | undefined {
+  const times = drive?.vanished?.map(({ createdAt }) => createdAt) ?? []
+  return times.length > 0
+    ? { count: times.length, oldestAt: Math.min(...times), newestAt: Math.max(...times) }
+    : undefined
 }
 
 export function withDrive(notes: Notes, driveId: string, change: (drive: DriveNotes) => Partial<DriveNotes>): Notes {

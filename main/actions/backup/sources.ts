@@ -18,6 +18,8 @@ export interface Source {
   isFolder: boolean
 }
 
+type Named = Pick<Source, 'name' | 'path'>
+
 /** Each source's name in a snapshot, and where it is on this machine. */
 export type Roots = Map<string, string>
 
@@ -49,13 +51,19 @@ function locate(path: string): Omit<Source, 'name' | 'path'> {
   }
 }
 
-/** In the order of the walk. Names differ even to a file system that ignores case. */
-export function nameSources(paths: string[]): Pick<Source, 'name' | 'path'>[] {
+/**
+ * In the order of the walk. Names differ even to a file system that ignores case. A source keeps the name that it has
+ * among `earlier`, or else it would take over the history of a namesake that was removed from the job.
+ */
+export function nameSources(paths: string[], earlier: Named[] = []): Named[] {
   const unique = [...new Set(paths)]
   const stems = unique.map((path) => basename(path) || path.replace(/\W/g, '') || 'root')
   const natural = new Set(stems.map(folded))
-  const taken = new Set([RECORDS, RELOCATED].map(folded))
+  const kept = earlier.filter(({ path }) => unique.includes(path))
+  const taken = new Set([RECORDS, RELOCATED, ...kept.map(({ name }) => name)].map(folded))
   const sources = unique.map((path, index) => {
+    const known = kept.find((source) => source.path === path)
+    if (known) return { name: known.name, path }
     const stem = stems[index] ?? ''
     let name = stem
     for (let suffix = 2; taken.has(folded(name)) || (name !== stem && natural.has(folded(name))); suffix++)
@@ -66,8 +74,8 @@ export function nameSources(paths: string[]): Pick<Source, 'name' | 'path'>[] {
   return sources.sort((a, b) => (a.name < b.name ? -1 : 1))
 }
 
-export function findSources(paths: string[]): Source[] {
-  return nameSources(paths).map((source) => ({ ...source, ...locate(source.path) }))
+export function findSources(paths: string[], earlier?: Named[]): Source[] {
+  return nameSources(paths, earlier).map((source) => ({ ...source, ...locate(source.path) }))
 }
 
 /**

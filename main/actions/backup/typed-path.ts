@@ -18,8 +18,28 @@ export function readings(typed: string, { sources }: { sources: { name: string; 
   ]
 }
 
-export function notHeldBy(name: string, typed: string): InvalidInput {
-  return new InvalidInput(msg('Snapshot {name} does not hold "{path}".', { name, path: printable(typed) }), 'paths')
+/** The snapshot's paths that the typed ones name, and the typed ones that name none. Throws if that is all of them. */
+export function choosePaths(
+  typed: string[],
+  snapshot: { name: string },
+  pathsNamed: (typed: string) => string[],
+): { chosen: Set<string>; unheld: string[] } {
+  const chosen = new Set<string>()
+  const unheld: string[] = []
+  for (const path of typed) {
+    const named = pathsNamed(path)
+    if (named.length === 0) unheld.push(path)
+    for (const each of named) chosen.add(each)
+  }
+  const [first] = unheld
+  if (first === undefined || chosen.size > 0) return { chosen, unheld }
+  const { name } = snapshot
+  throw new InvalidInput(msg('Snapshot {name} does not hold "{path}".', { name, path: printable(first) }), 'paths')
+}
+
+/** Whether a user would say of a folder with this in it that it is not empty. */
+export function isVisibleFile({ path, type }: { path: string; type: string }): boolean {
+  return type !== 'folder' && !/\/(?:\.[^/]*|Thumbs\.db|desktop\.ini)$/.test(path)
 }
 
 /** Throws unless all that the typed path names, in any snapshot, is at one path, and is not always a folder. */

@@ -3,24 +3,24 @@ import { keepOf, markOf, type BackupAction, type Keep } from '../../../shared/ac
 import type { Result } from '../../../shared/api'
 import type { JobInput } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
-import { callEngine } from '../../actions/backup/call-engine'
-import { readNotes } from '../../actions/backup/notes'
+import { notesFor, readNotes } from '../../actions/backup/notes'
 import { expired, type Retained } from '../../actions/backup/retention'
 import type { StoredJob } from '../../store/catalog/stored-job'
 import type { Context } from '../context'
-import { isBackup, jobTarget, type BackupJob } from './target'
+import { snapshotsOf } from './read'
+import { isBackup, jobStores, type BackupJob } from './target'
 
 /** For each of the job's drives, as its last run noted them. Before any run has left a note, the drive is asked. */
 export async function knownSnapshots(context: Context, stored: BackupJob): Promise<Retained[][]> {
-  const { drives, released } = await readNotes(context.home, stored.job.id)
+  const { drives, released } = notesFor(stored.job.action, await readNotes(context.home, stored.job.id))
   const mark = markOf(stored.job.action, stored.drives)
   const noted = [...(mark ? [mark] : []), ...(mark?.also ?? [])].flatMap(({ id }) => drives[id] ?? [])
   if (noted.length > 0)
     return noted.map(({ retained }) =>
       retained.map((each) => ({ ...each, held: each.held && !released.includes(each.name) })),
     )
-  const listed = await jobTarget(context, stored)
-    .then(({ engine, place }) => callEngine(engine, 'snapshots', place, { signal: context.closing }))
+  const listed = await jobStores(context, stored)
+    .then((stores) => snapshotsOf({ stores: stores.slice(0, 1) }, { signal: context.closing }))
     .catch(() => [])
   return [listed.filter(({ foreign }) => !foreign)]
 }

@@ -2,11 +2,13 @@
 import { LIMITS } from '../../../shared/limits'
 import { callEngine, type Watchers } from '../../actions/backup/call-engine'
 import { readNotes, updateNotes, withVerdict } from '../../actions/backup/notes'
-import { expandPath } from '../../system/paths'
 import type { Context, Handlers } from '../context'
-import { targetOf } from './target'
+import { draftFrom } from './draft'
+import { deletedIn, searchIn, snapshotsOf, usageOf, versionsIn } from './read'
+import { Restore } from './restore'
+import { fromFirst, targetOf } from './target'
 
-type Reads = 'snapshots' | 'browse' | 'search' | 'versions' | 'changes' | 'usage' | 'verify' | 'restore' | 'cancel'
+type Listings = 'snapshots' | 'browse' | 'search' | 'versions' | 'deleted' | 'changes' | 'usage' | 'draft'
 
 /** By the caller's `taskId`. */
 const tasks = new Map<string, AbortController>()
@@ -29,63 +31,58 @@ async function watched<T>(
   }
 }
 
-export const snapshotHandlers: Handlers<`backups.${Reads}`> = {
-  async 'backups.snapshots'(context, { target }) {
-    const { engine, place } = await targetOf(context, target)
-    const snapshots = await callEngine(engine, 'snapshots', place, { signal: context.closing })
-    const released = place.owner ? (await readNotes(context.home, place.owner.jobId)).released : []
+export const snapshotHandlers: Handlers<`backups.${Listings | 'verify' | 'restore' | 'cancel'}`> = {
+  async 'backups.snapshots'(context, input) {
+    const target = await targetOf(context, input)
+    const snapshots = await snapshotsOf(target, { signal: context.closing })
+    const released = target.job ? (await readNotes(context.home, target.job.job.id)).released : []
     return snapshots.map((snapshot) => ({ ...snapshot, held: snapshot.held && !released.includes(snapshot.name) }))
   },
 
-  async 'backups.browse'(context, { target, snapshot, folder = '', search = '', limit = LIMITS.previewCount }) {
-    const { engine, place } = await targetOf(context, target)
-    return callEngine(engine, 'browse', { place, snapshot, folder, search, limit }, { signal: context.closing })
+  async 'backups.browse'(context, { snapshot, folder = '', search = '', limit = LIMITS.previewCount, ...input }) {
+    return fromFirst((await targetOf(context, input)).stores, ({ engine, place }) =>
+      callEngine(engine, 'browse', { place, snapshot, folder, search, limit }, { signal: context.closing }),
+    )
   },
 
-  async 'backups.search'(context, { target, text, folder = '', limit = LIMITS.previewCount }) {
-    const { engine, place } = await targetOf(context, target)
-    return callEngine(engine, 'search', { place, folder, text, limit }, { signal: context.closing })
+  'backups.search': async (context, { text, folder = '', limit = LIMITS.previewCount, ...input }) =>
+    searchIn(await targetOf(context, input), { folder, text, limit }, { signal: context.closing }),
+
+  'backups.versions': async (context, input) =>
+    versionsIn(await targetOf(context, input), input.path, { signal: context.closing }),
+
+  'backups.deleted': async (context, { limit = LIMITS.previewCount, ...input }) =>
+    deletedIn(await targetOf(context, input), { limit }, { signal: context.closing }),
+
+  async 'backups.changes'(context, { snapshot, limit = LIMITS.previewCount, ...input }) {
+    return fromFirst((await targetOf(context, input)).stores, ({ engine, place }) =>
+      callEngine(engine, 'changes', { place, snapshot, limit }, { signal: context.closing }),
+    )
   },
 
-  async 'backups.versions'(context, { target, path }) {
-    const { engine, place } = await targetOf(context, target)
-    return callEngine(engine, 'versions', { place, path }, { signal: context.closing })
-  },
+  'backups.usage': async (context, input) => usageOf(await targetOf(context, input), { signal: context.closing }),
 
-  async 'backups.changes'(context, { target, snapshot, limit = LIMITS.previewCount }) {
-    const { engine, place } = await targetOf(context, target)
-    return callEngine(engine, 'changes', { place, snapshot, limit }, { signal: context.closing })
-  },
+  'backups.draft': draftFrom,
 
-  async 'backups.usage'(context, { target }) {
-    const { engine, place } = await targetOf(context, target)
-    return callEngine(engine, 'usage', place, { signal: context.closing })
-  },
+  'backups.verify': (context, { snapshot, taskId, ...input }) =>
+    watched(context, taskId, async (watchers) =>
+      fromFirst((await targetOf(context, input)).stores, async ({ engine, place, driveId }) => {
+        const jobId = place.owner?.jobId
+        // A run of the job may be moving or removing the very files.
+        const report = await callEngine(engine, 'verify', { place, snapshot }, { ...watchers, key: jobId })
+        if (jobId === undefined || driveId === undefined) return report
+        const nowMs = context.clock.wallMs()
+        // The report matters most when the data folder's own disk is failing too.
+        await updateNotes(context.home, jobId, (notes) => withVerdict(notes, driveId, report, nowMs)).catch(() => {})
+        context.emit({ type: 'changed', topics: ['jobs'] })
+        return report
+      }),
+    ),
 
-  'backups.verify': (context, { target, snapshot, taskId }) =>
-    watched(context, taskId, async (watchers) => {
-      const { engine, place, driveId } = await targetOf(context, target)
-      const jobId = place.owner?.jobId
-      // A run of the job may be moving or removing the very files.
-      const report = await callEngine(engine, 'verify', { place, snapshot }, { ...watchers, key: jobId })
-      if (jobId === undefined || driveId === undefined) return report
-      const nowMs = context.clock.wallMs()
-      // The report matters most when the data folder's own disk is failing too.
-      await updateNotes(context.home, jobId, (notes) => withVerdict(notes, driveId, report, nowMs)).catch(() => {})
-      context.emit({ type: 'changed', topics: ['jobs'] })
-      return report
-    }),
-
-  'backups.restore': (
-    context,
-    { target, snapshot, taskId, to, paths = [], keepBoth = to === undefined, overwrite, replace = [] },
-  ) =>
-    watched(context, taskId, async (watchers) => {
-      const { engine, place, sources } = await targetOf(context, target)
-      const onConflict = overwrite ? 'replace' : keepBoth ? 'keep-both' : 'skip'
-      const order = { place, snapshot, to: to && expandPath(to), sources, paths, onConflict, replace } as const
-      return callEngine(engine, 'restore', order, { ...watchers, key: place.owner?.jobId })
-    }),
+  'backups.restore': (context, input) =>
+    watched(context, input.taskId, async (watchers) =>
+      new Restore(context, await targetOf(context, input), input, watchers).perform(),
+    ),
 
   'backups.cancel'(_context, { taskId }) {
     tasks.get(taskId)?.abort()

@@ -1,84 +1,21 @@
 // How safe a job's files are, and the answers to its alerts.
-import { markOf, schemeOf } from '../../../shared/actions/backup'
-import type { BackupStatus, DriveStatus } from '../../../shared/backups'
+import { markOf } from '../../../shared/actions/backup'
 import { printable } from '../../../shared/backups/reports'
 import { LIMITS } from '../../../shared/limits'
 import { list, msg } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
-import { INCOMPLETE_KEY, lossKey, PREDECESSOR_KEY } from '../../actions/backup/alerts'
+import { INCOMPLETE_KEY, lossKey, PREDECESSOR_KEY, vanishedKey } from '../../actions/backup/alerts'
 import { callEngine } from '../../actions/backup/call-engine'
-import { overdueDrives, readNotes, standingHolds, updateNotes } from '../../actions/backup/notes'
-import { drivesOf, findDrive } from '../../actions/drive'
-import type { Context, Handlers } from '../context'
+import { readNotes, standingHolds, updateNotes, withDrive } from '../../actions/backup/notes'
+import type { Handlers } from '../context'
 import { reviseJobs } from '../jobs/save'
-import { knownSnapshots, wouldRemove } from './retention'
-import { findBackup, isBackup, jobTarget, type BackupJob } from './target'
+import { predecessorsOf } from './predecessors'
+import { wouldRemove } from './retention'
+import { statusOf } from './status'
+import { findBackup, fromFirst, isBackup, jobStores } from './target'
+import { tryDestination } from './trial'
 
-type Calls = 'status' | 'wouldRemove' | 'release' | 'leaveOut' | 'predecessors' | 'continue'
-
-function latest(times: (number | undefined)[]): number | undefined {
-  return Math.max(0, ...times.map((time) => time ?? 0)) || undefined
-}
-
-/** A job from Tickwheel 1.0 has no notes until its next run. Its drive and its history stand in for them. */
-async function withoutNotes(
-  context: Context,
-  stored: BackupJob,
-): Promise<Pick<DriveStatus, 'snapshots' | 'lastCompleteAt'>> {
-  const [snapshots = []] = await knownSnapshots(context, stored)
-  const succeededAt = context.engine.marks(stored.job.id).lastSuccessAt
-  const isLastComplete = snapshots.length === 0 || snapshots[0]!.warnings === 0
-  const complete = snapshots.find(({ warnings }) => warnings === 0)
-  return {
-    snapshots: snapshots.length,
-    lastCompleteAt: latest([complete?.createdAt, isLastComplete ? succeededAt : undefined]),
-  }
-}
-
-async function statusOf(context: Context, stored: BackupJob): Promise<BackupStatus> {
-  const { home, clock } = context
-  const { job, drives: marks } = stored
-  const notes = await readNotes(home, job.id)
-  const mark = markOf(job.action, marks)
-  const overdue = overdueDrives(job, mark, notes, clock.wallMs())
-  const drives = await Promise.all(
-    (mark ? drivesOf(job.action.destination, mark) : []).map(async ({ id, label, path }): Promise<DriveStatus> => {
-      const { lastRunAt, lastCompleteAt, verification, space, retained = [], damage } = notes.drives[id] ?? {}
-      const connected = (await findDrive(path, { id, label, mayMove: mark?.mayMove })).drive !== undefined
-      const counts = { snapshots: retained.length, damagedFiles: damage?.left ?? 0 }
-      const times = { lastRunAt, lastCompleteAt, verifiedAt: verification?.completedAt }
-      const earlier =
-        id === mark?.id &&
-        !schemeOf(path) &&
-        Object.keys(notes.drives).length === 0 &&
-        (await withoutNotes(context, stored))
-      return {
-        id,
-        label,
-        path,
-        connected,
-        ...times,
-        space,
-        ...counts,
-        ...earlier,
-        overdue: overdue.has(id),
-        lacks: [],
-        sharesDiskWith: [],
-      }
-    }),
-  )
-  return {
-    jobId: job.id,
-    jobName: job.name,
-    lastCompleteAt: latest(drives.map((drive) => drive.lastCompleteAt)),
-    verifiedAt: latest(drives.map((drive) => drive.verifiedAt)),
-    unread: notes.unread.map(({ path, reason }) => ({ path, reason })),
-    unreadCount: notes.unreadCount,
-    hasGrown: false,
-    holds: standingHolds(notes, mark),
-    drives,
-  }
-}
+type Calls = 'status' | 'try' | 'wouldRemove' | 'release' | 'leaveOut' | 'predecessors' | 'continue'
 
 export const stateHandlers: Handlers<`backups.${Calls}`> = {
   'backups.status'(context, { job }) {
@@ -88,18 +25,33 @@ export const stateHandlers: Handlers<`backups.${Calls}`> = {
 
   'backups.wouldRemove': (context, { job, keep }) => wouldRemove(context, findBackup(context, job), keep),
 
-  async 'backups.release'(context, { job: name, snapshot }) {
+  'backups.try': tryDestination,
+
+  async 'backups.release'(context, { job: name, snapshot, drive }) {
+    const { engine, home } = context
     const { job, drives } = findBackup(context, name)
-    const mark = markOf(job.action, drives)
-    const held = standingHolds(await readNotes(context.home, job.id), mark).map((hold) => hold.snapshot)
+    const notes = await readNotes(home, job.id)
+    const held = standingHolds(notes, markOf(job.action, drives)).map((hold) => hold.snapshot)
+    const emptied = Object.keys(notes.drives).filter((id) => notes.drives[id]?.vanished?.length)
+    const isAll = snapshot === undefined && drive === undefined
+    const names = isAll ? held : [snapshot ?? []].flat()
+    const ids = isAll ? emptied : [drive ?? []].flat()
     // An alert's own answer always counts, even if the notes were lost.
-    const names = snapshot === undefined ? held : [snapshot]
-    const hadAlert = names.map((each) => context.engine.clearAlert(job.id, lossKey(each))).some(Boolean)
-    if (!hadAlert && !names.some((each) => held.includes(each)))
+    const cleared = [...names.map(lossKey), ...ids.map(vanishedKey)].filter((key) => engine.clearAlert(job.id, key))
+    if (cleared.length === 0 && !names.some((each) => held.includes(each)) && !ids.some((id) => emptied.includes(id)))
       throw new InvalidInput(msg('{job} has no such held snapshot.', { job: job.name }), 'snapshot')
-    await updateNotes(context.home, job.id, (notes) => ({ ...notes, released: [...notes.released, ...names] }))
+    await updateNotes(home, job.id, (before) =>
+      ids.reduce((each, id) => withDrive(each, id, () => ({ vanished: [] })), {
+        ...before,
+        released: [...before.released, ...names],
+      }),
+    )
     context.emit({ type: 'changed', topics: ['jobs'] })
-    return { summary: msg('{names} may now expire like any other snapshot', { names: list(names) }), notes: [] }
+    const summary =
+      names.length > 0
+        ? msg('{names} may now expire like any other snapshot', { names: list(names) })
+        : msg('{job} goes on without the snapshots that are gone', { job: job.name })
+    return { summary, notes: [] }
   },
 
   async 'backups.leaveOut'(context, { job: name, paths: given }) {
@@ -125,37 +77,30 @@ export const stateHandlers: Handlers<`backups.${Calls}`> = {
     return { ...change, notes: [msg('Their last copies go when the snapshots that hold them expire.')] }
   },
 
-  async 'backups.predecessors'(context, { job }) {
-    const { engine, place } = await jobTarget(context, findBackup(context, job))
-    return callEngine(engine, 'predecessors', place, { signal: context.closing })
-  },
+  'backups.predecessors': (context, { job }) => predecessorsOf(context, findBackup(context, job), context.closing),
 
   async 'backups.continue'(context, { job: name, from }) {
     const stored = findBackup(context, name)
-    const { engine, place } = await jobTarget(context, stored)
-    const watchers = { signal: context.closing, key: stored.job.id }
-    const found = (await callEngine(engine, 'predecessors', place, watchers)).filter(({ id }) => id === (from ?? id))
-    const [predecessor] = found
-    if (!predecessor)
-      throw new InvalidInput(msg('The drive has no snapshots of this job from another installation.'), 'from')
-    if (found.length > 1)
+    const ids =
+      from === undefined ? (await predecessorsOf(context, stored, context.closing)).map(({ id }) => id) : [from]
+    const [id] = ids
+    if (id === undefined)
+      throw new InvalidInput(msg('The drive has no earlier snapshots that this backup could continue.'), 'from')
+    const quoted = list(
+      [...new Set(ids)].map((each) => `"${each}"`),
+      'or',
+    )
+    if (ids.some((other) => other !== id))
       throw new InvalidInput(
-        msg('Several installations have snapshots here. Name one: {ids}.', {
-          ids: list(
-            found.map(({ id }) => `"${id}"`),
-            'or',
-          ),
-        }),
+        msg('Several installations have snapshots here. Name one: {ids}.', { ids: quoted }),
         'from',
       )
-    await callEngine(engine, 'continueFrom', { place, id: predecessor.id }, watchers)
+    const watchers = { signal: context.closing, key: stored.job.id }
+    await fromFirst(await jobStores(context, stored), ({ engine, place }) =>
+      callEngine(engine, 'continueFrom', { place, id }, watchers),
+    )
     context.engine.clearAlert(stored.job.id, PREDECESSOR_KEY)
-    const { snapshots, host } = predecessor
-    const summary = msg('{job} now continues {snapshots, plural, one {# snapshot} other {# snapshots}} from {host}', {
-      job: stored.job.name,
-      snapshots,
-      host,
-    })
-    return { summary, notes: [] }
+    context.emit({ type: 'changed', topics: ['jobs'] })
+    return { summary: msg('{job} now continues the earlier snapshots', { job: stored.job.name }), notes: [] }
   },
 }

@@ -123,10 +123,19 @@ export interface RestoreOrder extends SnapshotChoice {
   sources: string[]
   /** As the user typed them: as the snapshot has them, as they were on the machine, or from a source's top. */
   paths: string[]
+  /** The paths are exactly as the snapshot has them. */
+  areExact?: boolean
   /** What becomes of a file whose place a different one has taken. */
   onConflict: 'skip' | 'keep-both' | 'replace'
   /** These are replaced whatever `onConflict` says, if their stamps still match. */
   replace: backups.RestoreConflict[]
+}
+
+export interface RestoreResult extends backups.RestoreReport {
+  /** The typed paths that the snapshot does not hold. If that is all of them, the restore throws. */
+  unheld: string[]
+  /** The chosen folders that hold nothing but folders and hidden files, as the snapshot has their paths. */
+  hollow: string[]
 }
 
 export interface BackupEngine {
@@ -141,12 +150,12 @@ export interface BackupEngine {
    */
   backUp(order: BackupOrder, task: Task): Promise<BackupReport>
 
-  /** Newest first: the owner's own, then its predecessors', then any that cannot be read. None is no error. */
+  /** Newest first: the owner's own, then its predecessors' and strangers', then any that cannot be read. None is no error. */
   snapshots(place: Place, task: Task): Promise<backups.Snapshot[]>
 
   /**
-   * What is directly in `folder` (empty for the top), or with `search` whatever below it has that in its name, compared
-   * as by `searchable`. Folders come first and then files, each sorted by name, and only then is `limit` applied.
+   * What is directly in `folder` (empty for the top), or with `search` whatever below it `nameMatcher`
+   * accepts. Folders come first and then files, each sorted by name, and only then is `limit` applied.
    */
   browse(
     input: SnapshotChoice & { folder: string; search: string; limit: number },
@@ -178,11 +187,11 @@ export interface BackupEngine {
    * Writes nothing outside the target and nothing through a link. A file gets its name only once its content has
    * proved right. One file's failure is reported as `skipped`, and does not end the restore.
    */
-  restore(order: RestoreOrder, task: Task): Promise<backups.RestoreReport>
+  restore(order: RestoreOrder, task: Task): Promise<RestoreResult>
 
-  /** Snapshots of a job with the owner's id or name that another installation made, the most recent first. */
+  /** The series that `kinshipOf` takes for the owner's predecessors, the most recent first. */
   predecessors(place: OwnPlace, task: Task): Promise<backups.Predecessor[]>
 
-  /** Makes that predecessor's snapshots the owner's, older than any that it has. No data is copied. */
+  /** Makes the snapshots of that predecessor or stranger the owner's, older than any that it has. No data is copied. */
   continueFrom(input: { place: OwnPlace; id: string }, task: Task): Promise<void>
 }

@@ -1,7 +1,8 @@
 // The commands that say how safe the backups are, and what the snapshots hold.
 import type { Command } from 'commander'
 import type { BackupStatus } from '../../../../shared/backups'
-import { isAtHand, usageText, verdictOf } from '../../../../shared/backups/reports'
+import { isAtHand, usageText } from '../../../../shared/backups/reports'
+import { verdictOf } from '../../../../shared/backups/verdict'
 import { LIMITS } from '../../../../shared/limits'
 import { say, t } from '../../../../shared/messages/say'
 import { msg } from '../../../../shared/messages/text'

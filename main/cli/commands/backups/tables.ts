@@ -1,6 +1,7 @@
 import { schemeOf } from '../../../../shared/actions/backup'
 import type * as backups from '../../../../shared/backups'
 import * as reports from '../../../../shared/backups/reports'
+import { driveNotices, type Verdict } from '../../../../shared/backups/verdict'
 import { say, t } from '../../../../shared/messages/say'
 import { list, msg, size, type Text } from '../../../../shared/messages/text'
 import { localTime, oneLine, table } from '../../text'
@@ -85,7 +86,7 @@ export function changeTable(changes: backups.SnapshotChanges): string {
   return [table(rows), total].filter(Boolean).join('\n')
 }
 
-export type Safety = backups.BackupStatus & { verdict: reports.Verdict; predecessors: backups.Predecessor[] }
+export type Safety = backups.BackupStatus & { verdict: Verdict; predecessors: backups.Predecessor[] }
 
 export function safetyLines({
   jobName,
@@ -115,7 +116,10 @@ export function safetyLines({
   ])
   const concerns = [
     ...holds.map((hold) => msg('{loss} Answer with "tickwheel release".', { loss: reports.holdText(hold) })),
-    ...drives.filter(({ damagedFiles }) => damagedFiles > 0).map(reports.damagedText),
+    ...drives.flatMap(({ vanished, label }) =>
+      vanished ? msg('{loss} Answer with "tickwheel release".', { loss: reports.vanishedText(vanished, label) }) : [],
+    ),
+    ...drives.flatMap(driveNotices).map(({ text }) => text),
     ...problemLines(unread.slice(0, 3), unreadCount),
     ...predecessors.map((each) =>
       msg('{offer} To do so, use "tickwheel continue".', { offer: reports.predecessorText(each) }),

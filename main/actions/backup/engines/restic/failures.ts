@@ -4,6 +4,7 @@ import { hostOf, schemeOf } from '../../../../../shared/actions/backup'
 import { msg, type Text } from '../../../../../shared/messages/text'
 import { Failure } from '../../../../../shared/problem'
 import { shortened } from '../../../../../shared/words'
+import { REFUSED } from '../../errors'
 
 const DETAIL_LENGTH = 300
 /** restic's pauses between tries reach ten seconds after about half a minute. Left alone, it goes on for minutes. */
@@ -11,6 +12,8 @@ const LONG_PAUSE = /retrying after (?:\d+m\d|[1-5]\d[.s])/
 
 const CONNECTION_ERROR =
   /connection (?:refused|reset|lost|closed|timed out)|broken pipe|no such host|could not resolve hostname|(?:network|host) is (?:unreachable|down)|no route to host|i\/o timeout|handshake timeout|operation timed out|server misbehaving|name resolution|": (?:unexpected )?EOF|ssh command exited|unexpectedly closed|actively refused|forcibly closed/i
+
+export const LOCK_REFUSED = /^Save\(<lock\/|unable to create lock/
 
 /** The first that fits counts, since restic follows most errors with a guess that there is no repository. */
 const SIGNS = {
@@ -47,6 +50,11 @@ export class ResticFailure extends Failure {
   ) {
     super(text)
   }
+
+  /** Unlike `reason`, this reaches the process that called the engine. */
+  get code(): string | undefined {
+    return this.reason === 'password' || this.reason === 'login' ? REFUSED : undefined
+  }
 }
 
 export function failedFor(error: unknown, ...causes: Cause[]): error is ResticFailure {
@@ -68,12 +76,9 @@ function explain(cause: Cause, { location, messages, wasReached, status }: Endin
     : msg('exit status {status}', { status: String(status) })
   const holder = /locked (?:exclusively )?by (PID \d+ on \S+)/.exec(said)?.[1] ?? 'restic'
   const texts: Record<Cause, Text> = {
-    password: msg(
-      'The password is wrong for the repository at {location}. Give the job the one that it was made with.',
-      {
-        location,
-      },
-    ),
+    password: msg('The password is wrong for the repository at {location}. Give the one that it was made with.', {
+      location,
+    }),
     locked: msg(
       'The repository at {location} is locked by {holder}. If that is no longer at work, its lock goes stale within 30 minutes, and the next run removes it.',
       { location, holder },
@@ -118,6 +123,7 @@ function causeIn({ status, messages }: Ending): Cause {
 export function isHopeless(message: string, wasReached: boolean): boolean {
   if (SIGNS.appendOnly.test(message)) return true
   if (!message.includes('retrying after')) return false
+  if (LOCK_REFUSED.test(message) && /read-only|\b403\b/.test(message)) return true
   const isOpening = message.includes('(<config/')
   if (isOpening && [SIGNS.login, SIGNS.certificate, SIGNS.absent].some((sign) => sign.test(message))) return true
   if (CONNECTION_ERROR.test(message) && !wasReached) return true

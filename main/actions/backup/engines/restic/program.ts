@@ -11,7 +11,7 @@ import { childEnvironment, type Environment } from '../../../../system/child-env
 import { hasCode } from '../../../../system/files'
 import { attempt, causeOf } from '../../errors'
 import type { Place, Task } from '../engine'
-import { failedFor, failureOf, isHopeless, NOT_INSTALLED } from './failures'
+import { failedFor, failureOf, isHopeless, LOCK_REFUSED, NOT_INSTALLED } from './failures'
 
 const OLDEST_MINOR_VERSION = 14
 const KEPT_MESSAGES = 20
@@ -140,6 +140,15 @@ export class Restic {
       this.remarks.push(msg('A stale lock, left by an interrupted restic, was removed.'))
       return status
     }
+  }
+
+  /** A lock keeps other computers from pruning meanwhile. A repository that is full or read-only is read without one. */
+  async runLockedIfAllowed(args: string[], listeners: Listeners): Promise<number> {
+    return this.run(args, listeners).catch((error: unknown) => {
+      const isUnwritable = failedFor(error, 'full', 'other') && error.messages.some((line) => LOCK_REFUSED.test(line))
+      if (!isUnwritable) throw error
+      return this.run([...args, '--no-lock'], listeners)
+    })
   }
 
   private async start(args: string[], listeners: Listeners): Promise<number> {

@@ -5,13 +5,14 @@ import { msg } from '../../../../../shared/messages/text'
 import { InvalidInput } from '../../../../../shared/problem'
 import { searchable } from '../../../../../shared/words'
 import { listChanges } from '../../changes'
-import { FirstByName, nameMatcher } from '../../listing'
+import { FirstByName, nameMatcher, piecesOf } from '../../listing'
 import { isWithin, nameOf, parentOf } from '../../paths'
 import { checkNamesOneFile, readings } from '../../typed-path'
 import { filesInPacks } from './check'
+import { locate } from './hand-made'
 import { byPath, find, list, Listing, literal, shownPaths, storedPath, type Listed } from './listing'
 import { parsed, type Restic } from './program'
-import type { Snapshots, Stored } from './snapshots'
+import { seriesOf, type Snapshots, type Stored } from './snapshots'
 
 /** To compare two copies of a file, restic must fetch both. Larger ones go by their size and time. */
 const COMPARED_BYTES = 16 * 1024 * 1024
@@ -43,11 +44,25 @@ function entriesOf(items: Iterable<Listed>, isWanted: (path: string) => boolean)
   return entries
 }
 
+/** The snapshots of each job, newest first. The owner's come first, and go on with its predecessors'. */
+async function historiesOf(snapshots: Snapshots): Promise<Stored[][]> {
+  const shown = snapshots.history()
+  await locate(snapshots.restic, shown)
+  const kin = new Set(snapshots.restic.place.owner ? snapshots.all : [])
+  const histories = new Map<string, Stored[]>()
+  for (const snapshot of shown) {
+    const key = kin.has(snapshot) ? '' : seriesOf(snapshot)
+    histories.set(key, [...(histories.get(key) ?? []), snapshot])
+  }
+  return [...histories.values()]
+}
+
 export async function browse(
   snapshots: Snapshots,
   { snapshot: wanted, folder, search, limit }: { snapshot?: string; folder: string; search: string; limit: number },
 ): Promise<SnapshotEntry[]> {
   const snapshot = snapshots.choose(wanted)
+  await locate(snapshots.restic, [snapshot])
   const items = await list(snapshots.restic, snapshot, folder)
   const [first] = items
   if (folder !== '' && !(first?.path === folder && first.type === 'folder'))
@@ -65,7 +80,7 @@ export async function browse(
  * characters that read as it, with room for a separate accent after it.
  */
 function loosePattern(text: string): string {
-  const letters = [...searchable(text)].filter((letter) => /[\p{L}\p{N}]/u.test(letter))
+  const letters = [...piecesOf(text).join('')].filter((letter) => /[\p{L}\p{N}]/u.test(letter))
   const sets = new Map(letters.map((letter) => [letter, new Set([letter, ...letter.toUpperCase()])]))
   for (let code = 0x80; code < 0xd800; code++) {
     const character = String.fromCharCode(code)
@@ -81,7 +96,8 @@ export async function search(
   snapshots: Snapshots,
   { folder, text, limit }: { folder: string; text: string; limit: number },
 ): Promise<FoundEntry[]> {
-  const history = snapshots.history()
+  const histories = await historiesOf(snapshots)
+  const history = histories.flat()
   const [matches, pattern] = [nameMatcher(text), loosePattern(text)]
   const isWanted = (path: string): boolean => path !== folder && (!folder || isWithin(path, folder)) && matches(path)
   const patterns = history.flatMap((snapshot) =>
@@ -100,8 +116,9 @@ export async function search(
   const found = new FirstByName<FoundEntry>(limit)
   for (const { entry, age } of newest.values()) {
     const snapshot = history[age]!
-    const where = { snapshot: snapshot.name, snapshotPath: snapshot.key, deleted: age > 0 }
-    found.add({ ...entry, ...where, ...flawsOf(snapshot, entry.path) })
+    const where = { snapshot: snapshot.name, snapshotPath: snapshot.key, takenAt: snapshot.createdAt }
+    const deleted = !histories.some(([first]) => first === snapshot)
+    found.add({ ...entry, ...where, deleted, ...flawsOf(snapshot, entry.path) })
   }
   return found.sorted()
 }
@@ -114,7 +131,8 @@ export function itemsNamed(typed: string, snapshot: Stored, items: Map<string, L
 
 export async function versions(snapshots: Snapshots, typed: string): Promise<FileVersion[]> {
   const { restic } = snapshots
-  const history = snapshots.history()
+  const histories = await historiesOf(snapshots)
+  const history = histories.flat()
   const patterns = history.flatMap((snapshot) =>
     readings(typed, snapshot).flatMap((paths) => paths.flatMap((path) => storedPath(snapshot, path) ?? [])),
   )
@@ -122,7 +140,8 @@ export async function versions(snapshots: Snapshots, typed: string): Promise<Fil
   await find(restic, history, patterns.map(literal), (each, items) =>
     found.set(each, itemsNamed(typed, each, byPath(items))),
   )
-  const named = history.flatMap((snapshot) => (found.get(snapshot) ?? []).map((item) => ({ snapshot, item })))
+  const first = histories.find((each) => each.some((snapshot) => found.get(snapshot)?.length)) ?? []
+  const named = first.flatMap((snapshot) => (found.get(snapshot) ?? []).map((item) => ({ snapshot, item })))
   checkNamesOneFile(
     typed,
     named.map(({ item }) => item),
@@ -146,7 +165,7 @@ export async function versions(snapshots: Snapshots, typed: string): Promise<Fil
     const content = isCompared
       ? await restic.hashOfOutput(['dump', '--no-lock', snapshot.id, storedPath(snapshot, item.path)!])
       : item.contentKey
-    const where = { snapshot: snapshot.name, snapshotPath: snapshot.key, path: item.path }
+    const where = { snapshot: snapshot.name, snapshotPath: snapshot.key, takenAt: snapshot.createdAt, path: item.path }
     if (!byContent.has(content)) byContent.set(content, { ...where, modified, bytes, ...flaws })
   }
   return [...byContent.values()]
@@ -170,8 +189,9 @@ export async function changes(
 ): Promise<SnapshotChanges> {
   const { restic } = snapshots
   const snapshot = snapshots.choose(wanted)
-  const line = [snapshots.own, ...snapshots.predecessors.values()].find((each) => each.includes(snapshot))!
+  const line = snapshots.history().filter((each) => seriesOf(each) === seriesOf(snapshot))
   const older = line[line.indexOf(snapshot) + 1]
+  await locate(restic, older ? [snapshot, older] : [snapshot])
   const [earlier, later, edited] = await Promise.all([
     older ? list(restic, older) : new Listing(),
     list(restic, snapshot),

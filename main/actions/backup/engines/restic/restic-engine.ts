@@ -7,7 +7,7 @@ import { verify } from './check'
 import { Restic } from './program'
 import { browse, changes, search, versions } from './read'
 import { restore } from './restore'
-import { describePredecessor, Snapshots } from './snapshots'
+import { describePredecessor, seriesOf, Snapshots } from './snapshots'
 import { usage } from './upkeep'
 
 function open(place: Place, task: Task): Promise<Snapshots> {
@@ -29,9 +29,9 @@ export const resticEngine: BackupEngine = {
 
   async continueFrom({ place, id }, task) {
     const snapshots = await open(place, task)
-    const inherited = snapshots.predecessors.get(id)
-    if (!inherited)
-      throw new InvalidInput(msg('The drive has no snapshots of this job from another installation.'), 'from')
+    const inherited = snapshots.predecessors.get(id) ?? snapshots.strangers.filter((each) => seriesOf(each) === id)
+    if (inherited.length === 0 || inherited.some(({ isHandMade }) => isHandMade))
+      throw new InvalidInput(msg('The drive has no earlier snapshots that this backup could continue.'), 'from')
     const { installationId, jobId } = place.owner
     await snapshots.record(inherited, { heir: { installationId, jobId } })
   },

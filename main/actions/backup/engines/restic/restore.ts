@@ -3,7 +3,7 @@
 import { chmodSync, lstatSync, mkdirSync, readdirSync } from 'node:fs'
 import { dirname, sep } from 'node:path'
 import { schemeOf } from '../../../../../shared/actions/backup'
-import { LISTED_PROBLEMS, type FileProblem, type RestoreReport } from '../../../../../shared/backups'
+import { LISTED_PROBLEMS, type FileProblem } from '../../../../../shared/backups'
 import { SECOND_MS } from '../../../../../shared/duration'
 import { msg } from '../../../../../shared/messages/text'
 import { Failure, InvalidInput } from '../../../../../shared/problem'
@@ -16,33 +16,42 @@ import type { Totals } from '../../meter'
 import { isWithin, parentOf, sourceNameOf } from '../../paths'
 import { rootsFor } from '../../restore-roots'
 import { originOf, type Roots } from '../../sources'
-import { notHeldBy } from '../../typed-path'
-import type { RestoreOrder } from '../engine'
+import { choosePaths, isVisibleFile, readings } from '../../typed-path'
+import type { RestoreOrder, RestoreResult } from '../engine'
 import { restoreCopies } from '../folders/read/restore'
 import type { Copy } from '../folders/store/copies'
 import { entryFromStats, lineOf } from '../folders/store/manifest'
 import { failedFor } from './failures'
-import { byPath, holderAmong, list, literal, shownPaths, storedPath, type Listed } from './listing'
+import { locate } from './hand-made'
+import { holderAmong, list, Listing, literal, shownPaths, storedPath, type Listed } from './listing'
 import { inGroups, parsed, type ItemError, type Restic } from './program'
 import { itemsNamed } from './read'
 import type { Snapshots, Stored } from './snapshots'
 import { STAGING_PREFIX } from './survey'
 
 /** The content is right, and only an owner, mode, time or attribute could not be set. */
-const ABOUT_ATTRIBUTES = /^(?:l?chown|chmod|utimes|xattr|failed to restore timestamp|mknod|mkfifo)/i
+const ABOUT_ATTRIBUTES =
+  /^(?:l?chown|chmod|utimes|xattr|failed to restore timestamp|mknod|mkfifo|device nodes|set EA|error (?:restoring|parsing) (?:creation time|(?:file|generic) attribute|security))/i
+/** The fault is in the repository, and not in the folder that is written to. */
+const ABOUT_DAMAGE =
+  /ciphertext verification|invalid data|does not match|not found in (?:repository|index)|unknown blob/i
+/** On Windows a share is one folder of the snapshot, whose name restic cannot write. It can restore from inside it. */
+const SHARE = /^\/\\\\[^/]+/
 /** Counting what has arrived may take this share of the time. */
 const COUNTING_SHARE = 1 / 20
 
-function chosenItems(typed: string[], snapshot: Stored, items: Listed[]): Listed[] {
-  if (typed.length === 0) return items
-  const index = byPath(items)
-  const tops = typed.flatMap((path) => {
-    const named = itemsNamed(path, snapshot, index)
-    if (named.length > 0) return named.map((item) => item.path)
-    throw notHeldBy(snapshot.name, path)
-  })
-  const chosen = new Set(tops)
-  return items.filter(({ path }) => holderAmong(chosen, path))
+function itemsAt(paths: Set<string>, items: Iterable<Listed>): Map<string, Listed> {
+  const found = new Map<string, Listed>()
+  if (paths.size > 0) for (const item of items) if (paths.has(item.path)) found.set(item.path, item)
+  return found
+}
+
+/** With no paths, the snapshot's sources. */
+function choose({ paths, areExact }: RestoreOrder, snapshot: Stored, items: Listing): ReturnType<typeof choosePaths> {
+  if (paths.length === 0) return { chosen: new Set(snapshot.sources.map(({ name }) => name)), unheld: [] }
+  if (areExact) return { chosen: new Set(paths), unheld: [] }
+  const index = itemsAt(new Set(paths.flatMap((typed) => readings(typed, snapshot).flat())), items)
+  return choosePaths(paths, snapshot, (typed) => itemsNamed(typed, snapshot, index).map(({ path }) => path))
 }
 
 /** The system vouches that this very file has not been edited since the snapshot, so it need not be fetched. */
@@ -53,13 +62,42 @@ function isInPlace({ path, type, bytes, modifiedAt, changedUs }: Listed, roots: 
   return Math.floor(microseconds(there.mtimeMs) / 1000) === modifiedAt && changedUs % 10_000 !== 0
 }
 
-/** The fewest paths that, with all that they hold, give the items that are not in place. */
-function pathsToFetch(chosen: Listed[], inPlace: Set<Listed>): string[] {
-  const partly = new Set<string>()
-  for (let { path } of inPlace) for (; path !== '' && !partly.has(path); path = parentOf(path)) partly.add(path)
-  const paths: string[] = []
-  for (const { path } of chosen) if (!partly.has(path) && !isWithin(path, paths.at(-1) ?? '/')) paths.push(path)
-  return paths
+interface Plan {
+  /** The chosen items that are not in place. */
+  missing: Listing
+  totals: Totals
+  inPlace: number
+  /** The fewest paths that, with all that they hold, give the missing items. */
+  toFetch: string[]
+  /** Those of the chosen paths that hold no visible file. */
+  hollow: string[]
+}
+
+/** Listings stay packed throughout, since a snapshot may have millions of items. */
+function planFor(items: Listing, chosen: Set<string>, roots: Roots): Plan {
+  const missing = new Listing()
+  const totals = { files: 0, bytes: 0 }
+  const hollow = new Set(chosen)
+  const partlyInPlace = new Set<string>()
+  let inPlace = 0
+  for (const item of items) {
+    const top = holderAmong(chosen, item.path)
+    if (top === undefined) continue
+    if (isVisibleFile(item) || (item.path === top && item.type !== 'folder')) hollow.delete(top)
+    if (isInPlace(item, roots)) {
+      inPlace++
+      for (let path = parentOf(item.path); path !== '' && !partlyInPlace.has(path); path = parentOf(path))
+        partlyInPlace.add(path)
+      continue
+    }
+    missing.add(item)
+    totals.files += item.type === 'folder' ? 0 : 1
+    totals.bytes += item.bytes
+  }
+  const toFetch: string[] = []
+  for (const { path } of missing)
+    if (!partlyInPlace.has(path) && !isWithin(path, toFetch.at(-1) ?? '/')) toFetch.push(path)
+  return { missing, totals, inPlace, toFetch, hollow: [...hollow] }
 }
 
 function isAlive(pid: number): boolean {
@@ -110,7 +148,10 @@ function countArrivals(staging: string, tell: (done: Totals) => void): () => voi
 async function fetch(restic: Restic, snapshot: Stored, paths: string[], staging: string): Promise<ItemError[]> {
   const { meter } = restic.task
   const errors: ItemError[] = []
-  for (const includes of inGroups(paths.map((path) => `--include=${literal(storedPath(snapshot, path) || '/')}`))) {
+  const stored = paths.map((path) => storedPath(snapshot, path) ?? '')
+  const share = SHARE.exec(stored[0] ?? '')?.[0] ?? ''
+  const from = share === '' ? snapshot.id : `${snapshot.id}:${share}`
+  for (const includes of inGroups(stored.map((path) => `--include=${literal(path.slice(share.length) || '/')}`))) {
     const shown = { files: 0, bytes: 0 }
     const tell = ({ files, bytes }: Totals): void => {
       meter.add(files - shown.files, bytes - shown.bytes)
@@ -119,17 +160,17 @@ async function fetch(restic: Restic, snapshot: Stored, paths: string[], staging:
     const stopCounting = countArrivals(staging, tell)
     const known = errors.length
     try {
-      await restic.run(['restore', '--json', '--no-lock', `--target=${staging}`, ...includes, snapshot.id], {
+      await restic.runLockedIfAllowed(['restore', '--json', `--target=${staging}`, ...includes, from], {
         onOutput(line) {
           const status = parsed<{ files_restored?: number; bytes_restored?: number }>(line)
           if (!status) return
           stopCounting()
           tell({ files: status.files_restored ?? 0, bytes: status.bytes_restored ?? 0 })
         },
-        onItemError: (error) => errors.push(error),
+        onItemError: (error) => errors.push({ ...error, item: share + error.item }),
         onMessage(line) {
           const [, item] = /^ignoring error for (.*)$/s.exec(line) ?? []
-          if (item) errors.push({ item, message: undefined })
+          if (item) errors.push({ item: share + item, message: undefined })
         },
       })
     } catch (error) {
@@ -145,19 +186,21 @@ async function fetch(restic: Restic, snapshot: Stored, paths: string[], staging:
 }
 
 /** Why each file is not whole, by its path. Older versions write "path: message", and both may hold a colon. */
-function unwholeFiles(errors: ItemError[], snapshot: Stored, chosen: Listed[]): Map<string, string> {
-  const known = new Set(chosen.map(({ path }) => path))
-  const unwhole = new Map<string, string>()
-  for (const { item, message } of errors) {
+function unwholeFiles(errors: ItemError[], snapshot: Stored, fetched: Listing): Map<string, string> {
+  const candidates = errors.map(({ item, message }) => {
     const parts = `${item}${message === undefined ? '' : `: ${message}`}`.split(': ')
-    const readings = parts.map((_, index) => ({
+    return parts.map((_, index) => ({
       paths: shownPaths(snapshot, parts.slice(0, index).join(': ').replaceAll(sep, '/')),
       cause: parts.slice(index).join(': '),
     }))
-    const reading = readings.findLast(({ paths }) => paths.some((path) => known.has(path)))
-    if ((reading ? [reading] : readings).some(({ cause }) => ABOUT_ATTRIBUTES.test(cause))) continue
-    if (!reading) throw new Failure(msg('restic failed: {detail}.', { detail: parts.join(': ') }))
-    for (const path of reading.paths) if (!unwhole.has(path)) unwhole.set(path, reading.cause)
+  })
+  const known = itemsAt(new Set(candidates.flat().flatMap(({ paths }) => paths)), fetched)
+  const unwhole = new Map<string, string>()
+  for (const splits of candidates) {
+    const split = splits.findLast(({ paths }) => paths.some((path) => known.has(path)))
+    if ((split ? [split] : splits).some(({ cause }) => ABOUT_ATTRIBUTES.test(cause))) continue
+    if (!split) throw new Failure(msg('restic failed: {detail}.', { detail: splits[0]?.cause }))
+    for (const path of split.paths) if (!unwhole.has(path)) unwhole.set(path, split.cause)
   }
   return unwhole
 }
@@ -174,19 +217,18 @@ function* stagedCopies(file: string, path: string, unwhole: Map<string, string>)
   for (const name of childrenOf(file).names) yield* stagedCopies(`${file}/${name}`, `${path}/${name}`, unwhole)
 }
 
-export async function restore(snapshots: Snapshots, order: RestoreOrder): Promise<RestoreReport> {
+export async function restore(snapshots: Snapshots, order: RestoreOrder): Promise<RestoreResult> {
   const { restic } = snapshots
   const { task, place } = restic
   const snapshot = snapshots.choose(order.snapshot)
-  const chosen = chosenItems(order.paths, snapshot, [...(await list(restic, snapshot))])
-  const names = new Set(chosen.map(({ path }) => sourceNameOf(path)))
+  await locate(restic, [snapshot])
+  const items = await list(restic, snapshot)
+  const { chosen, unheld } = choose(order, snapshot, items)
+  const names = new Set([...chosen].map(sourceNameOf))
   const origin = { installationId: snapshot.made.installationId, sources: snapshot.sources }
   const roots = rootsFor(order, names, origin, schemeOf(place.location) ? undefined : `${place.location}/data`)
 
-  const inPlace = new Set(chosen.filter((item) => isInPlace(item, roots)))
-  const fetched = chosen.filter((item) => item.type !== 'folder' && !inPlace.has(item))
-  const totals = { files: fetched.length, bytes: fetched.reduce((sum, { bytes }) => sum + bytes, 0) }
-  const wanted = pathsToFetch(chosen, inPlace)
+  const { missing, totals, inPlace, toFetch: wanted, hollow } = planFor(items, chosen, roots)
   const stagings = new Map<string, string>()
   try {
     task.meter.begin('restoring', totals)
@@ -197,10 +239,10 @@ export async function restore(snapshots: Snapshots, order: RestoreOrder): Promis
       const paths = wanted.filter((path) => isWithin(path, name))
       errors = errors.concat(await fetch(restic, snapshot, paths, staging))
     }
-    const unwhole = unwholeFiles(errors, snapshot, chosen)
+    const unwhole = unwholeFiles(errors, snapshot, missing)
     function* copies(): Generator<Copy> {
       for (const [name, staging] of stagings)
-        for (const copy of stagedCopies(staging + storedPath(snapshot, name), name, unwhole)) {
+        for (const copy of stagedCopies(staging + storedPath(snapshot, name)?.replace(SHARE, ''), name, unwhole)) {
           const entry = snapshot.torn?.includes(copy.entry.path)
             ? { ...copy.entry, extra: { torn: true } as const }
             : copy.entry
@@ -218,7 +260,10 @@ export async function restore(snapshots: Snapshots, order: RestoreOrder): Promis
     }))
     return {
       ...report,
-      identical: report.identical + inPlace.size,
+      identical: report.identical + inPlace,
+      unheld,
+      hollow: order.paths.length > 0 && !order.areExact ? hollow : [],
+      damagedCount: [...unwhole.values()].filter((cause) => ABOUT_DAMAGE.test(cause)).length,
       skipped: [...lost, ...report.skipped].slice(0, LISTED_PROBLEMS),
       skippedCount: report.skippedCount + lost.length,
     }

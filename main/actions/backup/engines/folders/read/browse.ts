@@ -3,15 +3,17 @@ import { basename, dirname } from 'node:path'
 import type { FoundEntry, Snapshot, SnapshotEntry } from '../../../../../../shared/backups'
 import { msg } from '../../../../../../shared/messages/text'
 import { InvalidInput } from '../../../../../../shared/problem'
-import { searchable } from '../../../../../../shared/words'
-import { pairLines, pathOf } from '../../../lines/cursor'
-import { FirstByName, nameMatcher } from '../../../listing'
+import type { Fate } from '../../../gone/fates'
+import { pathOf } from '../../../lines/cursor'
+import { absenceOf, FirstByName, nameMatcher, piecesOf } from '../../../listing'
 import { isWithin, nameOf, parentOf } from '../../../paths'
 import type { Place, SnapshotChoice, Task } from '../../engine'
+import { goneRecords } from '../store/gone'
 import { damagedPaths, hasWholeManifest, isChain, JOB_FOLDER, manifestPath, retained } from '../store/layout'
 import type { JobFolder, Stored } from '../store/layout'
 import { bytesOf, entryOf, isFolderLine, linesOf, type Entry } from '../store/manifest'
-import { foldersAt, historyAt, openSnapshot } from './find'
+import { foldersAt, historiesAt, openSnapshot } from './find'
+import { entryAt } from './selection'
 
 /** All that its folder's name tells of a snapshot whose record cannot be read. */
 function unreadableSnapshot(path: string): Snapshot {
@@ -44,23 +46,32 @@ function describe(snapshot: Stored, folder: JobFolder, foreign: boolean): Snapsh
 export function listSnapshots(place: Place): Snapshot[] {
   const folders = foldersAt(place)
   const readable = folders.flatMap((folder, index) =>
-    folder.snapshots.map((snapshot) => describe(snapshot, folder, place.owner !== undefined && index > 0)),
+    folder.snapshots
+      .filter(({ isRemnant }) => !isRemnant)
+      .map((snapshot) => describe(snapshot, folder, place.owner !== undefined && index > 0)),
   )
   if (!place.owner && folders.length > 1) readable.sort((a, b) => b.createdAt - a.createdAt)
   return [...readable, ...folders.flatMap(({ unreadable }) => unreadable.map(unreadableSnapshot))]
 }
 
-function shown({ path, type, bytes, modifiedUs, extra }: Entry, damaged: Set<string>): SnapshotEntry {
+function shown({ path, type, bytes, modifiedUs, extra }: Entry, damaged?: Set<string>): SnapshotEntry {
   const entry = { name: nameOf(path), path, type, bytes, modifiedAt: Math.floor(modifiedUs / 1000) }
   const { copiedAt, torn } = extra
-  return { ...entry, ...(copiedAt && { copiedAt }), ...(torn && { torn }), ...(damaged.has(path) && { damaged: true }) }
+  return {
+    ...entry,
+    ...(copiedAt && { copiedAt }),
+    ...(torn && { torn }),
+    ...(damaged?.has(path) && { damaged: true }),
+  }
 }
 
 /** With `search`, it may leave out lines whose names cannot have that text. */
 function* linesBelow(snapshot: string, folder: string, search: string = ''): Generator<string> {
-  const wanted = JSON.stringify(searchable(search)).slice(1, -1)
-  const mayMatch = (text: string): boolean =>
-    Buffer.byteLength(text) > text.length || text.toLowerCase().includes(wanted)
+  const pieces = piecesOf(search).map((piece) => JSON.stringify(piece).slice(1, -1))
+  const mayMatch = (text: string): boolean => {
+    const lower = text.toLowerCase()
+    return Buffer.byteLength(text) > text.length || pieces.every((piece) => lower.includes(piece))
+  }
   const lines = linesOf(manifestPath(snapshot), folder && `${folder}/`, search ? mayMatch : undefined)
   if (folder === '') return yield* lines
   for (const line of lines) {
@@ -91,28 +102,38 @@ export function browse(input: SnapshotChoice & { folder: string; search: string;
   return found.sorted().map((entry) => withSize(entry, snapshot.path))
 }
 
-/** Of an older snapshot, only the paths that the next one lacks can be new to the search. */
+/** Every path is in the newest snapshot or in a record of what went, so no other manifest is read through. */
 export async function search(
   { place, folder, text, limit }: { place: Place; folder: string; text: string; limit: number },
   { meter }: Task,
 ): Promise<FoundEntry[]> {
-  const isWanted = nameMatcher(text)
+  const matches = nameMatcher(text)
   const found = new FirstByName<FoundEntry>(limit)
   const seen = new Set<string>()
-  const linesIn = ({ path }: Stored): Generator<string> => linesBelow(path, folder, text)
-  let newer: Stored | undefined
-  for (const snapshot of historyAt(place)) {
-    const damaged = damagedPaths(snapshot.path)
-    const where = { snapshot: snapshot.name, snapshotPath: snapshot.path, deleted: newer !== undefined }
-    for (const [line, later] of pairLines(linesIn(snapshot), newer ? linesIn(newer) : [])) {
-      if (line === undefined || later !== undefined) continue
-      const path = pathOf(line)
-      if (!isWanted(path) || seen.has(path)) continue
-      seen.add(path)
-      found.add({ ...shown(entryOf(line), damaged), ...where })
-    }
-    newer = snapshot
-    await meter.breathe()
+  const isNews = (path: string): boolean =>
+    matches(path) && path !== folder && (folder === '' || isWithin(path, folder)) && !seen.has(path)
+  function add(item: Omit<SnapshotEntry, 'name'>, snapshot: Stored, fate?: Fate): void {
+    const { path, type, bytes, modifiedAt } = item
+    seen.add(path)
+    const where = { snapshot: snapshot.name, snapshotPath: snapshot.path, takenAt: snapshot.createdAt }
+    found.add({ name: nameOf(path), path, type, bytes, modifiedAt, ...where, ...absenceOf(fate) })
   }
-  return found.sorted().map((entry) => withSize(entry, entry.snapshotPath))
+
+  for (const history of historiesAt(place)) {
+    const newest = history.find((snapshot) => !snapshot.isRemnant && hasWholeManifest(snapshot))
+    if (!newest) continue
+    for (const line of linesBelow(newest.path, folder, text))
+      if (isNews(pathOf(line))) add(shown(entryOf(line)), newest)
+    const byPath = new Map(history.map((snapshot) => [snapshot.path, snapshot]))
+    for (const { snapshotPath, items } of goneRecords(history)) {
+      const snapshot = byPath.get(snapshotPath) ?? newest
+      for (const item of items())
+        if (isNews(item.path) && !(snapshot.isRemnant && item.fate === 'outlived')) add(item, snapshot, item.fate)
+      await meter.breathe()
+    }
+  }
+  return found.sorted().map((each) => {
+    const entry = entryAt(each.snapshotPath, each.path)
+    return withSize({ ...each, ...(entry && shown(entry, damagedPaths(each.snapshotPath))) }, each.snapshotPath)
+  })
 }

@@ -4,10 +4,10 @@ import { basename, dirname, join } from 'node:path'
 import type { Predecessor } from '../../../../../../shared/backups'
 import { list, msg } from '../../../../../../shared/messages/text'
 import { Failure, InvalidInput } from '../../../../../../shared/problem'
-import { folded } from '../../../../../../shared/words'
 import { hasCode } from '../../../../../system/files'
 import { attempt, causeOf } from '../../../errors'
 import { statsOf } from '../../../files/names'
+import { kinshipOf } from '../../../kinship'
 import type { OwnPlace, Place, SnapshotChoice } from '../../engine'
 import { hasWholeManifest, infoPath, JOB_FOLDER, jobFolderOf, readJobFolder, readSnapshot } from '../store/layout'
 import type { JobFolder, Stored } from '../store/layout'
@@ -62,14 +62,16 @@ function jobFoldersIn(location: string): string[] {
 const newestFirst = (a: JobFolder, b: JobFolder): number =>
   (b.snapshots[0]?.createdAt ?? 0) - (a.snapshots[0]?.createdAt ?? 0)
 
-export function predecessorsOf({ location, owner }: OwnPlace): JobFolder[] {
+export function kinOf({ location, owner }: OwnPlace, kinship: 'predecessor' | 'stranger'): JobFolder[] {
   const own = basename(jobFolderOf(location, owner))
-  const isSameJob = ({ installationId, jobId, jobName }: Stored): boolean =>
-    installationId !== owner.installationId && (jobId === owner.jobId || folded(jobName) === folded(owner.jobName))
   return jobFoldersIn(location)
     .flatMap((path) => (basename(path) === own ? [] : (attempt(() => readJobFolder(path)) ?? [])))
-    .filter(({ snapshots: [newest] }) => newest && isSameJob(newest))
+    .filter(({ snapshots: [newest] }) => newest && kinshipOf(newest, owner) === kinship)
     .sort(newestFirst)
+}
+
+export function predecessorsOf(place: OwnPlace): JobFolder[] {
+  return kinOf(place, 'predecessor')
 }
 
 export function describePredecessor({ path, snapshots }: JobFolder): Predecessor {
@@ -81,7 +83,10 @@ export function describePredecessor({ path, snapshots }: JobFolder): Predecessor
 export function foldersAt({ location, owner }: Place): JobFolder[] {
   if (owner) {
     const own = openJobFolder(jobFolderOf(location, owner))
-    const folders = [own, ...predecessorsOf({ location, owner })]
+    const folders = [
+      own,
+      ...(['predecessor', 'stranger'] as const).flatMap((kinship) => kinOf({ location, owner }, kinship)),
+    ]
     // With nothing to show, it matters why a folder of this job's name cannot be read.
     const isNamesake = (path: string): boolean => path.replace(JOB_FOLDER, '') === own.path.replace(JOB_FOLDER, '')
     if (folders.every(({ snapshots }) => snapshots.length === 0))
@@ -117,14 +122,19 @@ function refuseSeveralJobs(folders: JobFolder[]): void {
 }
 
 function noSnapshots({ location, owner }: Place): Failure {
-  if (!owner && ['config', 'keys'].every((name) => existsSync(join(location, name))))
-    return new InvalidInput(
-      msg('{location} is a restic repository. Name its job, or add a job for it with its password.', { location }),
-      'target',
-    )
   return owner
     ? new Failure(msg('{job} has no snapshots in {location} yet.', { job: owner.jobName, location }))
     : new InvalidInput(msg('There are no snapshots in {location}.', { location }), 'target')
+}
+
+/** The folders with snapshots, in groups that each have one history. A job follows on from its predecessors. */
+function familiesAmong(folders: JobFolder[], { owner, location }: Place): JobFolder[][] {
+  const own = owner && jobFolderOf(location, owner)
+  const isKin = ({ path, snapshots: [newest] }: JobFolder): boolean =>
+    path === own || (owner !== undefined && newest !== undefined && kinshipOf(newest, owner) === 'predecessor')
+  const used = folders.filter(({ snapshots }) => snapshots.length > 0)
+  const others = used.filter((folder) => !isKin(folder)).map((folder) => [folder])
+  return [used.filter(isKin), ...others].filter((family) => family.length > 0)
 }
 
 export function openSnapshot({ place, snapshot: wanted }: SnapshotChoice): Opened {
@@ -133,11 +143,13 @@ export function openSnapshot({ place, snapshot: wanted }: SnapshotChoice): Opene
   const folders = all.filter(({ snapshots, unreadable }) =>
     [...snapshots.map(({ path }) => path), ...unreadable].some(isWanted),
   )
-  if (!place.owner) refuseSeveralJobs(folders.filter(({ snapshots }) => snapshots.length > 0))
   const [folder] = folders
   if (!folder && all.some(({ snapshots }) => snapshots.length > 0))
     throw new InvalidInput(msg('There is no snapshot "{wanted}".', { wanted }), 'snapshot')
   if (!folder) throw noSnapshots(place)
+  const [maker] = folder.snapshots
+  if (!place.owner || (folder !== all[0] && maker && kinshipOf(maker, place.owner) === 'stranger'))
+    refuseSeveralJobs(folders.filter(({ snapshots }) => snapshots.length > 0))
 
   const snapshot = folder.snapshots.find(({ path }) => isWanted(path))
   // An older snapshot must not stand in for the newest without a word.
@@ -146,10 +158,9 @@ export function openSnapshot({ place, snapshot: wanted }: SnapshotChoice): Opene
   return inFullFolder(folder, snapshot, place)
 }
 
-/** The snapshots of one job whose manifests are whole, newest first, with its predecessors' after its own. */
-export function historyAt(place: Place): Stored[] {
-  const folders = foldersAt(place).filter(({ snapshots }) => snapshots.length > 0)
-  if (!place.owner) refuseSeveralJobs(folders)
-  if (folders.length === 0) throw noSnapshots(place)
-  return folders.flatMap(({ snapshots }) => snapshots).filter(hasWholeManifest)
+/** The snapshots of each job that is there, newest first and with remnants. The owner's history is the first. */
+export function historiesAt(place: Place): Stored[][] {
+  const families = familiesAmong(foldersAt(place), place)
+  if (families.length === 0) throw noSnapshots(place)
+  return families.map((folders) => folders.flatMap(({ snapshots }) => snapshots))
 }

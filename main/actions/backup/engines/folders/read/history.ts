@@ -1,19 +1,23 @@
 // How a file, and a whole snapshot, differ from what came before.
 import type { ChangeKind, FileVersion, SnapshotChanges } from '../../../../../../shared/backups'
 import { listChanges } from '../../../changes'
+import { attempt } from '../../../errors'
 import { checkNamesOneFile } from '../../../typed-path'
 import type { Place, SnapshotChoice } from '../../engine'
 import { Departures } from '../store/departures'
 import { damagedPaths, hasWholeManifest, manifestPath, type Stored } from '../store/layout'
 import { haveSameAttributes, lineOf, linesOf, pairEntries, type Entry } from '../store/manifest'
-import { historyAt, openSnapshot } from './find'
+import { historiesAt, openSnapshot } from './find'
 import { entriesNamed } from './selection'
 
 export function versions({ place, path: typed }: { place: Place; path: string }): FileVersion[] {
   const byContent = new Map<string, FileVersion>()
-  const snapshots = historyAt(place)
-  const find = (isExact: boolean): { snapshot: Stored; entry: Entry }[] =>
-    snapshots.flatMap((snapshot) => entriesNamed(typed, snapshot, isExact).map((entry) => ({ snapshot, entry })))
+  const histories = historiesAt(place)
+  const find = (isExact: boolean): { snapshot: Stored; entry: Entry }[] => {
+    const inHistory = (snapshot: Stored): { snapshot: Stored; entry: Entry }[] =>
+      (attempt(() => entriesNamed(typed, snapshot, isExact)) ?? []).map((entry) => ({ snapshot, entry }))
+    return histories.map((history) => history.flatMap(inHistory)).find((named) => named.length > 0) ?? []
+  }
   const exact = find(true)
   const named = exact.length > 0 ? exact : find(false)
   checkNamesOneFile(
@@ -27,9 +31,11 @@ export function versions({ place, path: typed }: { place: Place; path: string })
     // An older snapshot may have a sound copy of the same content.
     const known = byContent.get(entry.content)
     if (known && (damaged || !known.damaged)) continue
+    if (!hasWholeManifest(snapshot)) continue
     byContent.set(entry.content, {
       snapshot: snapshot.name,
       snapshotPath: snapshot.path,
+      takenAt: snapshot.createdAt,
       path: entry.path,
       modified: Math.floor(entry.modifiedUs / 1000),
       bytes: entry.bytes,
@@ -42,7 +48,9 @@ export function versions({ place, path: typed }: { place: Place; path: string })
 
 export function changes(input: SnapshotChoice & { limit: number }): SnapshotChanges {
   const { folder, snapshot } = openSnapshot(input)
-  const older = folder.snapshots.slice(folder.snapshots.indexOf(snapshot) + 1).find(hasWholeManifest)
+  const older = folder.snapshots
+    .slice(folder.snapshots.indexOf(snapshot) + 1)
+    .find((each) => !each.isRemnant && hasWholeManifest(each))
   function* differences(): Generator<(Entry | undefined)[]> {
     for (const pair of pairEntries(
       older ? linesOf(manifestPath(older.path)) : [],

@@ -1,5 +1,4 @@
 import { existsSync, mkdirSync } from 'node:fs'
-import { dirname } from 'node:path'
 import type { FileProblem, RestoreConflict, RestoreReport } from '../../../../../../shared/backups'
 import { msg } from '../../../../../../shared/messages/text'
 import { Failure } from '../../../../../../shared/problem'
@@ -13,7 +12,7 @@ import { isWithin, nameOf, parentOf, sourceNameOf } from '../../../paths'
 import { rootsFor } from '../../../restore-roots'
 import { originOf } from '../../../sources'
 import { Batcher, type Batch } from '../../../worker-pool'
-import type { RestoreOrder, Task } from '../../engine'
+import type { RestoreOrder, RestoreResult, Task } from '../../engine'
 import { copiesOf, copyLine, type Copy } from '../store/copies'
 import { infoPath, JOB_FOLDER } from '../store/layout'
 import { entryOf, lineOf, storedAt, type Entry } from '../store/manifest'
@@ -140,9 +139,9 @@ export async function restoreCopies(
   return { report, damaged }
 }
 
-export async function restore(order: RestoreOrder, task: Task): Promise<RestoreReport> {
+export async function restore(order: RestoreOrder, task: Task): Promise<RestoreResult> {
   const { folder, snapshot } = openSnapshot(order)
-  const chosen = selection(order.paths, snapshot)
+  const { lines: chosen, unheld, hollow } = selection(order, snapshot)
   const totals = { files: 0, bytes: 0 }
   const names = new Set<string>()
   for (const line of chosen()) {
@@ -151,12 +150,7 @@ export async function restore(order: RestoreOrder, task: Task): Promise<RestoreR
     totals.files += type === 'folder' ? 0 : 1
     totals.bytes += bytes
   }
-  const roots = rootsFor(
-    order,
-    names,
-    snapshot,
-    JOB_FOLDER.test(dirname(snapshot.path)) ? dirname(snapshot.path) : snapshot.path,
-  )
+  const roots = rootsFor(order, names, snapshot, JOB_FOLDER.test(folder.path) ? folder.path : snapshot.path)
   const { name } = snapshot
   const copies = copiesOf(folder, snapshot, chosen())
   const { report, damaged } = await restoreCopies({ copies, totals, roots, name }, order, task)
@@ -165,5 +159,5 @@ export async function restore(order: RestoreOrder, task: Task): Promise<RestoreR
       msg('Snapshot {name} is gone: was its drive disconnected? What was restored so far is whole.', { name }),
     )
   if (damaged.length > 0) await task.pool.run(followDamage, { input: { folder, hashes: damaged }, work: Infinity })
-  return report
+  return { ...report, unheld, hollow }
 }

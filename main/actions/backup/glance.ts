@@ -1,0 +1,45 @@
+// Quick looks, for the verdict and for opening a folder. They run in a helper, need no password and read no snapshot.
+import { existsSync, readdirSync } from 'node:fs'
+import { basename, join, relative, sep } from 'node:path'
+import { diskOf } from '../drive-identity'
+import type { Place } from './engines/engine'
+import { foldersAt } from './engines/folders/read/find'
+import { attempt } from './errors'
+import { Exclusions } from './exclude'
+import { liesWithin } from './sources'
+
+export interface Glance {
+  /** The owner's plain snapshots, or with no owner the first job's. Nothing, if the folder cannot be read. */
+  plain?: { folder: string; names: string[] }
+  /** How many snapshots a restic repository in the folder has, whoever made them. Nothing, if there is none. */
+  inRepository?: number
+}
+
+export function glance(place: Place): Glance {
+  const [folder] = attempt(() => foldersAt(place)) ?? []
+  const readable = folder?.snapshots.filter(({ isRemnant }) => !isRemnant).map(({ name }) => name) ?? []
+  const plain = folder && {
+    folder: folder.path,
+    names: [...readable, ...folder.unreadable.map((path) => basename(path))],
+  }
+  if (!['config', 'keys'].every((name) => existsSync(join(place.location, name)))) return { plain }
+  return { plain, inRepository: attempt(() => readdirSync(join(place.location, 'snapshots')).length) ?? 0 }
+}
+
+/** The sources that are on one disk with the folder. */
+export function onSameDisk({ folder, sources }: { folder: string; sources: string[] }): string[] {
+  const disk = diskOf(folder)
+  return sources.filter((source) => attempt(() => diskOf(source)) === disk)
+}
+
+/** Those of these absolute paths that a run with these sources and exclusions would try to read. */
+export function takenIn({ paths, sources, exclude }: Record<'paths' | 'sources' | 'exclude', string[]>): string[] {
+  const named = sources.map((path, index) => ({ name: String(index), path, realPath: path }))
+  const exclusions = new Exclusions(exclude, named)
+  return paths.filter((path) =>
+    named.some((source) => {
+      const parts = relative(source.path, path).split(sep).filter(Boolean)
+      return liesWithin(path, source.path) && !exclusions.covers([source.name, ...parts].join('/'), true)
+    }),
+  )
+}

@@ -1,0 +1,69 @@
+// What is tried before a backup is saved, and what its user should know of the change.
+import { isDeepStrictEqual } from 'node:util'
+import { engineOf, hostOf, PASSWORD_VARIABLE, schemeOf, type BackupAction } from '../../../shared/actions/backup'
+import type { Input, Result } from '../../../shared/api'
+import { SECOND_MS } from '../../../shared/duration'
+import { msg, type Text } from '../../../shared/messages/text'
+import { InvalidInput, textOf } from '../../../shared/problem'
+import { unsetSecrets, withSecrets } from '../../../shared/secrets'
+import { withPath } from '../../actions/backup/backup'
+import { callEngine } from '../../actions/backup/call-engine'
+import { REFUSED } from '../../actions/backup/errors'
+import { notesFor, readNotes } from '../../actions/backup/notes'
+import { hasCode } from '../../system/files'
+import { expandPath } from '../../system/paths'
+import type { Context } from '../context'
+import { isBackup, type BackupJob } from './target'
+
+const TRIAL_MS = 20 * SECOND_MS
+
+async function withValues({ secrets }: Context, action: BackupAction, stored?: BackupJob): Promise<BackupAction> {
+  return withSecrets(withSecrets(action, stored?.job.action.env), await secrets.read(stored?.secrets))
+}
+
+/** Throws where a password or key is refused. A server that cannot be asked now may well answer a later run. */
+async function openRepository(context: Context, action: BackupAction): Promise<Text | undefined> {
+  const location = schemeOf(action.destination) ? action.destination : expandPath(action.destination)
+  const owner = { installationId: context.catalog.installationId, jobId: '', jobName: '', host: '' }
+  const place = { location, owner, env: await withPath(action.env as Record<string, string>) }
+  const signal = AbortSignal.any([context.closing, AbortSignal.timeout(TRIAL_MS)])
+  try {
+    await callEngine('restic', 'snapshots', place, { signal })
+    return undefined
+  } catch (error) {
+    if (hasCode(error, REFUSED)) throw new InvalidInput(textOf(error), `action.env.${PASSWORD_VARIABLE}`)
+    return signal.aborted ? msg('{host} did not answer in time.', { host: hostOf(location) }) : textOf(error)
+  }
+}
+
+/** What becomes of the snapshots that the job has, if it is to make others or to make them elsewhere. */
+async function leftBehind({ home }: Context, action: BackupAction, { job }: BackupJob): Promise<Text | undefined> {
+  const { destination } = job.action
+  const isMoved = expandPath(action.destination) !== expandPath(destination)
+  if (!isMoved && engineOf(action) === engineOf(job.action)) return undefined
+  const { drives } = notesFor(job.action, await readNotes(home, job.id))
+  if (Object.values(drives).every(({ retained }) => retained.length === 0)) return undefined
+  return engineOf(job.action) === 'folders' && engineOf(action) === 'restic'
+    ? msg(
+        'Only new snapshots will be encrypted. The earlier ones stay in {destination}, where anybody can read them, until you delete them.',
+        { destination },
+      )
+    : msg(
+        'The backup starts anew. Its earlier snapshots stay in {destination} until you delete them, and "Restore from a drive" opens them.',
+        { destination },
+      )
+}
+
+export async function tryDestination(context: Context, input: Input<'backups.try'>): Promise<Result<'backups.try'>> {
+  const [edited, lender] = [input.job, input.copyOf ?? input.job].map((id) => {
+    const stored = context.catalog.jobs.get(id ?? '')
+    return stored && isBackup(stored) ? stored : undefined
+  })
+  const change = edited && (await leftBehind(context, input.action, edited))
+  if (engineOf(input.action) !== 'restic' || lender?.unapproved) return { change }
+  const action = await withValues(context, input.action, lender)
+  const before = edited && (await withValues(context, edited.job.action, edited))
+  const isAsBefore = isDeepStrictEqual([action.destination, action.env], [before?.destination, before?.env])
+  if (isAsBefore || unsetSecrets(action).length > 0) return { change }
+  return { change, trouble: await openRepository(context, action) }
+}
