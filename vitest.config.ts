@@ -14,8 +14,8 @@ const SUITES = {
 
 export default defineConfig(({ mode }) => ({
   test: {
-    // No test may touch the keyring of whoever runs it.
-    env: { TICKWHEEL_KEYRING: 'off' },
+    // No test may touch the keyring, or depend on the network and battery, of whoever runs it.
+    env: { TICKWHEEL_KEYRING: 'off', DBUS_SYSTEM_BUS_ADDRESS: 'disabled:' },
     ...SUITES[mode as keyof typeof SUITES],
   },
 }))

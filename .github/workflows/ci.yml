@@ -40,7 +40,7 @@ jobs:
       - name: Desktop tests, with a window manager, a tray and a notification daemon
         if: runner.os == 'Linux'
         run: |
-          sudo apt-get install -y --no-install-recommends xvfb dbus openbox trayer dunst libnotify-bin xdotool x11-utils restic gnome-keyring libsecret-tools
+          sudo apt-get install -y --no-install-recommends xvfb dbus openbox trayer dunst libnotify-bin xdotool imagemagick x11-utils restic gnome-keyring libsecret-tools
           # Chromium's sandbox needs user namespaces, which Ubuntu allows only to installed applications.
           sudo sysctl -w kernel.apparmor_restrict_unprivileged_userns=0
           xvfb-run -a -s '-screen 0 1440x900x24' dbus-run-session -- bash -c '

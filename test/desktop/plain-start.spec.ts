@@ -3,12 +3,11 @@
 import { execFileSync } from 'node:child_process'
 import { cpSync, existsSync, readFileSync, rmSync, symlinkSync, utimesSync } from 'node:fs'
 import { join } from 'node:path'
-import { setTimeout as sleep } from 'node:timers/promises'
 import { expect, test } from '@playwright/test'
 import { Product, type Launch, type Started } from '../support/product'
 import { eventually, ROOT } from './app'
 import { FLAGS, packagedApp } from './package'
-import { hasTestDesktop, screenshot, visibleWindows, watchNotifications, windowNamed, xdotool } from './screen'
+import { hasTestDesktop, isDrawn, screenshot, visibleWindows, watchNotifications, windowNamed, xdotool } from './screen'
 import { chooseFromEnd } from './tray'
 
 test.skip(!hasTestDesktop, 'This needs an X desktop with xdotool, trayer and dunst.')
@@ -55,6 +54,14 @@ async function press(title: string, ...keys: string[]): Promise<void> {
   await xdotool('windowactivate', '--sync', await windowNamed(title), 'key', ...keys)
 }
 
+/** Chromium drops the keys that come before a page is first drawn. */
+async function enter(title: string, line: string): Promise<void> {
+  await eventually(async () => isDrawn(await windowNamed(title)))
+  await press(title, 'ctrl+a')
+  await xdotool('type', '--delay', 40, line)
+  await xdotool('key', 'Return')
+}
+
 for (const [way, prepare] of Object.entries(WAYS))
   test.describe(way, () => {
     test.describe.configure({ mode: 'serial' })
@@ -62,18 +69,6 @@ for (const [way, prepare] of Object.entries(WAYS))
     let launch: Awaited<ReturnType<typeof prepare>>
     let app: Started
     const names = async () => (await product.json(['list'], { command: launch.tickwheel })).map((job) => job.name)
-
-    /** Nothing outside tells when a page is ready for keys, so the line is typed anew until its job is there. */
-    async function addByTyping(title: string, line: string, isAdded: () => Promise<boolean>): Promise<void> {
-      await expect(async () => {
-        if (await isAdded()) return
-        await press(title, 'ctrl+a')
-        await xdotool('type', '--delay', 40, line)
-        await sleep(1000)
-        await xdotool('key', 'Return')
-        await expect.poll(isAdded, { timeout: 20_000 }).toBe(true)
-      }).toPass({ timeout: 240_000 })
-    }
 
     test.beforeAll(async () => {
       // Only the folders are the test's own. The app finds its data folder in them by itself.
@@ -95,9 +90,8 @@ for (const [way, prepare] of Object.entries(WAYS))
     test('the window opens, and a reminder that is typed there rings', async () => {
       const notifications = await watchNotifications()
       try {
-        await windowNamed(MAIN)
-        await addByTyping(MAIN, 'tea in 10 seconds', async () => (await names()).length > 0)
-        await expect.poll(() => notifications.received().map(({ title }) => title?.toLowerCase())).toContain('tea')
+        await enter(MAIN, 'tea in 10 seconds')
+        await expect.poll(() => notifications.received().map(({ title }) => title)).toContain('tea')
         await windowNamed('^Tickwheel reminders$')
         screenshot(`${way}, ringing`)
       } finally {
@@ -111,8 +105,8 @@ for (const [way, prepare] of Object.entries(WAYS))
       await press(MAIN, 'alt+F4')
       await closed(MAIN)
       await xdotool('key', 'ctrl+shift+space')
-      const hasBins = async () => (await names()).some((name) => /^bins$/i.test(name))
-      await addByTyping(QUICK, 'bins tomorrow 7pm', hasBins)
+      await enter(QUICK, 'bins tomorrow 7pm')
+      await expect.poll(names, { intervals: [1000] }).toContain('bins')
       // It stays to offer starting at login, since that has not been answered.
       await press(QUICK, 'Escape')
       await closed(QUICK)

@@ -31,6 +31,12 @@ export async function visibleWindows(title: string = ''): Promise<string[]> {
 
 export const windowNamed = (title: string) => eventually(async () => (await visibleWindows(title))[0])
 
+/** Whether the window shows more than a plain background: text brings many shades. */
+export async function isDrawn(window: string): Promise<boolean> {
+  const { stdout } = await promisify(execFile)('import', ['-silent', '-window', window, '-format', '%k', 'info:'])
+  return Number(stdout) > 50
+}
+
 /** Keeps a picture of the whole screen in the folder that TICKWHEEL_SHOTS names, if it names one. */
 export function screenshot(name: string): void {
   const folder = process.env.TICKWHEEL_SHOTS

@@ -19,6 +19,7 @@ const NO_DESKTOP = {
   EDITOR: '',
   VISUAL: '',
   DBUS_SESSION_BUS_ADDRESS: 'disabled:',
+  DBUS_SYSTEM_BUS_ADDRESS: 'disabled:',
   TICKWHEEL_KEYRING: 'off',
 }
 const AS_TERMINAL = { NODE_OPTIONS: '--import=data:text/javascript,process.stdout.isTTY=true' }
