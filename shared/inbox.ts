@@ -14,6 +14,8 @@ export interface InboxItem {
   count: number
   jobId?: string
   runId?: string
+  /** The key of a reminder's occurrence, which it also had before it was due. */
+  occurrence?: string
   /** The last lines that the run printed, with secrets masked. */
   output?: string
   link?: string

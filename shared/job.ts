@@ -87,7 +87,7 @@ export function jobTraits(
   return {
     startedBy: starters.includes('clock') ? 'clock' : starters.includes('event') ? 'event' : 'user',
     isOneOff: all.every(({ isOneOff }) => isOneOff),
-    countsFrom: traitsOf(job.schedule).countsFrom,
+    countsFrom: all.find(({ countsFrom }) => countsFrom)?.countsFrom,
   }
 }
 

@@ -45,6 +45,8 @@ export interface Run {
   priorDue?: number
   /** While waiting: the conditions that are unmet. */
   waitingFor?: Text[]
+  /** Until it ends: the conditions that it last had to wait for. */
+  waitedFor?: Text[]
   outcome: Outcome
   /** A sentence. Every record has one except a run that is simply running. */
   reason: Text
@@ -70,6 +72,8 @@ export interface Run {
   answeredAt?: number
   /** The record of an occurrence that was marked done before it was due, and so never rang. */
   isAhead?: boolean
+  /** Its slots never came due: they fell on a day off, or while the job was disabled. */
+  isRuledOut?: boolean
 }
 
 /** A stretch in which nothing could fire. */

@@ -16,6 +16,8 @@ export interface JobState {
   detail?: Text
   /** The next slot that will run. */
   next?: number
+  /** It has a pause of its own, whatever its status. */
+  isPaused?: boolean
   pausedUntil?: number
   /** Slots struck out with Skip, and extra runs still to come. */
   skipped: { due: number }[]
@@ -24,6 +26,8 @@ export interface JobState {
   /** For a reminder: when it was last marked as done, and how many of its occurrences wait for an answer. */
   lastDoneAt?: number
   unanswered?: number
+  /** The record of that Done, for `inbox.reopen`. */
+  lastDoneRunId?: string
   /** Oldest first. */
   recent: FinalOutcome[]
   failing: boolean

@@ -3,7 +3,7 @@ import { day, list, msg, type Text } from '../../shared/messages/text'
 import { Failure, InvalidInput } from '../../shared/problem'
 import type { ExclusionSet } from '../../shared/schedule'
 import type { CopyPreview, Named } from '../../shared/views'
-import { broughtBack } from '../engine/edits/reverse'
+import { fromCopy } from '../engine/edits/reverse'
 import { copyDates, copyPath, countJobs } from '../store/catalog/daily-copies'
 import type { CatalogData } from '../store/catalog/format'
 import { readDailyCopy } from '../store/catalog/reader'
@@ -24,19 +24,35 @@ async function readCopy(home: string, date: string): Promise<JobList> {
   return copy.parts as CatalogData
 }
 
+/** Going back leaves alone the reminders that a calendar keeps, and those that are finished. */
+function isLeftAlone({ calendar, finishedAt }: StoredJob): boolean {
+  return calendar !== undefined || finishedAt !== undefined
+}
+
+/** The jobs that going back would bring back, change and remove. The first two are given as the copy has them. */
+function differences(copy: JobList, now: JobList): Record<'broughtBack' | 'changed' | 'removed', StoredJob[]> {
+  const earlier = [...copy.jobs.values()].filter((stored) => !isLeftAlone(stored))
+  const isChanged = ({ job }: StoredJob): boolean => !isSame(job, now.jobs.get(job.id)?.job ?? job)
+  return {
+    broughtBack: earlier.filter(({ job }) => !now.jobs.has(job.id)),
+    changed: earlier.filter(isChanged),
+    removed: [...now.jobs.values()].filter((stored) => !copy.jobs.has(stored.job.id) && !isLeftAlone(stored)),
+  }
+}
+
 function named(things: { name: string }[]): Named {
   return { count: things.length, names: things.slice(0, NAMED).map(({ name }) => name) }
 }
 
 function compare(copy: JobList, now: JobList): CopyPreview {
-  const those = ({ jobs }: JobList, isWanted: (stored: StoredJob) => boolean): Named =>
-    named([...jobs.values()].filter(isWanted).map(({ job }) => job))
+  const { broughtBack, changed, removed } = differences(copy, now)
+  const present = (stored: StoredJob): { name: string } => (now.jobs.get(stored.job.id) ?? stored).job
   const sets = setChanges(now.exclusionSets, copy.exclusionSets)
   return {
-    broughtBack: those(copy, ({ job }) => !now.jobs.has(job.id)),
-    changed: those(now, ({ job }) => !isSame(job, copy.jobs.get(job.id)?.job ?? job)),
-    removed: those(now, ({ job }) => !copy.jobs.has(job.id)),
-    setsChanged: named(sets.flatMap(({ before, after }) => (before && after) ?? [])),
+    broughtBack: named(broughtBack.map(present)),
+    changed: named(changed.map(present)),
+    removed: named(removed.map(present)),
+    setsChanged: named(sets.flatMap(({ after }) => after ?? [])),
   }
 }
 
@@ -55,15 +71,16 @@ export const copyHandlers: Handlers<`copies.${'list' | 'preview' | 'restore'}`> 
   'copies.preview': async ({ catalog, home }, { date }) => compare(await readCopy(home, date), catalog),
 
   async 'copies.restore'(context, { date }) {
-    const { clock, edit, home, secrets } = context
+    const { edit, engine, home, secrets } = context
     const copy = await readCopy(home, date)
     return edit(async (draft) => {
       const { removed, setsChanged } = compare(copy, draft)
-      const put = Array.from(copy.jobs.values(), (earlier) => {
+      const jobs = differences(copy, draft)
+      const put = [...jobs.broughtBack, ...jobs.changed].map((earlier) => {
         const current = draft.jobs.get(earlier.job.id)
         // A copy keeps no secret value alive, so the one that the job has now is used where there is one.
         const ids = (earlier.secrets ?? current?.secrets) && { ...earlier.secrets, ...current?.secrets }
-        return { ...broughtBack(earlier, current, clock.wallMs()), secrets: ids }
+        return { ...fromCopy(earlier, current, engine.moment()), secrets: ids }
       })
       return {
         summary: msg('Went back to the job list from before the changes of {date}', { date: day(date) }),
@@ -75,7 +92,7 @@ export const copyHandlers: Handlers<`copies.${'list' | 'preview' | 'restore'}`> 
             : []),
         ],
         put: await secrets.seal(put),
-        remove: [...draft.jobs.keys()].filter((id) => !copy.jobs.has(id)),
+        remove: jobs.removed.map(({ job }) => job.id),
         // Date sets that were made since stay.
         exclusionSets: unionOfSets(draft.exclusionSets, copy.exclusionSets),
       }

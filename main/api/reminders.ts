@@ -27,7 +27,8 @@ function timerLengthMs(stored: StoredJob): number | undefined {
 export function timerOf({ clock, engine }: Context, stored: StoredJob): Timer | undefined {
   const { id: jobId, name, enabled, schedule } = stored.job
   const lengthMs = timerLengthMs(stored)
-  if (lengthMs === undefined || !enabled || isPausedAt(stored.pause, clock.wallMs())) return undefined
+  if (lengthMs === undefined || !enabled || stored.finishedAt || isPausedAt(stored.pause, clock.wallMs()))
+    return undefined
   const endsAt = engine.timetables.nextToRun(stored)
   const leftMs = timeLeftMs(schedule)
   const isOpen = endsAt !== undefined || leftMs !== undefined || engine.reminders.unanswered(jobId).length > 0
@@ -37,7 +38,8 @@ export function timerOf({ clock, engine }: Context, stored: StoredJob): Timer | 
 function undatedOf(context: Context, stored: StoredJob): Undated | undefined {
   const { job } = stored
   const reminder = asReminder(job.action)
-  if (!reminder || !job.enabled || !jobTraits(job).isUndated || timerOf(context, stored)?.leftMs) return undefined
+  if (!reminder || !job.enabled || stored.finishedAt || !jobTraits(job).isUndated || timerOf(context, stored)?.leftMs)
+    return undefined
   return { jobId: job.id, name: job.name, message: reminder.message, link: reminder.link }
 }
 
@@ -46,6 +48,7 @@ function reschedule(context: Context, target: StoredJob, schedule: Schedule, sum
   return reviseJobs(context, [target], summary, (stored) => ({
     ...revised({ ...stored.job, schedule, enabled: true }, stored, moment),
     pause: undefined,
+    finishedAt: undefined,
   }))
 }
 

@@ -24,7 +24,7 @@ export const runHandlers: Handlers<
       dataFolder: home,
       zone: engine.zone,
       zoneDataVersion: process.versions.tz ?? 'unknown',
-      jobCount: catalog.jobs.size,
+      jobCount: [...catalog.jobs.values()].filter(({ finishedAt }) => !finishedAt).length,
       kinds: [...new Set(Array.from(catalog.jobs.values(), ({ job }) => job.action.kind))],
       scriptsPaused: isPausedAt(catalog.scriptsPause, clock.wallMs()) ? catalog.scriptsPause : undefined,
       quietUntil: engine.inbox.quietUntil(),

@@ -64,7 +64,7 @@ export const scheduleHandlers: Handlers<'schedule.preview' | 'schedule.chinaDays
     const edited = stored && withOnlySchedule(stored, schedule, engine.moment())
     const timetable = edited ? engine.timetable(edited) : fresh
     const preview = previewOf(context, schedule, timetable, { zone, from, count }, stored?.deletedLeaders)
-    const skips = new Set(edited && engine.timetables.inZone(edited).skips)
+    const skips = new Set(edited && engine.timetables.skips(edited))
     const slots = preview.slots.map((slot) => (skips.has(slot.due) ? { ...slot, excluded: msg('Skipped') } : slot))
     return { ...preview, slots }
   },

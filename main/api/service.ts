@@ -3,7 +3,7 @@ import type { Access } from '../../shared/api/call'
 import { chooseLanguage } from '../../shared/messages/languages'
 import { useLanguage } from '../../shared/messages/say'
 import { msg, type Text } from '../../shared/messages/text'
-import { Failure, InvalidInput, problemOf, textOf, type Reply } from '../../shared/problem'
+import { Failure, InvalidInput, problemOf, type Reply } from '../../shared/problem'
 import { realActions, type Actions } from '../actions/perform'
 import { Channels } from '../channels/channels'
 import { Engine } from '../engine/engine'
@@ -43,7 +43,9 @@ const RANK: Record<Access, number> = { read: 0, edit: 1, live: 2 }
 export async function openService(options: ServiceOptions): Promise<Service> {
   const { home, access, platform, clock = systemClock(), actions = realActions } = options
   const nowMs = (): number => clock.wallMs()
-  const store = await openStore(home, access, { nowMs, today: () => localStamp(platform.zone(), nowMs()).slice(0, 10) })
+  const zone = (): string => platform.zone()
+  const today = (): string => localStamp(zone(), nowMs()).slice(0, 10)
+  const store = await openStore(home, access, { nowMs, today, zone })
   const { catalog, ledger, secrets, notices } = store
   const events = new Events()
   const parts = {
@@ -56,7 +58,7 @@ export async function openService(options: ServiceOptions): Promise<Service> {
     logs: new Logs(home),
     emit: (event: ApiEvent) => events.emit(event),
   }
-  const engine = new Engine({ ...parts, actions, call: (name, input) => answer(name, input).catch(tellOfFailure) })
+  const engine = new Engine({ ...parts, actions })
   // A running engine words the notifications. A command has chosen its own language.
   const followLanguage = async (): Promise<void> => {
     const locales = platform.locales?.() ?? systemLocales()
@@ -69,8 +71,6 @@ export async function openService(options: ServiceOptions): Promise<Service> {
     ...base,
     channels,
     edit: async (plan) => {
-      // The lock is about to be given up.
-      quitting.signal.throwIfAborted()
       const { language } = catalog.settings
       const change = await engine.edits.edit(plan)
       if (catalog.settings.language !== language) await followLanguage()
@@ -84,12 +84,6 @@ export async function openService(options: ServiceOptions): Promise<Service> {
   for (const [index, notice] of notices.entries())
     engine.inbox.notice(`damage-${nowMs()}-${index}`, msg('A data file was damaged'), notice)
   let closing: Promise<void> | undefined
-
-  /** A notification's button has no place for an error. Input that is refused only means that its item has gone. */
-  function tellOfFailure(error: unknown): void {
-    if (!(error instanceof InvalidInput) && !closing)
-      engine.inbox.notice('call', msg('A change was not saved'), textOf(error))
-  }
 
   async function answer(name: CallName, input: unknown): Promise<unknown> {
     if (!Object.hasOwn(CALLS, name)) throw new InvalidInput(msg('There is no such call.'))

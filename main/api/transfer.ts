@@ -17,7 +17,7 @@ export const transferHandlers: Handlers<keyof typeof TRANSFER_CALLS> = {
     const named = jobs && new Set(findJobs(context, jobs).map(({ job }) => job.id))
     const installation = await installationOf(context)
     const found = installation.jobs.filter(
-      ({ job }) => (named?.has(job.id) ?? true) && (tag === undefined || job.tags?.includes(tag)),
+      ({ job, finishedAt }) => (named?.has(job.id) ?? !finishedAt) && (tag === undefined || job.tags?.includes(tag)),
     )
     if (tag !== undefined && found.length === 0)
       throw new InvalidInput(

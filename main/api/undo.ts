@@ -26,7 +26,10 @@ export const undoHandlers: Handlers<'undo'> = {
         step.isUndo
           ? msg('"{change}" cannot be redone. {cause}', { change, cause })
           : msg('"{change}" cannot be undone. {cause}', { change, cause })
-      const { result: patch, obstacle } = reverseStep(step, draft, context.engine.moment())
+      const { effects } = context.engine
+      const reversal = reverseStep(step, draft, context.engine.moment())
+      const { result: patch } = reversal
+      const obstacle = reversal.obstacle ?? patch.journal?.map((each) => effects.obstacleTo(each)).find(Boolean)
       if (obstacle && !overwrite) throw new Conflict(refusal(obstacle))
       const losses = await retentionLosses(context, patch.put)
       if (losses[0] && !overwrite) throw new Conflict(losses[0])

@@ -5,59 +5,226 @@
 // performer reports how the action ended. Whatever must survive a crash goes to the journal through the recorder.
 import { setTimeout as delay } from 'node:timers/promises'
 import { actionKind } from '../../shared/action'
+import type { ApiEvent } from '../../shared/api'
 import { SECOND_MS } from '../../shared/duration'
-import { jobTraits, overlapOf } from '../../shared/job'
+import { overlapOf } from '../../shared/job'
 import { list, msg, type Text } from '../../shared/messages/text'
-import { Failure } from '../../shared/problem'
+import { Failure, textOf } from '../../shared/problem'
 import type { ProcessIdentity, Run } from '../../shared/run'
 import type { RunView } from '../../shared/views'
+import type { Actions } from '../actions/perform'
+import { NO_SLOTS } from '../schedule/compile'
 import type { Timetable } from '../schedule/timetable'
+import type { Catalog } from '../store/catalog/catalog'
 import type { Patch } from '../store/catalog/format'
 import type { StoredJob } from '../store/catalog/stored-job'
-import type { InboxChange, JobMarks } from '../store/journal/entries'
-import type { Inbox } from './alerts/inbox'
-import type { Reminders } from './alerts/reminders'
-import { assemble, type Units } from './assemble'
-import { EditQueue, type EditedEngine } from './edits/queue'
-import type { Moment } from './edits/revise'
+import type { JobMarks } from '../store/journal/entries'
+import type { Ledger } from '../store/journal/ledger'
+import type { Logs } from '../store/logs/logs'
+import type { Secrets } from '../store/secrets/secrets'
+import type { Clock } from '../system/clock'
+import type { Platform } from '../system/platform'
+import { Answers } from './alerts/answers'
+import { Inbox } from './alerts/inbox'
+import { JobAlerts } from './alerts/job-alerts'
+import { Reminders } from './alerts/reminders'
+import { EditEffects } from './edits/effects'
+import { JournalChanges } from './edits/journal-changes'
+import { EditQueue } from './edits/queue'
+import { revised, type Moment } from './edits/revise'
+import { SlotEdits } from './edits/slots'
+import { Housekeeping } from './housekeeping'
 import { Lifecycle } from './lifecycle'
-import type { EngineParts } from './parts'
-import { absentDrives, unmeasured, unmetConditions } from './runs/conditions'
+import { Recorder } from './recorder'
+import { absentDrives, unmeasured, unmetConditions, type Probes } from './runs/conditions'
 import type { Ending } from './runs/life'
+import { OpenRuns } from './runs/open-runs'
+import { Performer } from './runs/performer'
 import { STOPPED } from './runs/records'
 import { RunViews } from './runs/run-views'
 import { TestRuns } from './runs/test-runs'
 import { isAtWork } from './runs/waiting'
 import { Scheduler } from './scheduler'
-import type { Timetables } from './slots/timetables'
+import { Chains } from './slots/chains'
+import { EventSlots } from './slots/event-slots'
+import { Occurrences } from './slots/occurrences'
+import { Planner } from './slots/planner'
+import { Timetables } from './slots/timetables'
+import { Watchers } from './slots/watchers'
+import { Corrections } from './time/corrections'
+import { Driver } from './time/driver'
+import { TimeKeeper } from './time/time-keeper'
 
 const CHECK_WAIT_MS = 2 * SECOND_MS
 
-export class Engine implements EditedEngine {
-  readonly edits: EditQueue
+/** The world outside the engine. Tests replace the clock, the platform and the actions. */
+interface Surroundings {
+  /** The data folder. */
+  home: string
+  clock: Clock
+  platform: Platform
+  actions: Actions
+  catalog: Catalog
+  ledger: Ledger
+  logs: Logs
+  secrets: Pick<Secrets, 'read' | 'obstacle'>
+  emit(event: ApiEvent): void
+}
+
+export class Engine {
   readonly timetables: Timetables
+  readonly occurrences: Occurrences
   readonly inbox: Inbox
   readonly reminders: Reminders
+  readonly answers: Answers
+  readonly edits: EditQueue
+  readonly effects: EditEffects
+  readonly slotEdits: SlotEdits
   readonly testRuns: TestRuns
-  private readonly units: Units
+  private readonly clock: Clock
+  private readonly probes: Probes
+  private readonly recorder: Recorder
+  private readonly driver: Driver
+  private readonly time: TimeKeeper
+  private readonly runs: OpenRuns
+  private readonly eventSlots: EventSlots
+  private readonly alerts: JobAlerts
+  private readonly housekeeping: Housekeeping
   private readonly scheduler: Scheduler
   private readonly lifecycle: Lifecycle
   private readonly views: RunViews
 
-  constructor(private readonly parts: EngineParts) {
-    const units = (this.units = assemble(parts))
-    this.edits = new EditQueue(parts.catalog, this)
-    this.timetables = units.timetables
-    this.inbox = units.inbox
-    this.reminders = units.reminders
-    this.testRuns = new TestRuns(parts, units.driver)
-    this.scheduler = new Scheduler(parts, units)
-    this.lifecycle = new Lifecycle(parts, units, this.scheduler, this.testRuns)
-    this.views = new RunViews(parts, units.runs, units.performer, units.planner, units.time)
+  /** Each unit is handed the ones that it uses, all made before it. The few calls the other way are given as functions. */
+  constructor({ home, clock, platform, actions, catalog, ledger, logs, secrets, emit }: Surroundings) {
+    const moment = (): Moment => this.moment()
+    const recorder = new Recorder(ledger, emit)
+    const driver = new Driver(clock)
+    const runs = new OpenRuns(ledger.state)
+
+    const timetables = new Timetables(catalog, ledger, clock, platform.zone())
+    const occurrences = new Occurrences(clock, recorder, timetables)
+    const chains = new Chains(clock, recorder, timetables, runs)
+    const corrections = new Corrections(catalog, recorder, timetables, occurrences)
+    const time = new TimeKeeper(clock, platform, recorder, driver, timetables, corrections)
+    const planner = new Planner(catalog, clock, recorder, driver, timetables, occurrences, chains)
+    const eventSlots = new EventSlots(catalog, clock, recorder, timetables)
+
+    const inbox = new Inbox(catalog, clock, platform, emit, recorder, driver, timetables, (itemId, button) => {
+      if (this.isLive) this.unattended(this.answers.press(itemId, button))
+    })
+    const reminders = new Reminders(clock, recorder, inbox, timetables, planner)
+    const alerts = new JobAlerts(catalog, clock, recorder, driver, inbox, timetables, runs)
+    const housekeeping = new Housekeeping(home, catalog, ledger, clock, timetables, inbox, (plan) =>
+      this.edits.edit(plan),
+    )
+
+    const tools = { actions, logs, platform, secrets }
+    const performer = new Performer(tools, home, catalog, ledger, emit)
+    const testRuns = new TestRuns(tools, home, catalog, clock, emit, driver)
+    const watchers = new Watchers({
+      home,
+      catalog,
+      clock,
+      platform,
+      actions,
+      recorder,
+      driver,
+      timetables,
+      runs,
+      inbox,
+      fire: (stored, event, delayMs) => this.scheduler.sendAll(stored.job.id, eventSlots.take(stored, event, delayMs)),
+      disable: (jobId) => this.unattended(this.disable(jobId)),
+    })
+    const scheduler = new Scheduler({
+      catalog,
+      clock,
+      recorder,
+      driver,
+      time,
+      timetables,
+      planner,
+      watchers,
+      runs,
+      performer,
+      inbox,
+      reminders,
+      alerts,
+      housekeeping,
+    })
+
+    const journalChanges = new JournalChanges(catalog, clock, recorder, inbox, occurrences, chains)
+    const effects = new EditEffects({
+      catalog,
+      clock,
+      timetables,
+      occurrences,
+      planner,
+      eventSlots,
+      watchers,
+      runs,
+      scheduler,
+      inbox,
+      reminders,
+      alerts,
+      journalChanges,
+      emit,
+    })
+    const edits = new EditQueue(catalog, clock, effects, (patch) => this.putInForce(patch))
+
+    this.answers = new Answers({
+      catalog,
+      clock,
+      recorder,
+      timetables,
+      occurrences,
+      chains,
+      reminders,
+      scheduler,
+      effects,
+      edits,
+      moment,
+    })
+    this.slotEdits = new SlotEdits(timetables, occurrences, moment)
+    this.lifecycle = new Lifecycle({
+      catalog,
+      clock,
+      recorder,
+      driver,
+      time,
+      timetables,
+      planner,
+      watchers,
+      runs,
+      testRuns,
+      scheduler,
+      inbox,
+      reminders,
+      alerts,
+      housekeeping,
+      emit,
+    })
+    this.views = new RunViews(catalog, runs, performer, planner, time)
+    this.clock = clock
+    this.probes = tools
+    this.recorder = recorder
+    this.driver = driver
+    this.time = time
+    this.runs = runs
+    this.timetables = timetables
+    this.occurrences = occurrences
+    this.eventSlots = eventSlots
+    this.inbox = inbox
+    this.reminders = reminders
+    this.alerts = alerts
+    this.housekeeping = housekeeping
+    this.testRuns = testRuns
+    this.scheduler = scheduler
+    this.effects = effects
+    this.edits = edits
   }
 
   get isLive(): boolean {
-    return this.units.driver.isRunning
+    return this.driver.isRunning
   }
 
   get zone(): string {
@@ -71,6 +238,7 @@ export class Engine implements EditedEngine {
   }
 
   close(): Promise<void> {
+    this.edits.close()
     return this.lifecycle.close()
   }
 
@@ -80,36 +248,19 @@ export class Engine implements EditedEngine {
   }
 
   /** What the rules for edits may ask of the engine. */
-  moment(nowMs: number = this.parts.clock.wallMs()): Moment {
+  moment(nowMs: number = this.clock.wallMs()): Moment {
     const { timetables } = this
     return {
       nowMs,
-      zone: timetables.zone,
-      timetableOf: (stored) => timetables.forecast(stored),
-      handledUntil: (stored) => timetables.handledUntil(stored),
-      handledMs: (jobId) => this.marks(jobId).handled ?? 0,
+      zone: this.time.isZoneCertain ? timetables.zone : undefined,
+      slotsOf(stored, triggerId) {
+        if (triggerId === undefined) return timetables.scheduled(stored)
+        return timetables.courses(stored).find(({ trigger }) => trigger.id === triggerId)?.trigger.slots ?? NO_SLOTS
+      },
+      handledMs: (jobId) =>
+        Math.max(0, ...Object.values(this.marks(jobId).progress ?? {}).map(({ handled }) => handled?.at ?? 0)),
       runsCounted: (stored) => timetables.chainOf(stored)?.slots ?? 0,
     }
-  }
-
-  isWaiting(stored: StoredJob): boolean {
-    if (this.openRuns(stored.job.id).some(({ outcome }) => outcome === 'waiting')) return true
-    // With no engine running, a one-off that has come due has no record yet.
-    const dueMs = jobTraits(stored.job).isSingle && this.timetables.firstOpen(stored)
-    return dueMs !== undefined && dueMs <= this.parts.clock.wallMs()
-  }
-
-  applyEdit(patch: Patch): void {
-    this.lifecycle.applyEdit(patch)
-  }
-
-  /** The inbox items that the edit will take out, in the form in which undo can bring them back. */
-  withdrawnBy({ put = [], remove = [] }: Patch): InboxChange[] {
-    const edits = [...put.map((stored) => [stored.job.id, stored] as const), ...remove.map((id) => [id] as const)]
-    return edits.flatMap(([jobId, stored]) => {
-      const before = this.parts.catalog.jobs.get(jobId)
-      return before ? this.reminders.outdatedBy(before, stored).map((item) => this.reminders.answerOf(item, false)) : []
-    })
   }
 
   /** Waits a moment for drives and the keyring to be checked, so that the answer can say what the runs are doing. */
@@ -119,24 +270,18 @@ export class Engine implements EditedEngine {
     const checked = Promise.all(runs.map(({ id }) => this.scheduler.whenChecked(id)))
     await Promise.race([checked, delay(CHECK_WAIT_MS, undefined, { ref: false })])
     this.scheduler.dispatch()
-    return runs.map((run) => this.units.runs.find(run.id)?.run ?? run)
-  }
-
-  /** Puts a reminder that is due and has not rung into the inbox, so that it can be answered with no engine running. */
-  collect(stored: StoredJob): void {
-    this.lifecycle.settle(stored)
-    this.scheduler.send(stored.job.id, { type: 'collect' })
+    return runs.map((run) => this.runs.find(run.id)?.run ?? run)
   }
 
   /** Settles once they have ended, with how many there were. */
   async stopJob(jobId: string): Promise<number> {
-    const delayed = this.units.eventSlots.dropDelayed(jobId, STOPPED.reason)
+    const delayed = this.eventSlots.dropDelayed(jobId, STOPPED.reason)
     this.scheduler.sendAll(jobId, delayed)
     return delayed.length + (await this.scheduler.stop(jobId, STOPPED))
   }
 
   stopRun(runId: string): Promise<number> {
-    const jobId = this.units.runs.find(runId)?.run.jobId
+    const jobId = this.runs.find(runId)?.run.jobId
     return jobId === undefined ? this.testRuns.stop(runId) : this.scheduler.stop(jobId, STOPPED, runId)
   }
 
@@ -145,9 +290,9 @@ export class Engine implements EditedEngine {
     const { job } = stored
     const { id, name } = job
     // A guest cannot wait, so what would hold the run back refuses it.
-    const absent = (await absentDrives(this.parts, stored)).map(({ state }) => state)
+    const absent = (await absentDrives(this.probes, stored)).map(({ state }) => state)
     if (absent.length > 0) throw new Failure(msg('{name} cannot run: {causes}.', { name, causes: list(absent) }))
-    if (overlapOf(job) !== 'allow' && this.units.runs.list(id).some(isAtWork))
+    if (overlapOf(job) !== 'allow' && this.runs.list(id).some(isAtWork))
       throw new Failure(msg('{name} is already running.', { name }))
     const runs = this.scheduler.send(id, { type: 'run-now', guest })
     if (actionKind(job.action).takesWorker) return runs.map((run) => this.findRun(run.id) ?? run)
@@ -156,7 +301,7 @@ export class Engine implements EditedEngine {
 
   /** Records how a claimed run ended. */
   report(runId: string, ending: Ending): Promise<Run> {
-    const open = this.units.runs.find(runId)
+    const open = this.runs.find(runId)
     if (!open?.run.guest || open.phase === 'orphaned') throw new Failure(msg('That run has already been recorded.'))
     const ended = this.scheduler.whenStopped(runId)
     this.scheduler.send(open.run.jobId, { type: 'ended', runId, ending })
@@ -169,12 +314,12 @@ export class Engine implements EditedEngine {
   }
 
   marks(jobId: string): JobMarks {
-    return this.units.recorder.marks(jobId)
+    return this.recorder.marks(jobId)
   }
 
   /** Whether processes of an interrupted run are still at work. */
   hasOrphans(jobId: string): boolean {
-    return this.isLive && this.units.runs.list(jobId).some(({ phase }) => phase === 'orphaned')
+    return this.isLive && this.runs.list(jobId).some(({ phase }) => phase === 'orphaned')
   }
 
   openRuns(jobId?: string): RunView[] {
@@ -192,21 +337,43 @@ export class Engine implements EditedEngine {
 
   /** Says whether the job had an alert with this key. */
   clearAlert(jobId: string, key: string): boolean {
-    return this.units.alerts.clear(jobId, key)
+    return this.alerts.clear(jobId, key)
   }
 
   async unmetConditions(stored: StoredJob): Promise<Text[]> {
-    return (await unmetConditions(this.parts, stored).catch(unmeasured)).map(({ state }) => state)
+    return (await unmetConditions(this.probes, stored).catch(unmeasured)).map(({ state }) => state)
   }
 
   async flushed(): Promise<void> {
-    await this.parts.ledger.synced()
+    await this.recorder.syncProblem()
   }
 
   /** Settles once all is on disk and no tidying is under way. */
   async atRest(): Promise<void> {
     await this.edits.settled()
-    await this.units.housekeeping.settled()
+    await this.housekeeping.settled()
     await this.flushed()
+  }
+
+  /** Settles once what the patch has changed in the journal is on disk, or with why it is not. */
+  private async putInForce(patch: Patch): Promise<Text | undefined> {
+    this.wake()
+    this.effects.apply(patch)
+    if (patch.settings) this.housekeeping.hurry()
+    const problem = await this.recorder.syncProblem()
+    return patch.journal?.length ? problem : undefined
+  }
+
+  private disable(jobId: string): Promise<unknown> {
+    return this.edits.edit(({ jobs }) => {
+      const stored = jobs.get(jobId)
+      const put = stored && [revised({ ...stored.job, enabled: false }, stored, this.moment())]
+      return { summary: msg('Disabled {jobs}', { jobs: stored?.job.name ?? jobId }), put }
+    })
+  }
+
+  /** For a change that no caller waits for, and that so has no other place for an error. */
+  private unattended(change: Promise<unknown>): void {
+    change.catch((error) => this.isLive && this.inbox.notice('call', msg('A change was not saved'), textOf(error)))
   }
 }

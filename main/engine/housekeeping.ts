@@ -1,10 +1,15 @@
 import { DAY_MS, durationMs, MINUTE_MS } from '../../shared/duration'
 import { msg, type Text } from '../../shared/messages/text'
+import type { Catalog } from '../store/catalog/catalog'
+import type { StoredJob } from '../store/catalog/stored-job'
 import { writeFailure } from '../store/data-file'
+import type { Ledger } from '../store/journal/ledger'
 import { pruneHistory } from '../store/prune/prune'
+import type { Clock } from '../system/clock'
 import type { Inbox } from './alerts/inbox'
 import { itemId } from './alerts/items'
-import type { EngineParts } from './parts'
+import type { EditQueue } from './edits/queue'
+import type { Timetables } from './slots/timetables'
 
 /** Logs can fill up long before the journal rolls over, so pruning also comes round after this many runs with output. */
 const OUTPUTS_BETWEEN_PRUNES = 200
@@ -18,10 +23,15 @@ export class Housekeeping {
   private hasFailed = false
 
   constructor(
-    private readonly parts: EngineParts,
+    private readonly home: string,
+    private readonly catalog: Catalog,
+    private readonly ledger: Ledger,
+    private readonly clock: Clock,
+    private readonly timetables: Timetables,
     private readonly inbox: Inbox,
+    private readonly edit: EditQueue['edit'],
   ) {
-    this.pruneAtMs = parts.clock.wallMs() + MINUTE_MS
+    this.pruneAtMs = clock.wallMs() + MINUTE_MS
   }
 
   noteRunWithOutput(): void {
@@ -34,7 +44,7 @@ export class Housekeeping {
   }
 
   look(): void {
-    const { clock, ledger } = this.parts
+    const { clock, ledger } = this
     const nowMs = clock.wallMs()
     if (ledger.problem) void ledger.synced()
     const isPruneDue = nowMs >= this.pruneAtMs || this.pruneAtMs - nowMs > DAY_MS
@@ -64,16 +74,29 @@ export class Housekeeping {
   }
 
   private async tidy(): Promise<void> {
-    const { catalog, clock, home, ledger } = this.parts
+    const { catalog, clock, home, ledger } = this
     // Whatever came due at this wake starts first.
     await ledger.synced()
     const keepMs = durationMs(catalog.settings.keepHistoryFor)
     ledger.state.forgetAnswersBefore(clock.wallMs() - keepMs)
     await ledger.rollIfBefore(clock.wallMs() - Math.min(keepMs, SEGMENT_AGE_MS))
     if (ledger.needsCheckpoint) await ledger.checkpoint()
+    await this.removeFinished(clock.wallMs() - keepMs)
     await pruneHistory(home, catalog.settings, clock.wallMs(), {
       liveJobIds: new Set(catalog.jobs.keys()),
       beforeSegment: ledger.checkpointSegment,
     })
+  }
+
+  /** A finished one-off is kept for as long as its history, counted from its answer or its own time, whichever is later. */
+  private async removeFinished(beforeMs: number): Promise<void> {
+    const isOld = (stored: StoredJob): boolean =>
+      (stored.finishedAt ?? Infinity) < beforeMs && this.timetables.scheduled(stored).next(beforeMs) === undefined
+    if (![...this.catalog.jobs.values()].some(isOld)) return
+    await this.edit(({ jobs }) => ({
+      summary: msg('Removed old finished reminders'),
+      remove: [...jobs.values()].filter(isOld).map(({ job }) => job.id),
+      isUndoable: false,
+    }))
   }
 }

@@ -1,22 +1,47 @@
-import { actionKind } from '../../shared/action'
 import { msg } from '../../shared/messages/text'
 import { textOf } from '../../shared/problem'
 import { isOpen, type Run } from '../../shared/run'
+import type { Catalog } from '../store/catalog/catalog'
 import type { StoredJob } from '../store/catalog/stored-job'
-import { rulesOf } from '../triggers/triggers'
-import type { Units } from './assemble'
-import type { EngineParts } from './parts'
+import type { Clock } from '../system/clock'
+import type { Inbox } from './alerts/inbox'
+import { itemId } from './alerts/items'
+import type { JobAlerts } from './alerts/job-alerts'
+import type { Reminders } from './alerts/reminders'
+import type { Housekeeping } from './housekeeping'
+import type { Recorder } from './recorder'
 import type { Effect, Ending, Phase, RunEvent, Situation } from './runs/life'
+import type { OpenRuns } from './runs/open-runs'
+import type { Performer } from './runs/performer'
 import { newRunId } from './runs/records'
 import { transition } from './runs/transition'
 import { WorkerPool } from './runs/worker-pool'
 import { pausedUntil } from './slots/pauses'
-import { isChained } from './slots/timetables'
-import { Watchers } from './slots/watchers'
+import type { Planner } from './slots/planner'
+import { isChained, type Timetables } from './slots/timetables'
+import type { Watchers } from './slots/watchers'
+import type { Driver } from './time/driver'
+import type { TimeKeeper } from './time/time-keeper'
+
+interface Needs {
+  catalog: Catalog
+  clock: Clock
+  recorder: Recorder
+  driver: Driver
+  time: TimeKeeper
+  timetables: Timetables
+  planner: Planner
+  watchers: Watchers
+  runs: OpenRuns
+  performer: Performer
+  inbox: Inbox
+  reminders: Reminders
+  alerts: JobAlerts
+  housekeeping: Housekeeping
+}
 
 /** Feeds events to the transition function, one at a time, and carries out the effects that come back. */
 export class Scheduler {
-  readonly watchers: Watchers
   private readonly pool = new WorkerPool()
   /** Events that arose while another was being handled. */
   private readonly backlog: [jobId: string, event: RunEvent][] = []
@@ -25,14 +50,7 @@ export class Scheduler {
   private isBusy = false
   private isDispatchPlanned = false
 
-  constructor(
-    private readonly parts: EngineParts,
-    private readonly units: Units,
-  ) {
-    this.watchers = new Watchers(parts, units, (stored, event, delayMs) =>
-      this.sendAll(stored.job.id, units.eventSlots.take(stored, event, delayMs)),
-    )
-  }
+  constructor(private readonly needs: Needs) {}
 
   /** Returns the runs that the event admitted. Whatever it sets off at once has also happened by then. */
   send(jobId: string, event: RunEvent): Run[] {
@@ -51,20 +69,39 @@ export class Scheduler {
   /** For the slots that events make. One of them may have been set for later, so the job's alarm is set again. */
   sendAll(jobId: string, events: RunEvent[]): void {
     for (const event of events) this.send(jobId, event)
-    this.units.planner.arm(jobId)
+    this.needs.planner.arm(jobId)
   }
 
-  /** Gives every slot of the job that has come due its record, or its place among the waiting. */
-  settle(stored: StoredJob): void {
-    const { planner, time } = this.units
-    const events = planner.owed(stored, time.downtime())
+  /** Gives every slot of the job that has come by `nowMs` its record, or its place among the waiting. */
+  settle(stored: StoredJob, nowMs: number = this.needs.clock.wallMs()): void {
+    const { planner, time } = this.needs
+    if (!time.isZoneCertain) return
+    const events = planner.owed(stored, time.downtime(), nowMs)
     for (const event of events) this.send(stored.job.id, event)
-    planner.markHandled(stored, events)
+    planner.markHandled(stored, events, nowMs)
+  }
+
+  /** Puts a reminder that is due and has not rung into the inbox, so that it can be answered with no engine running. */
+  collect(stored: StoredJob): void {
+    this.settle(stored)
+    this.send(stored.job.id, { type: 'collect' })
+  }
+
+  /** Gets a running engine ready for a job, or tells the user why the job cannot be scheduled. */
+  prepare(stored: StoredJob): void {
+    const { driver, inbox, performer, timetables } = this.needs
+    const { id, name, action } = stored.job
+    if (!driver.isRunning) return
+    const fault = timetables.fault(stored)
+    if (fault) inbox.notice(id, msg('{name} cannot be scheduled', { name }), fault)
+    else inbox.withdraw(itemId('notice', id))
+    performer.prepare(action.kind)
   }
 
   /** Gives out the free workers. */
   dispatch(): void {
-    for (let run; (run = this.pool.assign(this.parts.catalog.settings.poolSize));)
+    const { poolSize } = this.needs.catalog.settings
+    for (let run = this.pool.assign(poolSize); run; run = this.pool.assign(poolSize))
       this.send(run.jobId, { type: 'got-worker', runId: run.id })
   }
 
@@ -80,7 +117,7 @@ export class Scheduler {
 
   /** Settles once the runs have ended, with how many there were. */
   async stop(jobId: string, ending: Ending, runId?: string): Promise<number> {
-    const runIds = [...this.units.runs.stateOf(jobId).keys()].filter((id) => id === (runId ?? id))
+    const runIds = [...this.needs.runs.stateOf(jobId).keys()].filter((id) => id === (runId ?? id))
     const stopped = runIds.map((id) => this.whenStopped(id))
     this.send(jobId, { type: 'stop', runId, ending })
     return (await Promise.all(stopped)).length
@@ -88,8 +125,8 @@ export class Scheduler {
 
   /** Finds out which runs in this phase still have their processes. */
   async probe(phase: Phase['phase']): Promise<void> {
-    const runs = this.units.runs.list().filter((open) => open.phase === phase)
-    await Promise.all(runs.map(({ run }) => this.sendResult(run.jobId, this.units.performer.probe(run))))
+    const runs = this.needs.runs.list().filter((open) => open.phase === phase)
+    await Promise.all(runs.map(({ run }) => this.sendResult(run.jobId, this.needs.performer.probe(run))))
   }
 
   /** An error in one job's handling must not stop the others. */
@@ -97,13 +134,13 @@ export class Scheduler {
     try {
       return work()
     } catch (error) {
-      this.units.inbox.notice('error', msg('Tickwheel met an internal error'), textOf(error))
+      this.needs.inbox.notice('error', msg('Tickwheel met an internal error'), textOf(error))
       return undefined
     }
   }
 
   private handle(jobId: string, event: RunEvent): Run[] {
-    const { runs, planner } = this.units
+    const { runs, planner } = this.needs
     const situation = this.situationOf(jobId)
     const { stored } = situation
     const { state, effects, admitted } = transition(runs.stateOf(jobId), event, situation)
@@ -115,20 +152,12 @@ export class Scheduler {
     // A chained schedule has no next slot until its last one has ended.
     const hasEnded = effects.some((effect) => effect.type === 'record' && !isOpen(effect.run.outcome))
     if (hasEnded && stored && isChained(stored)) planner.arm(jobId)
-    if (stored && event.type === 'passed' && rulesOf(event.trigger).followsJob)
-      this.watchers.tell(`ended:${jobId}`, {
-        name: stored.job.name,
-        result: 'skipped',
-        outcome: 'skipped',
-        reason: event.reason,
-      })
-    this.watchers.tellOfRuns(jobId)
+    this.needs.watchers.tellOfRuns(jobId)
     return admitted
   }
 
   private situationOf(jobId: string): Situation {
-    const { catalog, clock, ledger } = this.parts
-    const { driver, time } = this.units
+    const { catalog, clock, driver, recorder, time } = this.needs
     const stored = catalog.jobs.get(jobId)
     const nowMs = clock.wallMs()
     return {
@@ -137,8 +166,8 @@ export class Scheduler {
       isLive: driver.isRunning,
       pausedUntilMs: stored ? pausedUntil(catalog, stored) : 0,
       wokeAtMs: time.wokeAtMs,
-      storageProblem: ledger.problem,
-      brokenDue: ledger.marks(jobId).brokenDue,
+      storageProblem: recorder.problem,
+      brokenDue: recorder.marks(jobId).brokenDue,
       downtime: time.downtime(),
       newRunId: () => newRunId(nowMs),
     }
@@ -146,7 +175,7 @@ export class Scheduler {
 
   /** The effects that also apply to the last runs of a deleted job. */
   private carryOut(jobId: string, effect: Effect): void {
-    const { recorder, driver, performer, housekeeping } = this.units
+    const { recorder, driver, performer, housekeeping } = this.needs
     switch (effect.type) {
       case 'record':
         recorder.record({ run: effect.run, cutOff: effect.cutOff })
@@ -179,9 +208,11 @@ export class Scheduler {
   }
 
   private carryOutForJob(stored: StoredJob, effect: Effect): void {
-    const { recorder, alerts } = this.units
+    const { recorder, alerts } = this.needs
     const { job } = stored
     switch (effect.type) {
+      case 'record':
+        return this.tellIfNotRun(stored, effect.run)
       case 'check':
         return this.check(stored, effect.runId, effect.isForced)
       case 'start':
@@ -198,7 +229,7 @@ export class Scheduler {
         return alerts.noteFailure(job, effect.run, effect.failure)
       case 'concluded':
         alerts.noteEnd(job, effect.run, effect.result === 'success', effect.ending)
-        return this.watchers.tell(`ended:${job.id}`, {
+        return this.needs.watchers.tell(`ended:${job.id}`, {
           name: job.name,
           result: effect.result,
           outcome: effect.run.outcome,
@@ -207,22 +238,28 @@ export class Scheduler {
     }
   }
 
+  /** The job's followers get a record for slots that it did not run. A retry or a shard is told of with its whole slot. */
+  private tellIfNotRun({ job }: StoredJob, run: Run): void {
+    const { outcome, reason, due, lastDue, count, isRuledOut } = run
+    if (isOpen(outcome) || run.startedAt !== undefined || run.attempt > 1 || run.shard) return
+    const passedOn = { slots: { due, lastDue, count }, isRuledOut }
+    this.needs.watchers.tell(`ended:${job.id}`, { name: job.name, result: 'skipped', outcome, reason, passedOn })
+  }
+
   private check(stored: StoredJob, runId: string, isForced: boolean): void {
-    const checking = this.sendResult(stored.job.id, this.units.performer.check(stored, runId, isForced))
+    const checking = this.sendResult(stored.job.id, this.needs.performer.check(stored, runId, isForced))
     this.checks.set(runId, checking)
     void checking.then(() => this.checks.get(runId) === checking && this.checks.delete(runId))
   }
 
   private start(stored: StoredJob, run: Run): void {
-    const { driver, inbox, performer, recorder, reminders } = this.units
+    const { driver, inbox, performer, recorder, reminders } = this.needs
     const { id: runId, jobId } = run
     driver.cancel('run', runId)
-    if (actionKind(run).wantsAnswer) {
-      const itemId = reminders.claim(stored, run)
-      return void this.sendResult(
-        jobId,
-        performer.ring(stored, run, () => inbox.announce(itemId)),
-      )
+    if (run.kind === 'reminder') {
+      const id = reminders.claim(stored, run)
+      const ringing = performer.ring(stored, run, () => inbox.announce(id))
+      return void this.sendResult(jobId, ringing)
     }
     recorder.record({ run })
     if (run.guest) return

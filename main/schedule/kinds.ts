@@ -57,8 +57,11 @@ const TIMED_KINDS: { [Kind in TimedSchedule['kind']]: TimedKind<ScheduleOf<Kind>
       const workweek =
         schedule.rule === undefined || schedule.offsets ? undefined : ruleWorkweek(parseRule(schedule.rule))
       const series = recurrenceSeries(schedule, zone, (pattern) => withWorkdays(pattern, workweek, isAddedWorkday))
-      const beginsMs = schedule.offsets ? undefined : instantOf(readDateTime(schedule.start, 'schedule.start'), zone)
-      return { series, fixedTimeOfDay: true, workweek, beginsMs }
+      const start = readDateTime(schedule.start, 'schedule.start')
+      const beginsMs = schedule.offsets ? undefined : instantOf(start, zone)
+      // A start with an offset is an instant, and the rule takes its time of day from that in every zone.
+      const fixedTimeOfDay = start.offsetMs === undefined || (schedule.times ?? schedule.timeZone) !== undefined
+      return { series, fixedTimeOfDay, workweek, beginsMs }
     },
     describe: describeRecurrence,
   },

@@ -1,16 +1,25 @@
 import type { ExclusionSet, Slot } from '../../shared/schedule'
 
-/** Everything besides the schedule that decides its slots. */
-export interface ScheduleContext {
-  /** For a schedule with no zone of its own. */
-  zone: string
+/** Where one schedule begins. */
+export interface ScheduleStart {
   /** When the schedule was saved: where an interval and a repeat count start. */
   anchorMs: number
+  /** How many slots of the count were used up before an edit, and when that edit was. The rest follow it. */
+  counted?: { slots: number; through: number }
+}
+
+/** The start of a job's `schedule`, and of each one in its `also`. One that has none begins at the same anchor. */
+export interface ScheduleStarts extends ScheduleStart {
+  also?: ScheduleStart[]
+}
+
+/** Everything besides the schedule that decides its slots. */
+export interface ScheduleContext extends ScheduleStarts {
+  /** For a schedule with no zone of its own. */
+  zone: string
   /** The job's id. It fixes each slot's random delay, so a preview shows what will happen. */
   seed: string
   exclusionSets: readonly ExclusionSet[]
-  /** How many slots of the count were used up before an edit, and when that edit was. The rest follow it. */
-  counted?: { slots: number; through: number }
   /** For an interval that counts from a run's end or from Done: when that last was, and how many slots it has used. */
   previous?: { endedMs: number; slots: number }
 }

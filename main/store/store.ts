@@ -10,6 +10,7 @@ import { Ledger } from './journal/ledger'
 import { Lock } from './lock'
 import { readState } from './journal/state-reader'
 import { Secrets } from './secrets/secrets'
+import { upgradeFolder } from './upgrade'
 
 export interface Store {
   catalog: Catalog
@@ -31,7 +32,7 @@ async function makeOwnerOnly(home: string): Promise<void> {
 export async function openStore(
   home: string,
   access: Access,
-  time: { nowMs(): number; today(): string },
+  time: { nowMs(): number; today(): string; zone(): string },
 ): Promise<Store> {
   const lock = access === 'read' ? undefined : new Lock(home, access === 'live')
   if (lock) await makeOwnerOnly(home)
@@ -53,17 +54,21 @@ export async function openStore(
         if (copy) notices.set(damage, sentences(damage.account, msg('The damaged file is kept as {copy}.', { copy })))
         unkept.delete(damage)
       }
-      if (mustRewrite) await catalog.rewrite()
+      if (!mustRewrite) return
+      // The job list gives up what an upgrade has moved to the journal only once it is safe there.
+      if (jobs.isOld && !(await ledger.synced())) throw new Failure(ledger.problem ?? '')
+      await catalog.rewrite()
       mustRewrite = false
     }
     const secrets = new Secrets(home)
-    const catalog: Catalog = new Catalog(home, jobs.data, secrets, { ...time, beforeWrite })
-    const ledger = new Ledger(home, runs, {
+    const ledger: Ledger = new Ledger(home, runs, {
       ...time,
       isWritable: lock !== undefined,
       beforeWrite: ensureLock,
-      hasJob: (jobId) => catalog.jobs.has(jobId),
+      knownJobIds: () => catalog.knownIds,
     })
+    upgradeFolder(jobs.data, ledger, runs.state.zone ?? time.zone(), mustRewrite)
+    const catalog: Catalog = new Catalog(home, jobs.data, secrets, { ...time, beforeWrite })
     if (lock && (mustRewrite || notices.size > 0))
       await beforeWrite()
         .then(() => (notices.size > 0 ? ledger.checkpoint() : undefined))

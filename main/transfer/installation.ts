@@ -1,5 +1,6 @@
 import type { ExclusionSet } from '../../shared/schedule'
 import type { ScheduleContext } from '../schedule/timetable'
+import { startsOf } from '../store/catalog/compile-triggers'
 import type { StoredJob } from '../store/catalog/stored-job'
 
 /** What an import or an export is told of this computer. */
@@ -13,10 +14,10 @@ export interface Installation {
 }
 
 export function scheduleContextOf(
-  { job, anchorAt, counted }: StoredJob,
+  { job, triggers }: StoredJob,
   { zone, exclusionSets }: Installation,
 ): ScheduleContext {
-  return { zone, anchorMs: anchorAt, counted, seed: job.id, exclusionSets }
+  return { zone, ...startsOf(triggers), seed: job.id, exclusionSets }
 }
 
 /** Whether the job is enabled, or only waits for approval. */

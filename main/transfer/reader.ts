@@ -5,7 +5,7 @@ import { msg, type Text } from '../../shared/messages/text'
 import { InvalidInput } from '../../shared/problem'
 import type { ExclusionSet } from '../../shared/schedule'
 import type { ImportFile, SkippedItem } from '../../shared/transfer'
-import type { ScheduleContext, Timetable } from '../schedule/timetable'
+import type { ScheduleStarts, Timetable } from '../schedule/timetable'
 
 /** Two jobs with the same key stand for each other. A job with no key matches nothing. */
 export type MatchKey = (job: JobInput) => string | undefined
@@ -57,7 +57,7 @@ export interface FileItem {
   job?: JobInput
   notes: Text[]
   /** How far its interval or count has come, if the file says. */
-  progress?: Pick<ScheduleContext, 'anchorMs' | 'counted'>
+  progress?: ScheduleStarts
   /** The programs that it starts, for a format that names them apart from its command. */
   programs?: string[]
   /** In place of its reader's. */

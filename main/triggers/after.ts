@@ -17,14 +17,19 @@ const WHY_NOT: Record<Exclude<JobResult, 'success'>, (name: string) => Text> = {
   skipped: (name) => msg('It follows {name}, which did not run.', { name }),
 }
 
+export function whyNotFollowed(result: keyof typeof WHY_NOT, leaderName: string): Text {
+  return WHY_NOT[result](leaderName)
+}
+
 /** A job that waits for a failure is meant to stay idle, so only the others record why they did not run. */
 export const watchLeader: Watcher<ScheduleOf<'after'>> = ({ job, on: wanted = 'success' }, { on, fire }) =>
-  on(`ended:${job}`, ({ name, result, outcome, reason }) => {
+  on(`ended:${job}`, ({ name, result, outcome, reason, passedOn }) => {
     const variables = {
       TICKWHEEL_LEADER: name,
       TICKWHEEL_LEADER_OUTCOME: result === 'failure' && !isFailure(outcome) ? 'failed' : outcome,
       TICKWHEEL_LEADER_REASON: say(reason),
     }
     if (STARTED_BY[wanted].includes(result)) fire({ trigger: 'after', variables })
-    else if (wanted !== 'failure' && result !== 'success') fire({ trigger: 'after', skipReason: WHY_NOT[result](name) })
+    else if (wanted !== 'failure' && result !== 'success')
+      fire({ trigger: 'after', skipReason: whyNotFollowed(result, name), passedOn })
   })

@@ -4,7 +4,7 @@ import { msg } from '../../shared/messages/text'
 import { InvalidInput } from '../../shared/problem'
 import { hasTimes, traitsOf, type Schedule, type Slot } from '../../shared/schedule'
 import { compileSchedule, NO_SLOTS } from '../schedule/compile'
-import type { ScheduleContext, Timetable } from '../schedule/timetable'
+import type { ScheduleContext, ScheduleStart, ScheduleStarts, Timetable } from '../schedule/timetable'
 
 /** Counting looks at this many slots at most to find the shared ones. Past that, a shared slot counts twice. */
 const MOST_COMPARED = 20_000
@@ -40,7 +40,8 @@ function* explainTogether(parts: Timetable[], afterMs: number): Generator<Slot> 
   }
 }
 
-function together(parts: Timetable[]): Timetable {
+export function together(parts: Timetable[]): Timetable {
+  if (parts.length < 2) return parts[0] ?? NO_SLOTS
   return {
     fixedTimeOfDay: parts.every((part) => part.fixedTimeOfDay),
     next(afterMs) {
@@ -60,39 +61,43 @@ function together(parts: Timetable[]): Timetable {
   }
 }
 
-/** The progress in the context belongs to the job's first schedule. */
-function compileFurther(schedule: Schedule, index: number, context: ScheduleContext): Timetable {
+interface CompiledSchedule {
+  schedule: Schedule
+  context: ScheduleContext
+  timetable: Timetable
+}
+
+/** The start of the schedule at this place among the job's. */
+export function startAt(place: number, starts: ScheduleStarts): ScheduleStart {
+  const { anchorMs, counted } = place === 0 ? starts : (starts.also?.[place - 1] ?? { anchorMs: starts.anchorMs })
+  return { anchorMs, counted }
+}
+
+function compileAt(place: number, schedule: Schedule, jobContext: ScheduleContext): CompiledSchedule {
+  const context = { ...jobContext, ...startAt(place, jobContext) }
   try {
-    return compileSchedule(schedule, { ...context, counted: undefined, previous: undefined })
+    return { schedule, context, timetable: compileSchedule(schedule, context) }
   } catch (error) {
-    if (!(error instanceof InvalidInput)) throw error
-    throw new InvalidInput(error.text, error.field?.replace(/^schedule/, `also.${index}`), error.hint)
+    if (place === 0 || !(error instanceof InvalidInput)) throw error
+    throw new InvalidInput(error.text, error.field?.replace(/^schedule/, `also.${place - 1}`), error.hint)
   }
 }
 
-/** Throws InvalidInput, with the field at fault, for schedules that can never be right. */
-export function jobTimetable(
+/** Each of the job's schedules in turn. Throws InvalidInput, with the field at fault, for one that can never be right. */
+export function compileSchedules(
   job: Pick<JobInput, 'schedule' | 'also'>,
   context: ScheduleContext,
-  laterAnchors: (number | null)[] = [],
-): Timetable {
-  const { schedule, also = [] } = job
-  const contextAt = (place: number): ScheduleContext => ({
-    ...context,
-    anchorMs: laterAnchors[place] ?? context.anchorMs,
-  })
-  const first = compileSchedule(schedule, contextAt(0))
-  if (also.length === 0) return first
-  const all = schedulesOf(job)
-  if (also.some((each) => traitsOf(each).countsFrom) || (traitsOf(schedule).countsFrom && also.some(hasTimes)))
+): CompiledSchedule[] {
+  const timed = schedulesOf(job).filter(hasTimes)
+  if (timed.length > 1 && timed.some((each) => traitsOf(each).countsFrom))
     throw new InvalidInput(
-      msg(
-        "An interval that counts from the last run or from Done must be the job's first schedule, and its only timed one.",
-      ),
+      msg("An interval that counts from the last run or from Done must be the job's only timed schedule."),
       'also',
     )
-  const parts = [first, ...also.map((each, index) => compileFurther(each, index, contextAt(index + 1)))].filter(
-    (_, index) => hasTimes(all[index]!),
-  )
-  return parts.length > 1 ? together(parts) : (parts[0] ?? NO_SLOTS)
+  return schedulesOf(job).map((schedule, place) => compileAt(place, schedule, context))
+}
+
+export function jobTimetable(job: Pick<JobInput, 'schedule' | 'also'>, context: ScheduleContext): Timetable {
+  const timed = compileSchedules(job, context).filter(({ schedule }) => hasTimes(schedule))
+  return together(timed.map(({ timetable }) => timetable))
 }

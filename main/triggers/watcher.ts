@@ -7,12 +7,24 @@ import type { Platform } from '../system/platform'
 /** How a job's slot came out, once its last attempt is over. */
 export type JobResult = 'success' | 'failure' | 'stopped' | 'interrupted' | 'skipped'
 
+/** The slots that a leader did not run. Its follower's record stands for the same ones. */
+interface PassedOn {
+  slots: Pick<Run, 'due' | 'lastDue' | 'count'>
+  isRuledOut?: boolean
+}
+
 /**
  * What the engine tells watchers of: its own start, the machine's waking, a job's end, and any change to the runs
  * of a job or of one that follows it, however far down its chain.
  */
 export type Topics = { startup: undefined; wake: undefined } & {
-  [topic: `ended:${string}`]: { name: string; result: JobResult; outcome: Run['outcome']; reason: Text }
+  [topic: `ended:${string}`]: {
+    name: string
+    result: JobResult
+    outcome: Run['outcome']
+    reason: Text
+    passedOn?: PassedOn
+  }
   [topic: `runs:${string}`]: { jobId: string; isRunning: boolean }
 }
 
@@ -23,6 +35,7 @@ export interface JobEvent {
   variables?: Record<string, string>
   /** The job does not run, and is recorded as skipped for this reason. */
   skipReason?: Text
+  passedOn?: PassedOn
 }
 
 /** What the engine offers the watcher of one of a job's schedules. */

@@ -3,6 +3,7 @@
 
   /** History is in the order in which outcomes were recorded, so that is the time that it shows. */
   export function shownAt(run: RunView): number {
+    if (run.isAhead && run.answeredAt) return run.answeredAt
     return run.endedAt ?? run.startedAt ?? run.lastDue ?? run.due
   }
 </script>

@@ -30,7 +30,7 @@ export function jobMenu(job: JobView): (MenuItem | false)[] {
   const jobs = [id]
   const isReminder = actionKind(job.action).wantsAnswer
   const open = state.status === 'running' || state.status === 'waiting'
-  const paused = state.status === 'paused' || state.pausedUntil !== undefined
+  const paused = state.isPaused || state.status === 'paused' || state.pausedUntil !== undefined
   return [
     !awaitsApproval(job) && {
       label: isReminder ? msg('Remind me now') : msg('Run now'),

@@ -46,7 +46,7 @@ export function storeJobs(home: string, jobs: JobInput[]): void {
   const nowMs = Date.now()
   const stored = jobs.map((job, index) => ({
     job: { id: `job-${index}`, enabled: true, ...job },
-    anchorAt: nowMs - index,
+    triggers: [{ id: '0', anchorAt: nowMs - index }],
     activeAt: nowMs,
   }))
   mkdirSync(home, { recursive: true, mode: 0o700 })

@@ -78,7 +78,7 @@ describe('Done', () => {
     await world.passUntil('2027-01-14T08:05Z')
     const [{ id }] = await world.inbox()
     await world.call('inbox.done', { items: [id] })
-    await expect(world.call('inbox.done', { items: [id] })).rejects.toThrow('Nothing in the inbox')
+    await expect(world.call('inbox.done', { items: [id] })).rejects.toThrow('already been answered')
     expect(await world.inbox()).toHaveLength(1)
   })
 

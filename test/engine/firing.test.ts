@@ -48,7 +48,7 @@ describe('slots', () => {
     await world.pass('35m')
     await world.call('jobs.enable', { jobs: ['job'], enabled: true })
     await world.pass('5m')
-    expect(world.story('job')).toEqual(['succeeded 13:40'])
+    expect(world.story('job')).toEqual(['skipped 13:10 x3', 'succeeded 13:40'])
   })
 
   test('an idle engine wakes four times a minute and writes nothing', async () => {

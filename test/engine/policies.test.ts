@@ -207,6 +207,7 @@ describe('pause and skip', () => {
     await expect(world.call('exclusions.save', { sets: [] })).rejects.toThrow('still used by job')
     await world.call('exclusions.save', { sets: [{ name: 'Holidays', dates: [] }] })
     await world.pass('1d')
-    expect(world.records('job').map((run) => run.due)).toEqual([Date.parse('2027-01-15T08:00Z')])
+    expect(world.story('job')).toEqual(['skipped 08:00', 'succeeded 08:00'])
+    expect(world.started.map((run) => run.due)).toEqual([Date.parse('2027-01-15T08:00Z')])
   })
 })

@@ -23,7 +23,7 @@ test('format 1 opens whole: jobs, settings, secrets, history, logs, inbox and un
     'Broken: paused',
     'Nightly: scheduled',
     'recycling: scheduled',
-    'tea: finished',
+    'tea: waiting',
     'Report: on-demand',
     'true: needs-approval',
   ])

@@ -10,7 +10,6 @@ import { historyPage } from '../../store/history/page'
 import { timelinePage } from '../../store/history/timeline'
 import type { Context, Handlers } from '../context'
 import { matchingJobs } from '../jobs/search'
-import { unrecordedOf } from './unrecorded'
 import { upcomingPage } from '../upcoming/upcoming'
 
 const PAGE_RUNS = 50
@@ -27,7 +26,11 @@ const statsByMarks = new WeakMap<JobMarks, JobStats>()
 /** History outlives its job, so a name that is not in the list is an error only if the journal lacks it too. */
 function lookUpJob(context: Context, job: string): { jobId?: string; notListed?: InvalidInput } {
   try {
-    return { jobId: context.catalog.find(job).job.id }
+    const stored = context.catalog.find(job)
+    // Many finished reminders may have had this name, and all of them are meant.
+    const isShared = stored.finishedAt !== undefined && stored.job.id !== job
+    if (isShared) throw new InvalidInput(msg('There is no job named "{name}".', { name: job }))
+    return { jobId: stored.job.id }
   } catch (error) {
     if (error instanceof InvalidInput) return { notListed: error }
     throw error
@@ -36,19 +39,16 @@ function lookUpJob(context: Context, job: string): { jobId?: string; notListed?:
 
 async function listRuns(
   context: Context,
-  { job, withoutRuledOut, ...input }: Input<'history.list'>,
+  { job, ...input }: Input<'history.list'>,
   defaultLimit: number,
 ): Promise<Result<'history.list'>> {
   const { jobId, notListed } = job === undefined ? {} : lookUpJob(context, job)
-  const { home, logs, clock, catalog, engine } = context
-  const jobs = job === undefined ? catalog.jobs.values() : jobId === undefined ? [] : [catalog.find(jobId)]
-  const unrecorded = unrecordedOf(context, jobs, withoutRuledOut)
-  // The run of a job that has just been deleted may still be ending.
-  if (jobId === undefined) unrecorded.openRuns.push(...engine.openRuns().filter((run) => !catalog.jobs.has(run.jobId)))
+  const { home, logs, clock, engine } = context
+  const openRuns = notListed ? engine.openRuns() : engine.unrecordedRuns(jobId)
   await engine.flushed()
   const { limit = defaultLimit, cursor, outcomes, from, until, search } = input
   const found = await historyPage(
-    { home, logs, nowMs: clock.wallMs(), ...unrecorded },
+    { home, logs, nowMs: clock.wallMs(), openRuns },
     { ...input, jobId, removedJob: notListed && job, limit, cursor: cursor?.replace(UNSEEN, '') },
   )
   const answered = found.runs.map((run) => engine.reminders.withAnswer(run))
@@ -60,14 +60,11 @@ async function listRuns(
 }
 
 async function findRun(context: Context, jobId: string, runId: string): Promise<RunView | undefined> {
-  const { catalog, engine, home } = context
-  const stored = catalog.jobs.get(jobId)
-  const { openRuns, ruledOut } = unrecordedOf(context, stored ? [stored] : [])
-  return (
-    [...openRuns, ...ruledOut].find(({ id }) => id === runId) ??
-    engine.findRun(runId) ??
-    engine.flushed().then(() => findRecord(home, runId))
-  )
+  const { engine, home } = context
+  const unrecorded = engine.unrecordedRuns(jobId).find(({ id }) => id === runId) ?? engine.findRun(runId)
+  if (unrecorded) return unrecorded
+  await engine.flushed()
+  return findRecord(home, runId)
 }
 
 export const historyHandlers: Handlers<
@@ -119,8 +116,7 @@ export const historyHandlers: Handlers<
     const hasSlots = cursor === undefined && until > nowMs
     const slots: UpcomingSlot[][] = []
     for (const stored of hasSlots ? shown : []) slots.push((await upcomingPage(context, [stored], ahead)).slots)
-    const unrecorded = unrecordedOf(context, cursor === undefined ? shown : [])
-    const openRuns = unrecorded.openRuns.concat(unrecorded.ruledOut)
+    const openRuns = cursor === undefined ? jobIds.flatMap((id) => context.engine.unrecordedRuns(id)) : []
     await context.engine.flushed()
     const { bars, ...past } = await timelinePage(context.home, { jobIds, from, until, cursor, nowMs, openRuns })
     const lanes = shown.map(({ job }, index) => ({

@@ -8,7 +8,7 @@ import { InvalidInput, textOf } from '../../../shared/problem'
 import type { ExclusionSet } from '../../../shared/schedule'
 import { checkJob as checkAnywhere } from '../../store/catalog/check-job'
 import { checkExclusionSet } from '../../schedule/exclusions'
-import type { Timetable } from '../../schedule/timetable'
+import type { ScheduleStarts, Timetable } from '../../schedule/timetable'
 import { leadersOf, setsOf, type StoredJob } from '../../store/catalog/stored-job'
 import { hasCode } from '../../system/files'
 import { HelperPool } from '../../system/helper-process'
@@ -30,13 +30,14 @@ export function checkJob(
     exclusionSets?: readonly ExclusionSet[]
     zone?: string
     nowMs?: number
-    counted?: StoredJob['counted']
+    /** Where its schedules start, if not now. */
+    starts?: ScheduleStarts
   } = {},
 ): Timetable {
   return checkAnywhere(job, {
     zone: options.zone ?? platform.zone(),
     anchorMs: options.nowMs ?? clock.wallMs(),
-    counted: options.counted,
+    ...options.starts,
     seed: job.id ?? '',
     exclusionSets: options.exclusionSets ?? catalog.exclusionSets,
   })

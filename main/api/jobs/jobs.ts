@@ -1,17 +1,25 @@
 import type { Input, Result } from '../../../shared/api'
-import { jobSchema, schedulesOf, type Job, type JobInput } from '../../../shared/job'
+import { jobSchema, jobTraits, schedulesOf, type Job, type JobInput } from '../../../shared/job'
 import { list, msg, type Text } from '../../../shared/messages/text'
 import { Conflict, InvalidInput } from '../../../shared/problem'
 import { hasTimes } from '../../../shared/schedule'
-import { variablesOf, withoutSecrets, withSecrets, withStoredSecrets, type SecretIds } from '../../../shared/secrets'
+import {
+  unsetSecrets,
+  variablesOf,
+  withoutSecrets,
+  withSecrets,
+  withStoredSecrets,
+  type SecretIds,
+} from '../../../shared/secrets'
 import { validate } from '../../../shared/validate'
 import { merge } from '../../engine/edits/merge'
 import { mergeJob } from '../../engine/edits/merge-job'
-import { revised, slotEditsDropped } from '../../engine/edits/revise'
+import { revised } from '../../engine/edits/revise'
 import { nextSlots } from '../../schedule/compile'
 import type { Timetable } from '../../schedule/timetable'
-import { isRescheduled, leadersOf, type StoredJob } from '../../store/catalog/stored-job'
-import { newId } from '../../store/catalog/undo-steps'
+import { startsOf } from '../../store/catalog/compile-triggers'
+import { isRescheduled, isSame, leadersOf, type StoredJob } from '../../store/catalog/stored-job'
+import { lastUndoable, newId } from '../../store/catalog/undo-steps'
 import { predecessorNotes } from '../backups/predecessors'
 import { retentionLoss } from '../backups/retention'
 import { checkJob, checkPaths } from './check'
@@ -62,23 +70,43 @@ function withUserChanges(
   return value
 }
 
+/** How many occurrences that are skipped or moved this version of the job still has. */
+function skipsAndMoves({ engine }: Context, stored: StoredJob): number {
+  const coming = engine.timetables.touched(stored).filter(({ dueMs }) => dueMs !== undefined)
+  const changed = coming.filter(({ occurrence }) => occurrence.isSkipped || occurrence.movedTo !== undefined)
+  return new Set(changed.map(({ dueMs }) => dueMs)).size
+}
+
+/** The job's last version. One that has been deleted still has its secrets for as long as that can be undone. */
+function lastVersionOf({ catalog }: Context, jobId: string): StoredJob | undefined {
+  return catalog.jobs.get(jobId) ?? lastUndoable(catalog.undoSteps, jobId)
+}
+
 async function saveJob(context: Context, input: Input<'jobs.save'>): Promise<Result<'jobs.save'>> {
   const { catalog, clock, engine } = context
   const { opened, overwrite = false, dryRun, zone, from, count = PREVIEW_COUNT } = input
   const id = input.job.id ?? opened?.id ?? newId()
   const before = catalog.jobs.get(id)
-  const lender = input.copyOf === undefined ? before : catalog.find(input.copyOf)
+  const lender =
+    input.copyOf === undefined ? (opened ? lastVersionOf(context, id) : before) : catalog.find(input.copyOf)
   const given = { ...input.job, id, enabled: input.job.enabled ?? opened?.enabled ?? before?.job.enabled ?? true }
   const job = withUserChanges(given, input, before)
 
   const nowMs = (dryRun ? from : undefined) ?? clock.wallMs()
   const action = withStoredSecrets(job.action, lender?.job.action)
   const draft = revised({ ...job, action }, before, context.engine.moment(nowMs))
-  const { anchorAt, counted } = draft
-  const checked = checkJob(context, job, { zone: dryRun ? zone : undefined, nowMs: anchorAt, counted })
+  const checked = checkJob(context, job, { zone: dryRun ? zone : undefined, starts: startsOf(draft.triggers) })
+  const goesOn =
+    before &&
+    !jobTraits(job).isSingle &&
+    draft.triggers.some(({ id, anchorAt }) =>
+      before.triggers.some((each) => each.id === id && each.anchorAt === anchorAt),
+    )
   // Only the engine knows how far a job that goes on has come.
-  const timetable = anchorAt === before?.anchorAt && zone === undefined ? engine.timetable(draft) : checked
-  if (!before || isRescheduled(job, before) || anchorAt !== before.anchorAt) refuseFinished(job, timetable, nowMs)
+  const timetable = goesOn && zone === undefined ? engine.timetable(draft) : checked
+  const hasNewSlots = !before || isRescheduled(job, before) || !isSame(draft.triggers, before.triggers)
+  if (hasNewSlots) refuseFinished(job, timetable, nowMs)
+  const changedBefore = before && hasNewSlots && !jobTraits(job).isSingle ? skipsAndMoves(context, before) : 0
   await checkPaths(job, before?.job, context.closing)
   const loss = before && !overwrite && !dryRun ? await retentionLoss(context, before, job) : undefined
   if (loss) throw new Conflict(loss, 'action.keep')
@@ -93,9 +121,14 @@ async function saveJob(context: Context, input: Input<'jobs.save'>): Promise<Res
         asOfMs: nowMs,
         isCurrent: ({ jobs }) => jobs.get(id) === before,
       })
-  const stored = saved[0]!
+  const [stored = draft] = saved
   change.notes.push(...typedSecretNotes(job, before?.job))
-  const dropped = before ? slotEditsDropped(before, stored, nowMs) : 0
+  const lostSecrets = Object.keys(input.openedSecrets ?? {}).filter((name) =>
+    unsetSecrets(stored.job.action, stored.secrets).includes(name),
+  )
+  for (const name of before ? [] : lostSecrets)
+    change.notes.push(msg("The secret {name} is not set. Give it a value in the job's editor.", { name }))
+  const dropped = changedBefore > 0 ? changedBefore - skipsAndMoves(context, stored) : 0
   if (dropped > 0)
     change.notes.push(
       msg(

@@ -1,8 +1,8 @@
 import { actionKind } from '../../../shared/action'
 import { msg, type Text } from '../../../shared/messages/text'
-import { InvalidInput } from '../../../shared/problem'
+import { Conflict, InvalidInput } from '../../../shared/problem'
 import type { Change } from '../../../shared/views'
-import { withoutSkip, withSkip } from '../../engine/edits/slots'
+import type { Patch } from '../../store/catalog/format'
 import { isPausedAt, type Pause, type StoredJob } from '../../store/catalog/stored-job'
 import type { Context, Handlers } from '../context'
 import { nextRun } from './view'
@@ -28,6 +28,20 @@ async function setPause(context: Context, jobs: string[] | undefined, pause: Pau
   return { ...change, notes: isStillHeld ? [msg('All scripts and backups are still paused.')] : [] }
 }
 
+/** Changes one slot of the job as it is when the edit is made. */
+export function editSlot(
+  context: Context,
+  { job }: StoredJob,
+  summary: Text,
+  plan: (stored: StoredJob) => Patch,
+): Promise<Change> {
+  return context.edit(({ jobs }) => {
+    const stored = jobs.get(job.id)
+    if (!stored) throw new Conflict(msg('{name} is no longer in the job list.', { name: job.name }))
+    return { summary, ...plan(stored) }
+  })
+}
+
 export const pauseHandlers: Handlers<`jobs.${'pause' | 'resume' | 'skip' | 'unskip'}`> = {
   'jobs.pause'(context, { jobs, until }) {
     if (until !== undefined && until <= context.clock.wallMs())
@@ -38,22 +52,18 @@ export const pauseHandlers: Handlers<`jobs.${'pause' | 'resume' | 'skip' | 'unsk
   'jobs.resume': (context, { jobs }) => setPause(context, jobs, undefined),
 
   'jobs.skip'(context, { job, due: asked }) {
-    const { catalog, clock, engine } = context
+    const { catalog, engine } = context
     const target = catalog.find(job)
     const { name } = target.job
     const due = asked ?? nextRun(context, target)
     if (due === undefined) throw new InvalidInput(msg('{name} has no next slot to skip.', { name }))
     const summary = msg('Skipped {name} at {time}', { name, time: whenText(context, due) })
-    return reviseJobs(context, [target], summary, (stored) =>
-      withSkip(engine.timetables.inZone(stored), due, clock.wallMs(), engine.timetables),
-    )
+    return editSlot(context, target, summary, (stored) => engine.slotEdits.skip(stored, due))
   },
 
   'jobs.unskip'(context, { job, due }) {
     const target = context.catalog.find(job)
     const summary = msg('Restored {name} at {time}', { name: target.job.name, time: whenText(context, due) })
-    return reviseJobs(context, [target], summary, (stored) =>
-      withoutSkip(context.engine.timetables.inZone(stored), due, context.clock.wallMs()),
-    )
+    return editSlot(context, target, summary, (stored) => context.engine.slotEdits.unskip(stored, due))
   },
 }

@@ -7,10 +7,12 @@ import type { Change } from '../../../shared/views'
 import { revised, type Moment } from '../../engine/edits/revise'
 import { withExtra } from '../../engine/edits/slots'
 import { timeText } from '../../engine/time/time-text'
+import type { ScheduleStarts } from '../../schedule/timetable'
+import { withStarts } from '../../store/catalog/compile-triggers'
 import { patchedJobs, type CatalogData } from '../../store/catalog/format'
 import { JobNames } from '../../store/catalog/job-names'
 import { leadersOf, mapSchedules, type StoredJob } from '../../store/catalog/stored-job'
-import { newId } from '../../store/catalog/undo-steps'
+import { lastUndoable, newId } from '../../store/catalog/undo-steps'
 import { predecessorNotes } from '../backups/predecessors'
 import { checkCycles, checkExclusionSets } from './check'
 import type { Context } from '../context'
@@ -20,9 +22,8 @@ interface JobToSave {
   job: JobInput
   /** It is stored disabled, and none of its drives is marked. */
   unapproved?: boolean
-  /** Where its interval and its count started, on the computer that it comes from. */
-  anchorAt?: number
-  counted?: StoredJob['counted']
+  /** Where its intervals and counts started, on the computer that it comes from. */
+  starts?: ScheduleStarts
   /** Where it was imported from. Without this it keeps what it had. */
   sources?: string[]
   /** The id of the job that lends it its secret values. */
@@ -89,16 +90,22 @@ async function approveAll({ catalog }: Context, request: SaveRequest, notes: Tex
   return approved
 }
 
-function storedForm(entry: Approved, jobs: CatalogData['jobs'], moment: Moment, isImport: boolean): StoredJob {
+function storedForm(
+  entry: Approved,
+  { jobs, undo }: Readonly<CatalogData>,
+  moment: Moment,
+  isImport: boolean,
+): StoredJob {
   const { id = newId(), name, enabled, ...rest } = entry.job
   const before = jobs.get(id)
-  const lender = jobs.get(entry.copyOf ?? id)
+  const lender = entry.copyOf === undefined ? before : (jobs.get(entry.copyOf) ?? lastUndoable(undo, entry.copyOf))
   const action = withStoredSecrets(rest.action, lender?.job.action)
   const job: Job = { id, name, enabled: enabled ?? before?.job.enabled ?? true, ...rest, action }
-  const { anchorAt, counted, sources, approval } = entry
+  const { starts, sources, approval } = entry
+  const version = revised(job, before, moment)
   const stored = {
-    ...revised(job, before, moment),
-    ...(anchorAt !== undefined && { anchorAt, counted, laterAnchors: undefined }),
+    ...version,
+    ...(starts && { triggers: withStarts(version.triggers, starts) }),
     ...(sources && { sources }),
     secrets: lender?.secrets,
   }
@@ -142,7 +149,7 @@ export async function saveJobs(context: Context, request: SaveRequest): Promise<
   let saved: StoredJob[] = []
   const change = await context.edit(async (draft) => {
     if (request.isCurrent?.(draft) === false) throw new Outdated()
-    const placed = approved.map((entry) => storedForm(entry, draft.jobs, moment, !request.needsDrives))
+    const placed = approved.map((entry) => storedForm(entry, draft, moment, !request.needsDrives))
     const jobs = patchedJobs(draft.jobs, { put: placed, remove })
     const linked = withLeaderIds(placed, jobs, draft.jobs)
     for (const stored of linked) jobs.set(stored.job.id, stored)

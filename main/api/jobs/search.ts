@@ -19,18 +19,19 @@ function hasWords(job: Job, words: string[]): boolean {
 }
 
 export function allTags({ catalog }: Context): string[] {
-  const tags = [...catalog.jobs.values()].flatMap(({ job }) => job.tags ?? [])
+  const tags = [...catalog.jobs.values()].flatMap(({ job, finishedAt }) => (finishedAt ? [] : (job.tags ?? [])))
   return [...new Set(tags)].sort()
 }
 
 /** The jobs that have the tag and every word of the search, oldest first unless sorted by name. */
 export function matchingJobs(
   { catalog }: Context,
-  { search = '', tag, startedBy, sort }: Input<'jobs.list'>,
+  { search = '', tag, startedBy, finished = false, sort }: Input<'jobs.list'>,
 ): StoredJob[] {
   const words = searchable(search).split(/\s+/).filter(Boolean)
   const found = [...catalog.jobs.values()].filter(
-    ({ job }) =>
+    ({ job, finishedAt }) =>
+      (finishedAt !== undefined) === finished &&
       (tag === undefined || job.tags?.includes(tag)) &&
       (!startedBy || (job.enabled && schedulesOf(job).some((each) => traitsOf(each).startedBy === startedBy))) &&
       (words.length === 0 || hasWords(job, words)),

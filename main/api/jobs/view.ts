@@ -6,7 +6,7 @@ import type { JobState, JobView } from '../../../shared/views'
 import { hasTimes, traitsOf } from '../../../shared/schedule'
 import { pausedUntil } from '../../engine/slots/pauses'
 import { describeSchedule } from '../../schedule/describe'
-import type { StoredJob } from '../../store/catalog/stored-job'
+import { isPausedAt, type StoredJob } from '../../store/catalog/stored-job'
 import type { Context } from '../context'
 
 export function statusOf(
@@ -22,6 +22,7 @@ export function statusOf(
   if (engine.hasOrphans(job.id))
     return { status: 'running', detail: msg('A script that outlived a crash is still running.') }
   if (waiting) return { status: 'waiting', detail: waiting.reason }
+  if (stored.finishedAt !== undefined) return { status: 'finished' }
   if (stored.unapproved)
     return { status: 'needs-approval', detail: msg('It was imported, and runs nothing until you enable it.') }
   if (!job.enabled) return { status: 'disabled' }
@@ -35,11 +36,13 @@ export function statusOf(
   if (next !== undefined) return { status: 'scheduled' }
   if (engine.timetables.awaitsDone(stored))
     return { status: 'waiting', detail: msg('Its next time counts from when you mark it as done.') }
-  if (engine.timetables.inZone(stored).skips?.some((due) => due > clock.wallMs()))
+  if (engine.timetables.skips(stored).some((due) => due > clock.wallMs()))
     return { status: 'skipped', detail: msg('Its last time is skipped. Undo the skip to have it run.') }
   if (engine.timetables.firstOpen(stored) !== undefined && !engine.isLive)
     return { status: 'waiting', detail: msg('Waiting for Tickwheel to start.') }
   if (!inForce.every(hasTimes)) return { status: 'on-demand' }
+  if (engine.reminders.unanswered(job.id).length > 0)
+    return { status: 'waiting', detail: msg('It has rung, and is not done yet.') }
   return { status: 'finished', detail: engine.timetables.fault(stored) }
 }
 
@@ -61,8 +64,8 @@ function describeJob({ catalog, engine }: Context, { job, deletedLeaders }: Stor
 
 export function jobView(context: Context, stored: StoredJob): JobView {
   const { catalog, clock, engine } = context
-  const { job, skips = [] } = engine.timetables.inZone(stored)
-  const { lastSuccessAt, doneAt, recent = '', failing = false, overdue = false } = engine.marks(job.id)
+  const { job } = stored
+  const { lastSuccessAt, doneAt, doneRunId, recent = '', failing = false, overdue = false } = engine.marks(job.id)
   const nowMs = clock.wallMs()
   const next = nextRun(context, stored)
   const pauseEndMs = pausedUntil(catalog, stored)
@@ -70,11 +73,16 @@ export function jobView(context: Context, stored: StoredJob): JobView {
     ...statusOf(context, stored, next),
     description: describeJob(context, stored),
     next,
+    isPaused: isPausedAt(stored.pause, nowMs) || undefined,
     pausedUntil: pauseEndMs > nowMs && pauseEndMs < Infinity ? pauseEndMs : undefined,
-    skipped: skips.filter((due) => due > nowMs).map((due) => ({ due })),
+    skipped: engine.timetables
+      .skips(stored)
+      .filter((due) => due > nowMs)
+      .map((due) => ({ due })),
     extra: engine.timetables.owedExtras(stored).map((due) => ({ due })),
     lastSuccessAt,
     lastDoneAt: doneAt || undefined,
+    lastDoneRunId: doneRunId,
     unanswered: engine.reminders.unanswered(job.id).length || undefined,
     recent: [...recent].flatMap((digit) => FINAL_OUTCOMES[Number(digit)] ?? []),
     failing,

@@ -48,7 +48,7 @@ export function outlookOf({ catalog, engine }: Context, stored: StoredJob): Outl
     timetable: stored.job.enabled ? engine.timetable(stored) : NO_SLOTS,
     droppedUntilMs: engine.timetables.slotsPausedUntil(stored),
     heldUntilMs: pausedUntil(catalog, stored),
-    skips: engine.timetables.inZone(stored).skips ?? [],
+    skips: engine.timetables.skips(stored),
     extras: sortedSet([...engine.timetables.owedExtras(stored), ...delayed]),
     delayed,
   }
@@ -110,7 +110,8 @@ export function* slotsOf(outlook: Outlook, zone: Zone, query: SlotQuery): Genera
     ...(due < outlook.heldUntilMs && HELD),
   })
   for (const slot of scheduledSlots(outlook, zone, query)) {
-    while ((extras[0] ?? Infinity) < slot.due) yield extra(extras.shift()!)
+    const earlier = extras.filter((due) => due < slot.due)
+    yield* extras.splice(0, earlier.length).map(extra)
     yield slot
   }
   yield* extras.map(extra)

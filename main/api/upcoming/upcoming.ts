@@ -97,11 +97,6 @@ function takenTimes({ engine }: Context, stored: StoredJob, due: number): number
   return taken.length > 0 ? taken : undefined
 }
 
-/** After the clock was set back, slots that lie ahead again have already had their turn. */
-function isSettled({ engine }: Context, stored: StoredJob, slot: JobSlot): boolean {
-  return !slot.extra && (slot.lastDue ?? slot.due) <= engine.timetables.handledUntil(stored)
-}
-
 function slotView(context: Context, stored: StoredJob, slot: JobSlot): UpcomingSlot {
   const { id, name, action } = stored.job
   const isNext = slot.due === nextRun(context, stored) || undefined
@@ -113,9 +108,8 @@ function slotView(context: Context, stored: StoredJob, slot: JobSlot): UpcomingS
 
 function firstSlotOf(context: Context, stored: StoredJob): JobSlot | undefined {
   const query = { afterMs: context.clock.wallMs(), lastMs: LAST_MS, withoutExcluded: true }
-  for (const slot of slotsOf(outlookOf(context, stored), zoneNamed(context.engine.zone), query))
-    if (!isSettled(context, stored, slot)) return slot
-  return undefined
+  const [slot] = slotsOf(outlookOf(context, stored), zoneNamed(context.engine.zone), query)
+  return slot
 }
 
 /** Each job once, so that a job which comes often hides no other. */
@@ -148,7 +142,7 @@ export async function upcomingPage(
   let more = false
   const query = { afterMs: Math.max(from - 1, context.clock.wallMs()), lastMs: until - 1, withoutExcluded }
   for (const [stored, slot] of mergedSlots(context, jobs, query)) {
-    if (isSettled(context, stored, slot) || passed++ < offset) continue
+    if (passed++ < offset) continue
     more = slots.length === limit
     if (more) break
     slots.push(slotView(context, stored, slot))

@@ -5,11 +5,12 @@ import type { InboxItem, Offer } from '../../../shared/inbox'
 import { LIMITS } from '../../../shared/limits'
 import { say, t } from '../../../shared/messages/say'
 import { list, msg, sentences, type Text } from '../../../shared/messages/text'
-import { InvalidInput } from '../../../shared/problem'
+import { Conflict, InvalidInput } from '../../../shared/problem'
 import type { Change } from '../../../shared/views'
 import { folded, shortened } from '../../../shared/words'
 import type { Cli } from '../cli'
 import { defineCommand } from '../command'
+import { confirm } from '../confirm'
 import { KIND_WORDS, localTime, NAME_WIDTH, oneLine, table } from '../text'
 import { isoInstant, laterInstant } from '../when'
 
@@ -68,6 +69,19 @@ async function takeOffer(cli: Cli, reference: string, choice: string): Promise<v
   await cli.printChange((await cli.call(offer.call as CallName, offer.input as never)) as Change)
 }
 
+/** With nothing waiting, Done is for the reminder's next time. A terminal asks first, and a script gets one ahead at most. */
+async function answer(cli: Cli, items: string[], { all = false, yes = false, dismiss = false }): Promise<void> {
+  const isNamed = items.length > 0
+  if (all === isNamed) throw new InvalidInput(msg('Name the items to answer, or give --all.'))
+  const input = { items: all ? undefined : items, dismiss, ahead: true, ask: process.stdin.isTTY }
+  const answered = await cli.call('inbox.done', { ...input, overwrite: yes }).catch(async (error) => {
+    if (!(error instanceof Conflict)) throw error
+    await confirm(error.text)
+    return cli.call('inbox.done', { ...input, overwrite: true })
+  })
+  await cli.print({ count: answered.count }, () => changeLines(answered))
+}
+
 async function quiet(cli: Cli, words: string[], { off = false }): Promise<void> {
   if (off && words.length > 0) throw new InvalidInput(msg('Give a time or --off, not both.'))
   if (off || words.length > 0)
@@ -94,17 +108,13 @@ export function register(program: Command, cli: Cli): void {
   const answering = (usage: string, summary: string, example: string, dismiss: boolean): Command =>
     defineCommand(program, usage, summary, example)
       .option('--all', t('answer every item'))
-      .action(async (items: string[], { all = false }) => {
-        if (all === items.length > 0) throw new InvalidInput(msg('Name the items to answer, or give --all.'))
-        const answered = await cli.call('inbox.done', { items: all ? undefined : items, dismiss, ahead: true })
-        await cli.print({ count: answered.count }, () => changeLines(answered))
-      })
+      .action((items: string[], options) => answer(cli, items, { ...options, dismiss }))
   answering(
     'done [items...]',
     t('mark a reminder done, also before it is due, or clear an alert'),
     'tickwheel done tea',
     false,
-  )
+  ).option('-y, --yes', t('mark the next time done without asking'))
   answering('dismiss [items...]', t('clear inbox items without marking them done'), 'tickwheel dismiss tea', true)
 
   defineCommand(

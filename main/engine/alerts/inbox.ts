@@ -1,13 +1,15 @@
 import { isDeepStrictEqual } from 'node:util'
 import { ringingOf } from '../../../shared/action'
-import { durationMs, MINUTE_MS } from '../../../shared/duration'
+import type { ApiEvent } from '../../../shared/api'
+import { durationMs } from '../../../shared/duration'
 import { isReminder, type InboxItem } from '../../../shared/inbox'
 import type { Job } from '../../../shared/job'
 import { say, t } from '../../../shared/messages/say'
 import { list, msg, type Text } from '../../../shared/messages/text'
 import type { Announced } from '../../actions/action'
-import type { NoticeAnswer } from '../../system/platform'
-import type { EngineParts } from '../parts'
+import type { Catalog } from '../../store/catalog/catalog'
+import type { Clock } from '../../system/clock'
+import type { NoticeAnswer, Platform } from '../../system/platform'
 import type { Recorder } from '../recorder'
 import type { Timetables } from '../slots/timetables'
 import { GRACE_MS } from '../time/downtime'
@@ -16,8 +18,6 @@ import { timeText } from '../time/time-text'
 import { asOfNow, isOccurrence, itemId } from './items'
 import { quietEnd } from './quiet'
 
-/** What a notification's one Snooze button gives. */
-const BUTTON_SNOOZE_MS = 10 * MINUTE_MS
 const TITLES_LISTED = 5
 
 function routeTo(item: InboxItem): string {
@@ -30,17 +30,21 @@ export class Inbox {
   private readonly items: ReadonlyMap<string, InboxItem>
 
   constructor(
-    private readonly parts: EngineParts,
+    private readonly catalog: Catalog,
+    private readonly clock: Clock,
+    private readonly platform: Pick<Platform, 'notify' | 'hasReminderWindow'>,
+    private readonly emit: (event: ApiEvent) => void,
     private readonly recorder: Recorder,
     private readonly driver: Driver,
     private readonly timetables: Pick<Timetables, 'zone'>,
+    private readonly onButton: (itemId: string, button: 'done' | 'snooze') => void,
   ) {
     this.items = recorder.state.inbox
   }
 
   /** The items as they read now: newest first, with the snoozed ones last. */
   list(): InboxItem[] {
-    const nowMs = this.parts.clock.wallMs()
+    const nowMs = this.clock.wallMs()
     const isSnoozed = ({ snoozedUntil }: InboxItem): number => Number(snoozedUntil !== undefined)
     return Array.from(this.items.values(), (item) => asOfNow(item, nowMs, this.timetables.zone))
       .reverse()
@@ -48,7 +52,7 @@ export class Inbox {
   }
 
   quietUntil(): number | undefined {
-    return quietEnd(this.parts.catalog.settings, this.timetables.zone, this.parts.clock.wallMs())
+    return quietEnd(this.catalog.settings, this.timetables.zone, this.clock.wallMs())
   }
 
   /** Whether a reminder that rang now would have to wait for the end of quiet time. */
@@ -74,12 +78,12 @@ export class Inbox {
   notice(key: string, title: Text, message: Text): void {
     const id = itemId('notice', key)
     if (!isDeepStrictEqual(this.items.get(id)?.message, message))
-      this.raise({ id, kind: 'notice', title, message, due: this.parts.clock.wallMs(), count: 1 })
+      this.raise({ id, kind: 'notice', title, message, due: this.clock.wallMs(), count: 1 })
   }
 
   /** A notification that leaves nothing to answer. */
   tell(title: Text, body: Text, sound?: boolean): void {
-    const { emit, platform } = this.parts
+    const { emit, platform } = this
     const onAnswer = (): void => emit({ type: 'navigate', route: '#/today' })
     if (this.driver.isRunning) platform.notify({ title: say(title), body: say(body), sound, onAnswer }).catch(() => {})
   }
@@ -92,7 +96,7 @@ export class Inbox {
 
   /** Rings a stored item. Rejects with the cause where nothing could show it. */
   async announce(id: string): Promise<Announced> {
-    const { clock, emit, platform } = this.parts
+    const { clock, emit, platform } = this
     const stored = this.items.get(id)
     if (!stored) return 'withdrawn'
     this.arm(stored)
@@ -127,7 +131,7 @@ export class Inbox {
     if (snoozedUntil !== undefined) this.driver.at('item', id, snoozedUntil)
     else if (nagEvery && !held) this.driver.after('item', id, durationMs(nagEvery))
     else this.driver.cancel('item', id)
-    if (held) this.driver.at('quiet-end', '', this.quietUntil() ?? this.parts.clock.wallMs())
+    if (held) this.driver.at('quiet-end', '', this.quietUntil() ?? this.clock.wallMs())
   }
 
   /** On starting: rings what was raised while no engine ran, and sets the alarms. */
@@ -143,7 +147,7 @@ export class Inbox {
 
   /** A snooze that was set under a clock that ran ahead keeps its length. */
   followCorrection(backMs: number): void {
-    const nowMs = this.parts.clock.wallMs()
+    const nowMs = this.clock.wallMs()
     for (const item of [...this.items.values()])
       if (item.snoozedUntil && item.due > nowMs) this.put({ ...item, snoozedUntil: item.snoozedUntil - backMs })
   }
@@ -162,13 +166,14 @@ export class Inbox {
   releaseHeld(): void {
     const untilMs = this.quietUntil()
     if (untilMs !== undefined || !this.driver.isRunning) return this.driver.at('quiet-end', '', untilMs ?? Infinity)
-    const ids = new Set([...this.items.values()].filter(({ held }) => held).map(({ id }) => id))
-    for (const id of ids) this.put({ ...this.items.get(id)!, held: undefined })
+    const held = [...this.items.values()].filter((item) => item.held)
+    for (const item of held) this.put({ ...item, held: undefined })
+    const ids = new Set(held.map(({ id }) => id))
     const released = this.list().filter(({ id }) => ids.has(id))
     if (released.length < 2) return released.forEach(({ id }) => this.ring(id))
     const sound = released.some((item) => item.sound)
     const titles = released.slice(0, TITLES_LISTED).map(({ title }) => title)
-    this.parts.emit({ type: 'reminder', sound, items: released.map(({ id, title }) => ({ id, title })) })
+    this.emit({ type: 'reminder', sound, items: released.map(({ id, title }) => ({ id, title })) })
     this.tell(
       msg('{count, number} reminders came during quiet time', { count: released.length }),
       list(titles, 'commas'),
@@ -177,7 +182,7 @@ export class Inbox {
   }
 
   private jobOf({ jobId = '' }: InboxItem): Job | undefined {
-    return this.parts.catalog.jobs.get(jobId)?.job
+    return this.catalog.jobs.get(jobId)?.job
   }
 
   /** The item is in the inbox either way, so a notification that cannot be shown is no error here. */
@@ -186,9 +191,7 @@ export class Inbox {
   }
 
   private onAnswer(shown: InboxItem, answer: NoticeAnswer): void {
-    const { call, clock, emit } = this.parts
-    if (answer === 'open') emit({ type: 'navigate', route: routeTo(shown) })
-    else if (answer === 'done') void call('inbox.done', { items: [shown.id] })
-    else void call('inbox.snooze', { item: shown.id, until: clock.wallMs() + BUTTON_SNOOZE_MS })
+    if (answer === 'open') this.emit({ type: 'navigate', route: routeTo(shown) })
+    else this.onButton(shown.id, answer)
   }
 }

@@ -25,9 +25,9 @@ export function contentOf({ name, action }: Job): Pick<InboxItem, 'title' | 'mes
   return { title: name, message, link, sound }
 }
 
-export function occurrenceItem(job: Job, { id: runId, due }: Run, eventAt?: number): InboxItem {
+export function occurrenceItem(job: Job, { id: runId, due }: Pick<Run, 'id' | 'due'>, occurrence?: string): InboxItem {
   const id = itemId('reminder', job.id, runId)
-  return { id, kind: 'reminder', ...contentOf(job), due, count: 1, jobId: job.id, runId, eventAt }
+  return { id, kind: 'reminder', ...contentOf(job), due, count: 1, jobId: job.id, runId, occurrence }
 }
 
 export function warningItem(job: Job, nowMs: number, eventAt: number): InboxItem {

@@ -6,8 +6,9 @@ import { JOB_DEFAULTS, jobTraits, type Job } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
 import type { Run } from '../../../shared/run'
 import type { ActionAlert } from '../../actions/action'
+import type { Catalog } from '../../store/catalog/catalog'
 import type { StoredJob } from '../../store/catalog/stored-job'
-import type { EngineParts } from '../parts'
+import type { Clock } from '../../system/clock'
 import type { Recorder } from '../recorder'
 import type { Ending } from '../runs/life'
 import type { OpenRuns } from '../runs/open-runs'
@@ -25,7 +26,8 @@ export class JobAlerts {
   private readonly toldOfWaitingAt = new Map<string, number>()
 
   constructor(
-    private readonly parts: Pick<EngineParts, 'catalog' | 'clock'>,
+    private readonly catalog: Catalog,
+    private readonly clock: Clock,
     private readonly recorder: Recorder,
     private readonly driver: Driver,
     private readonly inbox: Inbox,
@@ -69,7 +71,7 @@ export class JobAlerts {
     this.overlapsInARow.delete(id)
     if (alerts) this.setAlerts(job, run, alerts)
     if (!hasSucceeded) return
-    if (!incomplete) this.recorder.mark(id, { lastSuccessAt: this.parts.clock.wallMs() })
+    if (!incomplete) this.recorder.mark(id, { lastSuccessAt: this.clock.wallMs() })
     if (this.recorder.marks(id).failing) {
       this.recorder.mark(id, { failing: false })
       this.inbox.withdraw(itemId('failure', id))
@@ -88,7 +90,7 @@ export class JobAlerts {
   }
 
   noteWaiting(job: Job, reason: Text): void {
-    this.toldOfWaitingAt.set(job.id, this.parts.clock.wallMs())
+    this.toldOfWaitingAt.set(job.id, this.clock.wallMs())
     this.inbox.tell(job.name, reason)
   }
 
@@ -112,10 +114,10 @@ export class JobAlerts {
 
   /** Sets the job's overdue alarm from its last success, and clears the alert if it no longer applies. */
   armOverdue(jobId: string): void {
-    const stored = this.parts.catalog.jobs.get(jobId)
+    const stored = this.catalog.jobs.get(jobId)
     const deadlineMs = stored ? this.overdueAtMs(stored) : Infinity
     const { overdue, toldOverdueAt = 0 } = this.recorder.marks(jobId)
-    const nowMs = this.parts.clock.wallMs()
+    const nowMs = this.clock.wallMs()
     this.driver.cancel('overdue-grace', jobId)
     if (overdue && deadlineMs <= nowMs)
       return this.driver.at('overdue', jobId, Math.min(toldOverdueAt, nowMs) + OVERDUE_AGAIN_MS)
@@ -129,7 +131,7 @@ export class JobAlerts {
   /** A catch-up that is about to run gets a minute in which to make the alert needless. */
   onOverdue(stored: StoredJob, isGraceOver: boolean): void {
     const { job } = stored
-    const nowMs = this.parts.clock.wallMs()
+    const nowMs = this.clock.wallMs()
     if (this.overdueAtMs(stored) > nowMs) return this.armOverdue(job.id)
     const runs = this.runs.list(job.id).map(({ run }) => run)
     if (!isGraceOver && runs.some((run) => !run.waitingFor))
@@ -176,12 +178,12 @@ export class JobAlerts {
     const deadlineMs = sinceMs + durationMs(allowance)
     if (overdueAfter || jobTraits(stored.job).startedBy === 'event') return deadlineMs
     // By default a weekly or monthly job is overdue once its next slot is well past, and one with no next slot never is.
-    const nextMs = this.timetables.of(stored).next(sinceMs) ?? Infinity
+    const nextMs = this.timetables.scheduled(stored).next(sinceMs) ?? Infinity
     return nextMs < deadlineMs ? deadlineMs : nextMs + durationMs(allowance)
   }
 
   private item(kind: InboxItem['kind'], job: Job, title: Text, message: Text): InboxItem {
-    return { id: itemId(kind, job.id), kind, title, message, due: this.parts.clock.wallMs(), count: 1, jobId: job.id }
+    return { id: itemId(kind, job.id), kind, title, message, due: this.clock.wallMs(), count: 1, jobId: job.id }
   }
 }
 

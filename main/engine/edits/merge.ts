@@ -6,7 +6,7 @@ type Fields = Record<string, unknown>
 /** Groups of unrelated fields, where an absent group means the same as an empty one. */
 const GROUPS = new Set(['conditions', 'action.env', 'action.secret', 'secrets', 'drives'])
 /** Lists whose items are added and removed one by one. Any other list is a single value. */
-const SETS = new Set(['tags', 'skips', 'extras', 'moves', 'dates', 'workdays'])
+const SETS = new Set(['tags', 'extras', 'dates', 'workdays'])
 /** Objects that are a single value. */
 const WHOLES = new Set(['pause', 'scriptsPause', 'settings.quietHours', 'schedule.allowedHours'])
 

@@ -1,37 +1,30 @@
 import { LIMITS } from '../../../shared/limits'
 import { msg, type Text } from '../../../shared/messages/text'
-import { InvalidInput } from '../../../shared/problem'
+import { Failure, InvalidInput } from '../../../shared/problem'
 import { jobTraits } from '../../../shared/job'
 import type { Change } from '../../../shared/views'
 import type { Catalog } from '../../store/catalog/catalog'
 import { applyPatch, type CatalogData, type Patch } from '../../store/catalog/format'
 import { hasSameTriggers, isRescheduled, type StoredJob } from '../../store/catalog/stored-job'
 import { newId, setChanges, withStep, type JobChange, type UndoStep } from '../../store/catalog/undo-steps'
-import type { InboxChange } from '../../store/journal/entries'
-import type { Timetables } from '../slots/timetables'
-import type { Moment } from './revise'
-import { withSideNotes } from './side-notes'
+import type { JournalChange } from '../../store/journal/entries'
+import type { Clock } from '../../system/clock'
+import { withDeletedLeaders } from './deleted-leaders'
+import type { EditEffects } from './effects'
 
 interface Edit extends Patch {
   summary: Text
   notes?: Text[]
   /** The step that this edit takes back. */
   reverses?: UndoStep
+  /** Answers that are in the journal already. The edit only makes them a step that can be undone. */
+  answers?: JournalChange[]
+  /** False for a change that the user did not make. */
+  isUndoable?: boolean
 }
 
 /** Sees the catalog as every earlier edit has left it, and may throw to refuse. */
 export type Plan = (draft: Readonly<CatalogData>) => Edit | Promise<Edit>
-
-export interface EditedEngine {
-  moment(): Moment
-  /** Whether a run of the job has come due and not yet started. */
-  isWaiting(stored: StoredJob): boolean
-  readonly timetables: Pick<Timetables, 'delayedEvents'>
-  /** The inbox items that go with the jobs that a patch deletes or disables. */
-  withdrawnBy(patch: Patch): InboxChange[]
-  /** Applies a patch, which is on disk by now, to the catalog and to what is scheduled. */
-  applyEdit(patch: Patch): void
-}
 
 interface Request {
   plan: Plan
@@ -43,17 +36,27 @@ interface Request {
 export class EditQueue {
   private readonly waiting: Request[] = []
   private work: Promise<void> = Promise.resolve()
+  private isClosed = false
 
   constructor(
     private readonly catalog: Catalog,
-    private readonly engine: EditedEngine,
+    private readonly clock: Clock,
+    private readonly effects: EditEffects,
+    /** Applies a patch, which is on disk by now, and settles once what it did to the journal is too. */
+    private readonly putInForce: (patch: Patch) => Promise<Text | undefined>,
   ) {}
 
   /** Edits that arrive during a write share the next one. */
   edit(plan: Plan): Promise<Change> {
     return new Promise((resolve, reject) => {
+      if (this.isClosed) throw new Failure(msg('Tickwheel is closing.'))
       if (this.waiting.push({ plan, resolve, reject }) === 1) this.work = this.work.then(() => this.commit())
     })
+  }
+
+  /** The lock is about to be given up. Edits that have been asked for are still made. */
+  close(): void {
+    this.isClosed = true
   }
 
   settled(): Promise<void> {
@@ -74,18 +77,21 @@ export class EditQueue {
       }
       if (accepted.length === 0) return
       const notes = await this.catalog.write(draft)
-      for (const { patch, change, resolve } of accepted) {
-        this.engine.applyEdit(patch)
-        resolve({ ...change, notes: [...change.notes, ...notes] })
-      }
+      const applied = accepted.map(async ({ patch, change, resolve }) => {
+        const problem = await this.putInForce(patch)
+        const unsaved = problem
+          ? [msg('This holds until Tickwheel closes, but is not saved yet: {problem}.', { problem })]
+          : []
+        resolve({ ...change, notes: [...change.notes, ...notes, ...unsaved] })
+      })
+      await Promise.all(applied)
     } catch (error) {
       for (const { reject } of requests) reject(error)
     }
   }
 
   private async prepare(draft: CatalogData, plan: Plan): Promise<{ patch: Patch; change: Change }> {
-    const { summary, notes = [], reverses, ...planned } = await plan(draft)
-    const moment = this.engine.moment()
+    const { summary, notes = [], reverses, answers, isUndoable = true, ...planned } = await plan(draft)
     const jobs = this.jobChanges(draft, planned)
     const growth = jobs.reduce((sum, { before, after }) => sum + Number(!before) - Number(!after), 0)
     if (draft.jobs.size + growth > LIMITS.jobs)
@@ -93,39 +99,34 @@ export class EditQueue {
 
     const { settings, exclusionSets, scriptsPause } = planned
     const sets = exclusionSets && setChanges(draft.exclusionSets, exclusionSets)
-    const inbox = this.inboxChanges(planned)
-    const patch = { ...planned, inbox, put: withSideNotes(draft, planned, sets, moment) }
+    const journal = [...(planned.journal ?? []), ...this.effects.withdrawnBy(planned)]
+    const undoable = [...(answers ?? []), ...journal]
+    const patch = { ...planned, journal, put: withDeletedLeaders(draft.jobs, planned) }
     const step: UndoStep = {
       id: newId(),
       summary: reverses?.summary ?? summary,
-      at: moment.nowMs,
+      at: this.clock.wallMs(),
       isUndo: reverses && !reverses.isUndo,
-      isAnswer: reverses ? reverses.isAnswer : planned.inbox && true,
+      isAnswer: reverses ? reverses.isAnswer : answers && true,
       jobs,
-      inbox,
+      journal: undoable.length > 0 ? undoable : undefined,
       sets,
       settings: settings && { before: draft.settings, after: settings },
       scriptsPause:
         scriptsPause === undefined ? undefined : { before: draft.scriptsPause, after: scriptsPause ?? undefined },
     }
     const otherSteps = draft.undo.filter((each) => each !== reverses)
-    draft.undo = withStep(otherSteps, step)
+    if (isUndoable) draft.undo = withStep(otherSteps, step)
     applyPatch(draft, patch)
-    return { patch, change: { summary, notes, undoId: step.id } }
-  }
-
-  private inboxChanges(patch: Patch): Patch['inbox'] {
-    const all = [...(patch.inbox ?? []), ...this.engine.withdrawnBy(patch)]
-    return all.length > 0 ? all : undefined
+    return { patch, change: { summary, notes, undoId: isUndoable ? step.id : undefined } }
   }
 
   private jobChanges({ jobs }: CatalogData, { put = [], remove = [] }: Patch): JobChange[] {
     const changes: JobChange[] = []
     const add = (before: StoredJob | undefined, after?: StoredJob): void => {
       const stops = before?.job.enabled && (!after?.job.enabled || movesOneOff(before, after))
-      const endedWait = (stops && this.engine.isWaiting(before)) || undefined
-      const delays =
-        before && !(after && hasSameTriggers(after, before)) ? this.engine.timetables.delayedEvents(before) : []
+      const endedWait = (stops && this.effects.isWaiting(before)) || undefined
+      const delays = before && !(after && hasSameTriggers(after, before)) ? this.effects.delayedEvents(before) : []
       changes.push({ before, after, endedWait, endedDelays: delays.length > 0 ? delays : undefined })
     }
     for (const id of remove) if (jobs.has(id)) add(jobs.get(id))

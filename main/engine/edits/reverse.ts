@@ -1,14 +1,14 @@
 // What it takes to reverse one undo step, whatever has happened since.
 import { msg, type Text } from '../../../shared/messages/text'
-import { jobTraits } from '../../../shared/job'
+import { jobTraits, type Job } from '../../../shared/job'
 import type { ExclusionSet } from '../../../shared/schedule'
 import { sortedSet } from '../../schedule/sorted'
 import type { CatalogData, Patch } from '../../store/catalog/format'
-import { isRescheduled, isSame, type StoredJob } from '../../store/catalog/stored-job'
+import { isSame, triggersOf, type StoredJob, type TriggerState } from '../../store/catalog/stored-job'
 import type { JobChange, UndoStep } from '../../store/catalog/undo-steps'
 import { merge } from './merge'
 import { mergeJob } from './merge-job'
-import { activeAfter, revised, type Moment } from './revise'
+import { activated, revised, type Moment } from './revise'
 
 /** `obstacle` is a newer change that stands in the way. The rest is what to do if the user goes ahead in spite of it. */
 interface Reversal<Result> {
@@ -18,30 +18,51 @@ interface Reversal<Result> {
 
 const changedSince = (name: string): Text => msg('{name} has been changed again since.', { name })
 
-/** An earlier version of a job, which owes nothing from before `sinceMs` unless it has been in force all along. */
-export function broughtBack(
+/**
+ * The triggers for a job that goes back to earlier schedules. Each keeps the id that it has now. One that is still as
+ * `left` gets back the phase and the count that it had in `earlier`.
+ */
+function triggersBack(
+  job: Job,
   earlier: StoredJob,
-  current: StoredJob | undefined,
-  nowMs: number,
-  sinceMs: number = nowMs,
-): StoredJob {
-  const extras = earlier.extras?.filter((due) => due > nowMs || current?.extras?.includes(due))
-  return { ...earlier, activeAt: activeAfter(earlier.job, current, sinceMs), extras }
+  left: StoredJob,
+  current: StoredJob,
+  moment: Moment,
+): TriggerState[] {
+  const edited = triggersOf(revised(job, current, moment))
+  const withId = (stored: StoredJob, id: string): unknown => triggersOf(stored).find((each) => each.id === id)
+  return edited.map(({ schedule, ...state }) => {
+    const alike = triggersOf(earlier).filter((each) => isSame(each.schedule, schedule))
+    const was = alike.find(({ id }) => id === state.id) ?? alike[0]
+    if (!was || !isSame(withId(left, state.id), withId(current, state.id))) return state
+    // A trigger that was removed comes back under its own id, and so finds its occurrences again.
+    const takesOldId = !withId(current, state.id) && !edited.some(({ id }) => id === was.id)
+    return { id: takesOldId ? was.id : state.id, anchorAt: was.anchorAt, counted: was.counted }
+  })
+}
+
+/** The job as an earlier copy of the list had it. A pause and extra runs are no part of that, and stay as they are. */
+export function fromCopy(earlier: StoredJob, current: StoredJob | undefined, moment: Moment): StoredJob {
+  const { job } = earlier
+  if (!current) return activated({ ...earlier, extras: extrasBack(earlier, current, moment) }, undefined, moment)
+  const { pause, extras, finishedAt } = revised(job, current, moment)
+  const triggers = triggersBack(job, earlier, current, current, moment)
+  return activated({ ...earlier, triggers, pause, extras, finishedAt }, current, moment)
+}
+
+/** An extra run whose time has passed meanwhile does not come back. */
+function extrasBack(earlier: StoredJob, current: StoredJob | undefined, { nowMs }: Moment): number[] | undefined {
+  return earlier.extras?.filter((due) => due > nowMs || current?.extras?.includes(due))
 }
 
 function mergeBack(after: StoredJob, before: StoredJob, current: StoredJob, moment: Moment): Reversal<StoredJob> {
   const job = mergeJob(after.job, before.job, current.job, current.unapproved === true)
-  // With the schedule that it had, a job gets back its phase and its progress too.
-  const isAsLeft = !isRescheduled(after.job, current) && after.anchorAt === current.anchorAt
-  const { anchorAt, laterAnchors, counted, skips, moves } = isAsLeft
-    ? { ...current, anchorAt: before.anchorAt, laterAnchors: before.laterAnchors, counted: before.counted }
-    : revised(job.value, current, moment)
-  const rest = (stored: StoredJob): Partial<StoredJob> => {
-    const { job, anchorAt, laterAnchors, activeAt, counted, ruledOut, ...others } = stored
-    return others
-  }
-  const others = merge(rest(after), rest(before), rest({ ...current, skips, moves }))
-  const result = { ...others.value, job: job.value, anchorAt, laterAnchors, counted, activeAt: current.activeAt }
+  const triggers = triggersBack(job.value, before, after, current, moment)
+  const rest = ({ job, triggers, activeAt, activeOffsetMs, ...others }: StoredJob): Partial<StoredJob> => others
+  const others = merge(rest(after), rest(before), rest(current))
+  const result = { ...others.value, job: job.value, triggers, activeAt: current.activeAt }
+  // A reminder that has been given another time since is not finished again by a redo.
+  if (!isSame(job.value.schedule, before.job.schedule)) result.finishedAt = current.finishedAt
   if (current.unapproved && !job.value.enabled) result.unapproved = true
   if (result.unapproved) result.job = { ...result.job, enabled: false }
   const isBlocked = job.conflicts.length + others.conflicts.length > 0
@@ -60,9 +81,10 @@ function withOwedRuns(
   const { nowMs } = moment
   const hasRunSince = moment.handledMs(job.id) > stepMs
   // A one-off has no later slot, so a time that has come since the step is still owed.
-  const stored = broughtBack(earlier, current, nowMs, jobTraits(job).isSingle && !hasRunSince ? stepMs : nowMs)
+  const sinceMs = jobTraits(job).isSingle && !hasRunSince ? stepMs : nowMs
+  const stored = activated({ ...earlier, extras: extrasBack(earlier, current, moment) }, current, moment, sinceMs)
   if (!job.enabled) return stored
-  const waitsAgain = endedWait && !hasRunSince && (moment.timetableOf(stored).next(stepMs) ?? Infinity) > nowMs
+  const waitsAgain = endedWait && !hasRunSince && (moment.slotsOf(stored).next(stepMs) ?? Infinity) > nowMs
   // The records of the runs that were cancelled are closed, so extra runs take their place.
   const owed = [...(waitsAgain ? [nowMs] : []), ...endedDelays.map((due) => Math.max(due, nowMs))]
   return owed.length > 0 ? { ...stored, extras: sortedSet([...owed, ...(stored.extras ?? [])]) } : stored
@@ -76,7 +98,7 @@ function reverseJob(
   moment: Moment,
 ): Reversal<StoredJob | null | undefined> {
   const { before, after } = change
-  const { id, name } = (after ?? before)!.job
+  const { id = '', name = '' } = (after ?? before)?.job ?? {}
   const current = jobs.get(id)
   if (after && !current) return { result: undefined, obstacle: msg('{name} is no longer in the job list.', { name }) }
   if (!before) return { result: null, obstacle: isSame(current?.job, after?.job) ? undefined : changedSince(name) }
@@ -91,7 +113,7 @@ function reverseSets(changes: NonNullable<UndoStep['sets']>, current: ExclusionS
   const sets = new Map<string, ExclusionSet | undefined>(current.map((set) => [set.name, set]))
   let obstacle: Text | undefined
   for (const { before, after } of changes) {
-    const { name } = (after ?? before)!
+    const name = (after ?? before)?.name ?? ''
     const { value, conflicts } = merge(after, before, sets.get(name))
     sets.set(name, value)
     if (conflicts.length > 0) obstacle ??= changedSince(name)
@@ -107,7 +129,7 @@ export function reverseStep(step: UndoStep, data: Readonly<CatalogData>, moment:
     const reversal = reverseJob(change, data.jobs, step.at, moment)
     obstacle ??= reversal.obstacle
     if (reversal.result) patch.put.push(reversal.result)
-    else if (reversal.result === null) patch.remove.push(change.after!.job.id)
+    else if (reversal.result === null && change.after) patch.remove.push(change.after.job.id)
   }
   if (step.sets) {
     const reversal = reverseSets(step.sets, data.exclusionSets)
@@ -126,6 +148,6 @@ export function reverseStep(step: UndoStep, data: Readonly<CatalogData>, moment:
     if (!isSame(after, data.scriptsPause) && !isSame(before, data.scriptsPause))
       obstacle ??= msg('The pause has been changed again since.')
   }
-  patch.inbox = step.inbox?.map((change) => ({ ...change, before: change.after, after: change.before }))
+  patch.journal = step.journal?.map((change) => ({ ...change, before: change.after, after: change.before }))
   return { result: patch, obstacle }
 }

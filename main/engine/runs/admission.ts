@@ -77,7 +77,7 @@ export function admit(step: Step, job: Job, trigger: Trigger, slots: Slots, vari
   const skip = (reason: Text): Run[] => {
     if (rulesOf(trigger).isNeverSkipped) return add()
     if (isRunning && trigger === 'schedule') step.emit({ type: 'alert-overlap' })
-    return [step.pass(job, trigger, slots, 'skipped', reason)]
+    return [step.pass(job, { trigger, slots, outcome: 'skipped', reason })]
   }
 
   // With `missed: "all"` late slots line up, and so do those that come due behind them.

@@ -70,7 +70,7 @@ function conclude(step: Step, run: Run, ending: Ending, failure: Run['lastFailur
 /** Gives the run its final record. */
 export function end(step: Step, open: OpenRun, ending: Ending, cutOff?: CutOff): void {
   const { nowMs, stored, downtime } = step.situation
-  const { priorDue, waitingFor, retryAt, lastFailure, process, variables, ...lasting } = open.run
+  const { priorDue, waitingFor, waitedFor, retryAt, lastFailure, process, variables, ...lasting } = open.run
   const { outcome, exitCode, outputBytes, output } = ending
   const hasStarted = lasting.startedAt !== undefined
   const delayMs = stored && retryDelayMs(stored.job, open.run, ending)

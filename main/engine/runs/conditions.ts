@@ -4,11 +4,18 @@ import { hasConditions, neededFolders, needsNetwork } from '../../../shared/job'
 import { duration, msg } from '../../../shared/messages/text'
 import { textOf } from '../../../shared/problem'
 import { withSecrets } from '../../../shared/secrets'
+import type { Actions } from '../../actions/perform'
 import type { StoredJob } from '../../store/catalog/stored-job'
-import type { EngineParts } from '../parts'
+import type { Secrets } from '../../store/secrets/secrets'
+import type { Platform } from '../../system/platform'
 import type { UnmetCondition } from './life'
 
-type Probes = Pick<EngineParts, 'actions' | 'platform' | 'secrets'>
+/** What conditions are measured with. */
+export interface Probes {
+  actions: Actions
+  platform: Platform
+  secrets: Pick<Secrets, 'obstacle' | 'read'>
+}
 
 const ON_BATTERY = { need: msg('mains power'), state: msg('on battery'), needsUser: true }
 const OFFLINE = { need: msg('a network'), state: msg('offline') }

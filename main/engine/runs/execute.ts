@@ -3,10 +3,21 @@ import { textOf } from '../../../shared/problem'
 import { isSuccess } from '../../../shared/run'
 import { secretValuesIn, variablesOf, withSecrets, type SecretIds } from '../../../shared/secrets'
 import type { ActionRequest } from '../../actions/action'
+import type { Actions } from '../../actions/perform'
+import type { Logs } from '../../store/logs/logs'
 import { KeyringClosed } from '../../store/secrets/keyring'
+import type { Secrets } from '../../store/secrets/secrets'
+import type { Platform } from '../../system/platform'
 import { defaultVariables } from '../../triggers/triggers'
-import type { EngineParts } from '../parts'
 import type { Ending } from './life'
+
+/** What an action is performed with. */
+export interface Tools {
+  actions: Actions
+  logs: Logs
+  platform: Platform
+  secrets: Pick<Secrets, 'read'>
+}
 
 /** The job is as it is stored, with `secretIds` in place of its secret values. */
 export interface Execution extends Omit<ActionRequest, 'write'> {
@@ -20,7 +31,7 @@ export type Executed = Ending & { isKeyringClosed?: boolean }
 
 /** Performs one run into its log, and never rejects. Abort the signal with an Ending to say how it is to be recorded. */
 export async function execute(
-  { actions, logs, platform, secrets }: Pick<EngineParts, 'actions' | 'logs' | 'platform' | 'secrets'>,
+  { actions, logs, platform, secrets }: Tools,
   { secretIds, onOutput, ...request }: Execution,
 ): Promise<Executed> {
   const { job, run, signal } = request

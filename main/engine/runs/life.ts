@@ -87,7 +87,14 @@ export interface Situation {
 export type RunEvent =
   | { type: 'due'; trigger: Trigger; slots: Slots; variables?: Run['variables'] }
   /** Slots that will never run get their record. */
-  | { type: 'passed'; trigger: Trigger; slots: Slots; outcome: 'skipped' | 'missed'; reason: Text }
+  | {
+      type: 'passed'
+      trigger: Trigger
+      slots: Slots
+      outcome: 'skipped' | 'missed'
+      reason: Text
+      isRuledOut?: boolean
+    }
   | ({ type: 'run-now' } & RunRequest)
   /** The user wants to answer a reminder that is due but has not rung, as when no engine is running. */
   | { type: 'collect' }

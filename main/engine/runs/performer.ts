@@ -1,12 +1,14 @@
+import type { ApiEvent } from '../../../shared/api'
 import { textOf } from '../../../shared/problem'
 import type { Progress, Run } from '../../../shared/run'
 import type { ActionRequest } from '../../actions/action'
+import type { Catalog } from '../../store/catalog/catalog'
 import type { StoredJob } from '../../store/catalog/stored-job'
+import type { Ledger } from '../../store/journal/ledger'
 import { isProcessAlive } from '../../system/processes'
 import { system } from '../../system/system'
-import type { EngineParts } from '../parts'
-import { obstacles, unmeasured } from './conditions'
-import { execute } from './execute'
+import { obstacles, unmeasured, type Probes } from './conditions'
+import { execute, type Tools } from './execute'
 import type { Ending, RunEvent } from './life'
 
 /** An action that only rings has no drive, output or process, and is over too soon to be stopped. */
@@ -25,8 +27,21 @@ export class Performer {
   /** A run has at most one check or action under way. */
   private readonly aborts = new Map<string, AbortController>()
   private readonly progress = new Map<string, Progress>()
+  private readonly preparedKinds = new Set<Run['kind']>()
 
-  constructor(private readonly parts: EngineParts) {}
+  constructor(
+    private readonly tools: Tools & Probes,
+    private readonly home: string,
+    private readonly catalog: Pick<Catalog, 'installationId'>,
+    private readonly ledger: Pick<Ledger, 'synced'>,
+    private readonly emit: (event: ApiEvent) => void,
+  ) {}
+
+  /** Has what a kind of action needs loaded before its first run. */
+  prepare(kind: Run['kind']): void {
+    if (!this.preparedKinds.has(kind)) this.tools.actions.runners[kind].prepare?.().catch(() => {})
+    this.preparedKinds.add(kind)
+  }
 
   progressOf(runId: string): Progress | undefined {
     return this.progress.get(runId)
@@ -45,16 +60,16 @@ export class Performer {
 
   async check(stored: StoredJob, runId: string, isForced: boolean): Promise<RunEvent | undefined> {
     const signal = this.begin(runId)
-    const unmet = await obstacles(this.parts, stored, { isForced, signal }).catch(unmeasured)
+    const unmet = await obstacles(this.tools, stored, { isForced, signal }).catch(unmeasured)
     return signal.aborted ? undefined : { type: 'checked', runId, unmet }
   }
 
   /** For an action that only rings. On a full disk it does so all the same: shown twice is better than never. */
   async ring({ job }: StoredJob, run: Run, announce: ActionRequest['announce']): Promise<RunEvent> {
-    const { actions, catalog, home, ledger } = this.parts
+    const { catalog, home, ledger } = this
     await ledger.synced()
     const { installationId } = catalog
-    const ending = await actions.runners[run.kind]
+    const ending = await this.tools.actions.runners[run.kind]
       .perform({ job, run, home, installationId, announce, ...NO_WORK })
       .catch((error): Ending => ({ outcome: 'failed', reason: textOf(error) }))
     return { type: 'ended', runId: run.id, ending }
@@ -66,11 +81,11 @@ export class Performer {
     run: Run,
     onProcess: ActionRequest['onProcess'],
   ): Promise<RunEvent> {
-    const { catalog, emit, home, ledger } = this.parts
+    const { catalog, emit, home, ledger } = this
     const runId = run.id
     const signal = this.begin(runId)
     if (!(await ledger.synced())) return { type: 'not-started', runId }
-    const { isKeyringClosed, ...ending } = await execute(this.parts, {
+    const { isKeyringClosed, ...ending } = await execute(this.tools, {
       ...{ job, run, home, drives, secretIds, signal, onProcess },
       installationId: catalog.installationId,
       onOutput: () => emit({ type: 'output', runId }),
@@ -85,7 +100,7 @@ export class Performer {
 
   /** A process that cannot be looked up counts as alive, so that no second run starts beside it. */
   async probe(run: Run): Promise<RunEvent> {
-    const isAlive = run.outcome === 'running' ? isClaimantAlive(run) : this.parts.actions.hasOrphans(run)
+    const isAlive = run.outcome === 'running' ? isClaimantAlive(run) : this.tools.actions.hasOrphans(run)
     return { type: 'probed', runId: run.id, isAlive: await isAlive.catch(() => true) }
   }
 
@@ -94,7 +109,7 @@ export class Performer {
     try {
       if (run.process && system.processes.hasSignals && (await isClaimantAlive(run)))
         return void process.kill(run.process.pid)
-      await this.parts.actions.endOrphans(run)
+      await this.tools.actions.endOrphans(run)
     } catch {
       return this.probe(run)
     }

@@ -1,9 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
 import type { Job } from '../../../shared/job'
 import type { Text } from '../../../shared/messages/text'
-import type { Run, Trigger } from '../../../shared/run'
-import type { Effect, JobRuns, OpenRun, Phase, RunInPlay, Situation, Slots } from './life'
+import type { Run } from '../../../shared/run'
+import type { Effect, JobRuns, OpenRun, Phase, RunEvent, RunInPlay, Situation } from './life'
 import { asRecorded, newRun } from './records'
+
+type Passed = Extract<RunEvent, { type: 'passed' }>
 
 /** In these phases a run has no alarm, no check under way, no worker and no place in the queue. */
 const HOLDS_NOTHING: Phase['phase'][] = ['new', 'dormant', 'behind']
@@ -51,15 +53,15 @@ export class Step {
   /** Lets a run wait in a phase. A reason that is already on record is not written again. */
   wait(open: OpenRun, phase: Phase, reason: Text, waitingFor?: Text[]): void {
     const isOnRecord = open.phase !== 'new' && isDeepStrictEqual(open.run.reason, reason)
-    const run = isOnRecord ? open.run : { ...open.run, reason, waitingFor }
+    const run = isOnRecord ? open.run : { ...open.run, reason, waitingFor, waitedFor: waitingFor ?? open.run.waitedFor }
     if (!(phase.phase === 'checking' && phase.hasWorker)) this.release(run.id)
     if (!isOnRecord) this.emit({ type: 'record', run })
     this.set({ run, isForced: open.isForced }, phase)
   }
 
   /** Gives slots that will never run their one record. */
-  pass(job: Job, trigger: Trigger, slots: Slots, outcome: 'skipped' | 'missed', reason: Text): Run {
-    const run = { ...newRun(this.situation.newRunId(), job, trigger, asRecorded(slots)), outcome, reason }
+  pass(job: Job, { trigger, slots, outcome, reason, isRuledOut }: Omit<Passed, 'type'>): Run {
+    const run = { ...newRun(this.situation.newRunId(), job, trigger, asRecorded(slots)), outcome, reason, isRuledOut }
     this.emit({ type: 'record', run })
     return run
   }

@@ -1,12 +1,14 @@
 import { actionKind, type Action } from '../../../shared/action'
+import type { ApiEvent } from '../../../shared/api'
 import { durationMs } from '../../../shared/duration'
 import type { Job } from '../../../shared/job'
 import type { Run } from '../../../shared/run'
 import type { SecretIds } from '../../../shared/secrets'
+import type { Catalog } from '../../store/catalog/catalog'
+import type { Clock } from '../../system/clock'
 import { defaultVariables } from '../../triggers/triggers'
-import type { EngineParts } from '../parts'
 import type { Driver } from '../time/driver'
-import { execute } from './execute'
+import { execute, type Tools } from './execute'
 import { newRun, newRunId, STOPPED, timedOut } from './records'
 
 /** For a job with no timeout of its own. */
@@ -25,7 +27,11 @@ export class TestRuns {
   private readonly tests = new Map<string, TestRun>()
 
   constructor(
-    private readonly parts: EngineParts,
+    private readonly tools: Tools,
+    private readonly home: string,
+    private readonly catalog: Pick<Catalog, 'installationId'>,
+    private readonly clock: Clock,
+    private readonly emit: (event: ApiEvent) => void,
     private readonly driver: Driver,
   ) {}
 
@@ -37,7 +43,7 @@ export class TestRuns {
     { name, action, timeout = DEFAULT_TIMEOUT }: Pick<Job, 'name' | 'action' | 'timeout'>,
     secretIds?: SecretIds,
   ): Run {
-    const { catalog, clock, emit, home } = this.parts
+    const { catalog, clock, emit, home } = this
     const job: Job = { id: 'test', name, enabled: true, schedule: { kind: 'manual' }, action }
     const nowMs = clock.wallMs()
     const shards = actionKind(action).shards(action)
@@ -55,7 +61,7 @@ export class TestRuns {
     const onOutput = (): void => emit({ type: 'output', runId: run.id })
     const { installationId } = catalog
     const request = { job, run, home, installationId, drives: {}, secretIds, signal: abort.signal, onOutput }
-    const done = execute(this.parts, { ...request, onProcess() {}, onProgress() {} }).then((ending) => {
+    const done = execute(this.tools, { ...request, onProcess() {}, onProgress() {} }).then((ending) => {
       const { outcome, reason, exitCode } = ending
       this.driver.cancel('test-timeout', run.id)
       test.run = { ...run, outcome, reason, exitCode, endedAt: clock.wallMs() }
@@ -71,7 +77,7 @@ export class TestRuns {
   }
 
   async programOf(action: Action): Promise<string | undefined> {
-    return this.parts.actions.runners[action.kind].programOf?.(action)
+    return this.tools.actions.runners[action.kind].programOf?.(action)
   }
 
   timeOut(runId: string): void {

@@ -8,13 +8,14 @@
 import { actionKind } from '../../../shared/action'
 import { durationMs } from '../../../shared/duration'
 import { jobTraits } from '../../../shared/job'
-import { msg } from '../../../shared/messages/text'
+import { msg, sentences, type Text } from '../../../shared/messages/text'
 import type { Run } from '../../../shared/run'
 import { isRescheduled, type StoredJob } from '../../store/catalog/stored-job'
+import { downtimeAt } from '../time/downtime'
 import { admit, runNow } from './admission'
 import { end, stop } from './completion'
 import type { Effect, JobRuns, OpenRun, RunEvent, Situation } from './life'
-import { CRASHED, newestDue, timedOut } from './records'
+import { CRASHED, isFresh, newestDue, timedOut } from './records'
 import { Step } from './step'
 import { advance, block, isAtWork, PROBE_MS, start } from './waiting'
 
@@ -57,17 +58,27 @@ function onProbed(step: Step, open: OpenRun, isAlive: boolean): void {
   } else end(step, open, CRASHED, 'crashed')
 }
 
+/** An edit has taken away a waiting run. One that was making up for missed slots still says why they were missed. */
+function giveUp(step: Step, open: OpenRun, reason: Text): void {
+  const { run } = open
+  const cause = isFresh(run) && run.trigger === 'schedule' ? downtimeAt(step.situation.downtime, run) : undefined
+  if (!cause) return end(step, open, { outcome: 'skipped', reason })
+  end(step, open, { outcome: 'missed', reason: sentences(cause, msg('It had not caught up yet.'), reason) })
+}
+
 function onEdited(step: Step, open: OpenRun, before: StoredJob | undefined): void {
   const { stored } = step.situation
   if (open.phase === 'orphaned') return
-  if (!stored)
-    return stop(step, open, { outcome: isAtWork(open) ? 'stopped' : 'skipped', reason: msg('The job was deleted.') })
-  if (isAtWork(open)) return
+  if (isAtWork(open)) {
+    if (!stored) stop(step, open, { outcome: 'stopped', reason: msg('The job was deleted.') })
+    return
+  }
+  if (!stored) return giveUp(step, open, msg('The job was deleted.'))
   if (stored.unapproved || (before?.job.enabled && !stored.job.enabled))
-    return end(step, open, { outcome: 'skipped', reason: msg('The job was disabled.') })
+    return giveUp(step, open, msg('The job was disabled.'))
   const isOnlySlot = before && jobTraits(before.job).isSingle && open.run.trigger === 'schedule'
   if (isOnlySlot && isRescheduled(stored.job, before))
-    return end(step, open, { outcome: 'skipped', reason: msg('The job was moved to another time.') })
+    return giveUp(step, open, msg('The job was moved to another time.'))
   advance(step, open)
 }
 
@@ -123,7 +134,7 @@ function apply(step: Step, event: RunEvent): Run[] | void {
     case 'due':
       return job && admit(step, job, event.trigger, event.slots, event.variables)
     case 'passed':
-      return job && [step.pass(job, event.trigger, event.slots, event.outcome, event.reason)]
+      return job && [step.pass(job, event)]
     case 'run-now':
       return job && runNow(step, job, event)
     case 'collect':

@@ -21,8 +21,8 @@ const CONDITIONS_FRESH_MS = 5 * SECOND_MS
 /** Longer than a keyring and a check command may take together. */
 const CHECK_LIMIT_MS = 75 * SECOND_MS
 
-/** What the run has gained so far, and loses again if it has to wait. */
-interface Gained {
+/** What the run has got so far, and loses again if it has to wait. */
+interface Readiness {
   hasWorker?: boolean
   conditionsMetAt?: number
 }
@@ -58,7 +58,8 @@ function narrowed(step: Step, run: Run, job: Job): Run {
   if (run.lastDue === undefined) return run
   const { lastDue, priorDue, count = 1, ...single } = run
   const older = { due: run.due, lastDue: priorDue, count: count - 1 }
-  step.pass(job, run.trigger, older, 'missed', missedReason(step.situation.downtime, older, MADE_UP_LATER))
+  const reason = missedReason(step.situation.downtime, { ...older, waitedFor: run.waitedFor }, MADE_UP_LATER)
+  step.pass(job, { trigger: run.trigger, slots: older, outcome: 'missed', reason })
   return { ...single, due: lastDue }
 }
 
@@ -89,7 +90,7 @@ export function start(step: Step, open: OpenRun, job: Job): void {
   else if (timeout) step.emit({ type: 'countdown', runId: run.id, afterMs: durationMs(timeout) })
 }
 
-function startOrQueue(step: Step, open: OpenRun, job: Job, { hasWorker, conditionsMetAt }: Gained): void {
+function startOrQueue(step: Step, open: OpenRun, job: Job, { hasWorker, conditionsMetAt }: Readiness): void {
   const skipsQueue = schedulesOf(job).some((schedule) => traitsOf(schedule).skipsQueue)
   for (const part of splitIntoShards(step, open, job)) {
     if ((hasWorker && part === open) || skipsQueue) start(step, part, job)
@@ -101,7 +102,7 @@ function startOrQueue(step: Step, open: OpenRun, job: Job, { hasWorker, conditio
 }
 
 /** Takes a waiting run as far as it can go now. */
-export function advance(step: Step, open: OpenRun, gained: Gained = {}): void {
+export function advance(step: Step, open: OpenRun, readiness: Readiness = {}): void {
   const { situation } = step
   const { stored, nowMs, storageProblem } = situation
   const { run, isForced } = open
@@ -138,10 +139,10 @@ export function advance(step: Step, open: OpenRun, gained: Gained = {}): void {
     return step.emit({ type: 'countdown', runId, afterMs: POLL_MS })
   }
 
-  const areFresh = Math.abs(nowMs - (gained.conditionsMetAt ?? -Infinity)) <= CONDITIONS_FRESH_MS
-  if (areFresh || !(hasConditions(job) || stored.secrets)) return startOrQueue(step, open, job, gained)
+  const areFresh = Math.abs(nowMs - (readiness.conditionsMetAt ?? -Infinity)) <= CONDITIONS_FRESH_MS
+  if (areFresh || !(hasConditions(job) || stored.secrets)) return startOrQueue(step, open, job, readiness)
   const reason = run.waitingFor ? run.reason : msg('Checking its conditions.')
-  step.wait(open, { phase: 'checking', hasWorker: gained.hasWorker ?? false }, reason, run.waitingFor)
+  step.wait(open, { phase: 'checking', hasWorker: readiness.hasWorker ?? false }, reason, run.waitingFor)
   step.emit({ type: 'check', runId, isForced })
   step.emit({ type: 'countdown', runId, afterMs: CHECK_LIMIT_MS })
 }

@@ -8,12 +8,45 @@ export interface Move {
   to: number
 }
 
-/** The base timetable with some slots moved, and others taken out. */
-export function withChanges(base: Timetable, moves: readonly Move[], takenOut: readonly number[]): Timetable {
-  const removed = new Set([...moves.map(({ from }) => from), ...takenOut].filter((ms) => hasSlot(base, ms)))
-  const added = moves
-    .filter(({ to }) => !takenOut.includes(to) && (removed.has(to) || !hasSlot(base, to)))
-    .toSorted((a, b) => a.to - b.to)
+/** The slots of a timetable after an instant. */
+export class LaterSlots implements Timetable {
+  readonly fixedTimeOfDay: boolean
+
+  constructor(
+    private readonly base: Timetable,
+    private readonly sinceMs: number,
+  ) {
+    this.fixedTimeOfDay = base.fixedTimeOfDay
+  }
+
+  next(afterMs: number): number | undefined {
+    return this.base.next(Math.max(afterMs, this.sinceMs))
+  }
+
+  count(afterMs: number, untilMs: number): number {
+    return this.base.count(Math.max(afterMs, this.sinceMs), untilMs)
+  }
+
+  span(afterMs: number, untilMs: number): SlotSpan | undefined {
+    return this.base.span(Math.max(afterMs, this.sinceMs), untilMs)
+  }
+
+  explain(afterMs: number): Iterable<Slot> {
+    return this.base.explain(Math.max(afterMs, this.sinceMs))
+  }
+
+  occurrenceOf(dueMs: number): number | undefined {
+    return this.base.occurrenceOf(dueMs)
+  }
+}
+
+/** The base timetable with some slots taken out, and with the moved ones at their new times. */
+export function withChanges(base: Timetable, takenOut: readonly number[], moves: readonly Move[]): Timetable {
+  const removed = new Set(takenOut.filter((ms) => hasSlot(base, ms)))
+  const movesByTime = new Map(moves.map((move) => [move.to, move]))
+  const added = [...movesByTime.values()]
+    .filter(({ to }) => removed.has(to) || !hasSlot(base, to))
+    .sort((a, b) => a.to - b.to)
   const addedIn = (afterMs: number, untilMs: number): Move[] => added.filter(({ to }) => to > afterMs && to <= untilMs)
 
   function next(afterMs: number): number | undefined {
@@ -39,14 +72,14 @@ export function withChanges(base: Timetable, moves: readonly Move[], takenOut: r
   function* explain(afterMs: number): Generator<Slot> {
     const moved = addedIn(afterMs, Infinity).map(({ from, to }) => ({ due: to, movedFrom: from }))
     for (const slot of base.explain(afterMs)) {
-      while (moved[0] && moved[0].due <= slot.due) yield moved.shift()!
+      const earlier = moved.filter(({ due }) => due <= slot.due)
+      yield* moved.splice(0, earlier.length)
       if (!removed.has(slot.due)) yield slot
     }
     yield* moved
   }
 
-  const occurrenceOf = (dueMs: number): number | undefined =>
-    base.occurrenceOf(added.find(({ to }) => to === dueMs)?.from ?? dueMs)
+  const occurrenceOf = (dueMs: number): number | undefined => base.occurrenceOf(movesByTime.get(dueMs)?.from ?? dueMs)
   return { fixedTimeOfDay: base.fixedTimeOfDay, next, count, span, explain, occurrenceOf }
 }
 

@@ -1,8 +1,7 @@
 import { durationMs } from '../../../shared/duration'
-import { JOB_DEFAULTS } from '../../../shared/job'
+import { JOB_DEFAULTS, type Job } from '../../../shared/job'
 import { duration, msg, type Text } from '../../../shared/messages/text'
 import type { SlotSpan, Timetable } from '../../schedule/timetable'
-import type { StoredJob } from '../../store/catalog/stored-job'
 import { hasSlot } from '../../triggers/timetable'
 import type { Slots } from '../runs/life'
 import { GRACE_MS } from '../time/downtime'
@@ -20,12 +19,13 @@ export const PAUSED = msg('The job was paused.')
 
 /** Shares out the slots in (afterMs, nowMs] by the job's rules, each to exactly one verdict. Pure. */
 export function judgeSlots(
-  { job, skips }: StoredJob,
+  job: Job,
   timetable: Pick<Timetable, 'next' | 'span'>,
+  skips: number[],
   { afterMs, nowMs, pausedUntilMs }: { afterMs: number; nowMs: number; pausedUntilMs: number },
 ): Verdict[] {
   const verdicts: Verdict[] = []
-  const struck = (skips ?? []).filter((due) => due > afterMs && due <= nowMs && hasSlot(timetable, due))
+  const struck = skips.filter((due) => due > afterMs && due <= nowMs && hasSlot(timetable, due))
   for (const due of struck) verdicts.push({ slots: { due }, fate: 'skipped', reason: msg('You skipped this slot.') })
 
   const between = (fromMs: number, untilMs: number): SlotSpan | undefined => {
@@ -53,12 +53,11 @@ export function judgeSlots(
   if (job.missed === 'all') {
     const cap = job.maxCatchUp ?? JOB_DEFAULTS.maxCatchUp
     const newest: number[] = []
-    for (
-      let span = owed as SlotSpan | undefined;
-      span && newest.length < cap;
-      span = between(cursorMs, span.lastMs - 1)
-    )
+    let span: SlotSpan | undefined = owed
+    while (span && newest.length < cap) {
       newest.unshift(span.lastMs)
+      span = between(cursorMs, span.lastMs - 1)
+    }
     passUntil((newest[0] ?? nowMs) - 1, 'missed', msg('Only the newest {cap} are caught up.', { cap }))
     return [...verdicts, ...newest.map((due) => ({ slots: { due }, fate: 'run' as const }))]
   }

@@ -1,15 +1,16 @@
 import { DAY_MS, durationMs } from '../../../shared/duration'
 import { duration, msg, type Text } from '../../../shared/messages/text'
 import { toInstant, toLocal } from '../../schedule/zones/zone'
+import type { Catalog } from '../../store/catalog/catalog'
 import type { StoredJob } from '../../store/catalog/stored-job'
 import type { DelayedEvent } from '../../store/journal/entries'
+import type { Clock } from '../../system/clock'
 import { rulesOf } from '../../triggers/triggers'
 import type { JobEvent } from '../../triggers/watcher'
-import type { EngineParts } from '../parts'
 import type { Recorder } from '../recorder'
 import { PAUSED } from './due-slots'
 import { pausedUntil } from './pauses'
-import type { SlotEvent } from './planner'
+import { whileDisabled, type SlotEvent } from './planner'
 import type { Timetables } from './timetables'
 
 const MOST_DELAYED = 100
@@ -21,14 +22,18 @@ function skipped({ trigger, due }: DelayedEvent, reason: Text): SlotEvent {
 /** Turns an event into a slot: one that is due now, one that is due after a delay, or one that is skipped. */
 export class EventSlots {
   constructor(
-    private readonly parts: Pick<EngineParts, 'catalog' | 'clock'>,
+    private readonly catalog: Catalog,
+    private readonly clock: Clock,
     private readonly recorder: Recorder,
     private readonly timetables: Timetables,
   ) {}
 
   /** A slot with a delay is kept in the job's marks, and the planner hands it on when it is due. */
-  take(stored: StoredJob, { trigger, variables, skipReason }: JobEvent, delayMs: number): SlotEvent[] {
-    const nowMs = this.parts.clock.wallMs()
+  take(stored: StoredJob, { trigger, variables, skipReason, passedOn }: JobEvent, delayMs: number): SlotEvent[] {
+    const nowMs = this.clock.wallMs()
+    if (!stored.job.enabled) return [whileDisabled(stored, trigger, passedOn?.slots ?? { due: nowMs })]
+    if (skipReason && passedOn)
+      return [{ type: 'passed', trigger, outcome: 'skipped', reason: skipReason, ...passedOn }]
     const event = { trigger, due: nowMs, variables }
     const allowedMs = this.allowedFromMs(stored)
     const { isNeverSkipped, followsJob } = rulesOf(trigger)
@@ -54,11 +59,11 @@ export class EventSlots {
   dropDelayed(jobId: string, reason: Text): SlotEvent[] {
     const { delayed = [] } = this.recorder.marks(jobId)
     if (delayed.length > 0) this.recorder.mark(jobId, { delayed: [] })
-    return delayed.map((each) => skipped({ ...each, due: Math.min(each.due, this.parts.clock.wallMs()) }, reason))
+    return delayed.map((each) => skipped({ ...each, due: Math.min(each.due, this.clock.wallMs()) }, reason))
   }
 
   private whyNot(stored: StoredJob, nowMs: number, allowedMs: number): Text | undefined {
-    if (nowMs < pausedUntil(this.parts.catalog, stored)) return PAUSED
+    if (nowMs < pausedUntil(this.catalog, stored)) return PAUSED
     const interval = duration(durationMs(stored.job.atMostEvery ?? '0s'))
     return nowMs < allowedMs
       ? msg('It has already succeeded, and runs at most once in {interval}.', { interval })

@@ -1,125 +1,82 @@
 import { jobTraits } from '../../../shared/job'
 import type { Text } from '../../../shared/messages/text'
 import { textOf } from '../../../shared/problem'
+import { traitsOf } from '../../../shared/schedule'
 import { NO_SLOTS } from '../../schedule/compile'
 import type { Timetable } from '../../schedule/timetable'
-import { editedSlots, isSame, type StoredJob } from '../../store/catalog/stored-job'
-import type { Chain } from '../../store/journal/entries'
-import { hasSlot, jobTimetable } from '../../triggers/timetable'
+import type { Catalog } from '../../store/catalog/catalog'
+import { compileTriggers } from '../../store/catalog/compile-triggers'
+import { triggersOf, type StoredJob } from '../../store/catalog/stored-job'
+import type { JobMarks } from '../../store/journal/entries'
+import type { Ledger } from '../../store/journal/ledger'
+import type { Chain, Occurrence } from '../../store/journal/occurrence'
+import type { Clock } from '../../system/clock'
+import { hasSlot, together } from '../../triggers/timetable'
+import type { TriggerSlots } from '../../triggers/trigger-slots'
 import { isOccurrence } from '../alerts/items'
-import type { EngineParts } from '../parts'
-import { shifted, withChanges } from './changed-slots'
 import { pausedUntil } from './pauses'
+import { TriggerCourse, type PlacedOccurrence } from './trigger-course'
+
+/** What an extra run has in place of a trigger's id, in the key of its occurrence. */
+const EXTRA = 'extra@'
 
 /** Whether each slot counts from the end of the last run, or from the last Done. Only the first one is then certain. */
 export function isChained({ job }: StoredJob): boolean {
   return jobTraits(job).countsFrom !== undefined
 }
 
-/** Most edits, such as a tag or a pause, hand on the very objects that a timetable is made of. */
-function hasSameSlots(a: StoredJob, b: StoredJob): boolean {
-  const isSameSchedule = a.job.schedule === b.job.schedule && a.job.also === b.job.also
-  const isSameStart = a.anchorAt === b.anchorAt && a.laterAnchors === b.laterAnchors
-  return isSameSchedule && isSameStart && a.counted === b.counted && a.moves === b.moves
+/** A job's timed triggers, and what they were compiled from. Each of those is replaced when it changes. */
+interface Compiled {
+  sources: unknown[]
+  triggers: TriggerSlots[]
+  fault?: Text
+  /** Worked out when first asked for, and again whenever the job or its marks are replaced. */
+  standing?: { stored: StoredJob; marks: JobMarks; courses: TriggerCourse[]; open: Timetable }
 }
 
-function moved(storedMs: number, move?: [number, number]): number {
-  return move?.[0] === storedMs ? move[1] : storedMs
-}
-
-/** Each job's compiled schedule, and how far along it the job is. It only reads the marks. */
+/** Answers what a job has coming. It only reads: occurrences.ts and chains.ts write what it reads in the journal. */
 export class Timetables {
-  /** How often all have been compiled anew. */
-  generation = 0
-  /** By job id. A WeakMap of 100,000 entries stops the thread for a fifth of a second each time it grows. */
-  private readonly compiled = new Map<string, { stored: StoredJob; timetable: Timetable }>()
-  private readonly faults = new WeakMap<StoredJob, Text>()
+  /** By job id. */
+  private readonly compiled = new Map<string, Compiled>()
 
   constructor(
-    private readonly parts: Pick<EngineParts, 'catalog' | 'clock' | 'ledger'>,
-    /** The zone that schedules follow. It changes only once their handled marks have been moved to the new one. */
+    private readonly catalog: Catalog,
+    private readonly ledger: Ledger,
+    private readonly clock: Clock,
+    /** The machine's zone, as the engine last saw it. */
     public zone: string,
   ) {}
 
-  of(stored: StoredJob): Timetable {
-    const { id } = stored.job
-    const known = this.compiled.get(id)
-    if (known?.stored === stored) return known.timetable
-    const isAlike = known && hasSameSlots(known.stored, stored) && !this.faults.has(known.stored)
-    const timetable = isAlike ? known.timetable : this.compile(stored, this.chainOf(stored))
-    // A version that is only being considered is not kept.
-    if (this.parts.catalog.jobs.get(id) === stored) this.compiled.set(id, { stored, timetable })
-    return timetable
+  /** The slots of the job's schedules alone, past ones too. */
+  scheduled(stored: StoredJob): Timetable {
+    return together(this.compile(stored).triggers.map(({ slots }) => slots))
   }
 
-  /** The slots as they are expected to come. It differs from `of` where the next one depends on what happens first. */
+  /** One for each trigger that has times. */
+  courses(stored: StoredJob): TriggerCourse[] {
+    return this.standingOf(stored).courses
+  }
+
+  /** The slots that have no record yet, at the times that they were moved to. Skipped ones are among them. */
+  open(stored: StoredJob): Timetable {
+    return this.standingOf(stored).open
+  }
+
+  /** The slots as they are expected to come. It differs from `open` where the next one depends on what happens first. */
   forecast(stored: StoredJob): Timetable {
-    if (!isChained(stored)) return this.of(stored)
+    if (!isChained(stored)) return this.open(stored)
     if (this.awaitsDone(stored)) return NO_SLOTS
     // A slot that falls in a pause is skipped at the pause's end, and the next one counts from then.
     const endedMs = this.slotsPausedUntil(stored)
     const through = this.firstOpen(stored) ?? Infinity
-    if (through >= endedMs || endedMs === Infinity) return this.of(stored)
-    const slots = (this.chainOf(stored)?.slots ?? 0) + 1
-    return this.compile(stored, { anchorAt: stored.anchorAt, through, endedMs, slots })
-  }
-
-  /** The job counts from Done, and its last reminder is not answered yet. */
-  awaitsDone({ job }: StoredJob): boolean {
-    return jobTraits(job).countsFrom === 'done' && this.parts.ledger.state.itemsOf(job.id).some(isOccurrence)
-  }
-
-  /** Why a stored schedule cannot be used, as after an edit by hand. */
-  fault(stored: StoredJob): Text | undefined {
-    this.of(stored)
-    return this.faults.get(stored)
-  }
-
-  forget(stored?: StoredJob): void {
-    if (stored) return void this.compiled.delete(stored.job.id)
-    this.compiled.clear()
-    this.generation++
-  }
-
-  /** From when the job's slots are owed. */
-  activeMs({ job, activeAt }: StoredJob): number {
-    return moved(activeAt, this.parts.ledger.marks(job.id).movedActive)
-  }
-
-  anchorMs({ job, anchorAt }: StoredJob): number {
-    return moved(anchorAt, this.parts.ledger.marks(job.id).movedAnchor)
-  }
-
-  /** The job with its skipped and moved slots at the instants that they have since the zone changed. */
-  inZone(stored: StoredJob): StoredJob {
-    const [from, to] = this.parts.ledger.marks(stored.job.id).movedSlots ?? []
-    if (!to?.length || !isSame(from, editedSlots(stored))) return stored
-    const skips = to.slice(0, stored.skips?.length ?? 0)
-    return {
-      ...stored,
-      skips,
-      moves: stored.moves?.map((move, index) => ({ ...move, from: to[skips.length + index]! })),
-    }
-  }
-
-  /** A chained schedule's progress, unless that belongs to an earlier schedule. */
-  chainOf({ job, anchorAt }: StoredJob): Chain | undefined {
-    const { delay: chain } = this.parts.ledger.marks(job.id)
-    return chain?.anchorAt === anchorAt ? chain : undefined
-  }
-
-  handledUntil(stored: StoredJob): number {
-    const activeMs = this.activeMs(stored)
-    const handled = this.parts.ledger.marks(stored.job.id).handled ?? 0
-    // A one-off is used up for good, also where a change of zone moves its time.
-    if (handled > activeMs && jobTraits(stored.job).isSingle) return Number.MAX_SAFE_INTEGER
-    return Math.max(handled, activeMs)
+    if (through >= endedMs || endedMs === Infinity) return this.open(stored)
+    const previous = { endedMs, slots: (this.chainOf(stored)?.slots ?? 0) + 1 }
+    return together(this.triggersOf(stored, previous).map(({ slots }) => slots))
   }
 
   /** The first slot that has no record yet. */
-  firstOpen(stored: StoredJob, afterMs: number = 0, timetable: Timetable = this.of(stored)): number | undefined {
-    const handledMs = this.handledUntil(stored)
-    return handledMs === Number.MAX_SAFE_INTEGER ? undefined : timetable.next(Math.max(handledMs, afterMs))
+  firstOpen(stored: StoredJob): number | undefined {
+    return this.open(stored).next(0)
   }
 
   /** The next slot to come that is neither paused nor skipped. */
@@ -127,45 +84,152 @@ export class Timetables {
     const pauseEndMs = this.slotsPausedUntil(stored)
     if (!stored.job.enabled || pauseEndMs === Infinity) return undefined
     const timetable = this.forecast(stored)
-    let due = this.firstOpen(stored, Math.max(afterMs, this.parts.clock.wallMs(), pauseEndMs - 1), timetable)
-    while (due !== undefined && this.inZone(stored).skips?.includes(due)) due = timetable.next(due)
+    const skips = new Set(this.skips(stored))
+    let due = timetable.next(Math.max(afterMs, this.clock.wallMs(), pauseEndMs - 1))
+    while (due !== undefined && skips.has(due)) due = timetable.next(due)
     return due
+  }
+
+  /** The occurrences that the user has touched, and that have not had their time. */
+  touched(stored: StoredJob): PlacedOccurrence[] {
+    const nowMs = this.clock.wallMs()
+    return this.courses(stored).flatMap((course) =>
+      course.occurrences.filter((placed) => !course.isOver(placed, nowMs)),
+    )
+  }
+
+  /** When the skipped slots are due, in order. */
+  skips(stored: StoredJob): number[] {
+    if (!this.ledger.marks(stored.job.id).occurrences) return []
+    const skipped = this.touched(stored).filter(({ occurrence }) => occurrence.isSkipped)
+    const times = new Set(skipped.flatMap(({ dueMs }) => dueMs ?? []))
+    return [...times].sort((a, b) => a - b)
+  }
+
+  /** The occurrences that come at an instant, touched or not. There are several where triggers share it. */
+  occurrencesAt(stored: StoredJob, dueMs: number): Occurrence[] {
+    const keys = new Set(this.ledger.marks(stored.job.id).occurrences?.map(({ key }) => key))
+    return this.courses(stored).flatMap(({ trigger, occurrences }): Occurrence[] => {
+      const known = occurrences.filter((placed) => placed.dueMs === dueMs).map(({ occurrence }) => occurrence)
+      const isUntouched = hasSlot(trigger.slots, dueMs) && !occurrences.some(({ slotMs }) => slotMs === dueMs)
+      if (!isUntouched) return known
+      // An occurrence that an edit has given another time still has the key of this one.
+      let key = trigger.keyOf(dueMs)
+      while (keys.has(key)) key += '@'
+      return [...known, { key, triggerId: trigger.id, time: trigger.originalTimeOf(dueMs) }]
+    })
+  }
+
+  /** Names the occurrence that comes at an instant. The name outlasts a move, a snooze and a change of zone. */
+  keyAt(stored: StoredJob, dueMs: number): string {
+    return this.occurrencesAt(stored, dueMs)[0]?.key ?? EXTRA + dueMs
+  }
+
+  /** When the occurrence with this key comes or came, unless the job no longer has it. */
+  dueOf(stored: StoredJob, key: string): number | undefined {
+    if (key.startsWith(EXTRA)) return stored.extras?.find((dueMs) => EXTRA + dueMs === key)
+    for (const { trigger, occurrences } of this.courses(stored)) {
+      const known = occurrences.find(({ occurrence }) => occurrence.key === key)
+      const dueMs = known ? known.dueMs : trigger.slotOfKey(key)
+      if (dueMs !== undefined) return dueMs
+    }
+    return undefined
+  }
+
+  /** For a slot that is a calendar's alarm: when its event is. */
+  eventAt(stored: StoredJob, dueMs: number): number | undefined {
+    const touched = this.courses(stored).flatMap(({ occurrences }) => occurrences)
+    const slotMs = touched.find((placed) => placed.dueMs === dueMs)?.slotMs ?? dueMs
+    return this.scheduled(stored).occurrenceOf(slotMs)
+  }
+
+  /** The job counts from Done, and its last reminder is not answered yet. */
+  awaitsDone({ job }: StoredJob): boolean {
+    return jobTraits(job).countsFrom === 'done' && this.ledger.state.itemsOf(job.id).some(isOccurrence)
+  }
+
+  /** A chained schedule's progress, unless that belongs to an earlier schedule. */
+  chainOf(stored: StoredJob): Chain | undefined {
+    const { chain } = this.ledger.marks(stored.job.id)
+    if (!chain) return undefined
+    const chained = triggersOf(stored).find(({ schedule }) => traitsOf(schedule).countsFrom)
+    return chain.anchorAt === chained?.anchorAt ? chain : undefined
+  }
+
+  /** Why a stored schedule cannot be used, as after an edit by hand. */
+  fault(stored: StoredJob): Text | undefined {
+    return this.compile(stored).fault
+  }
+
+  /** From when the job's slots are owed. */
+  activeMs(stored: StoredJob): number {
+    return this.corrected(stored, stored.activeAt)
+  }
+
+  /** An instant that is stored with the job, unless that was under a clock that has since been corrected. */
+  corrected({ job }: StoredJob, storedMs: number): number {
+    return this.ledger.marks(job.id).corrected?.[storedMs] ?? storedMs
   }
 
   /** A pause drops the slots of a repeating job. A one-off has no later slot, so it comes due and waits. */
   slotsPausedUntil(stored: StoredJob): number {
-    const untilMs = pausedUntil(this.parts.catalog, stored)
+    const untilMs = pausedUntil(this.catalog, stored)
     return untilMs > 0 && jobTraits(stored.job).isSingle ? 0 : untilMs
   }
 
   owedExtras({ job, extras }: StoredJob): number[] {
-    return extras?.filter((due) => !this.parts.ledger.marks(job.id).extrasDone?.includes(due)) ?? []
+    return extras?.filter((due) => !this.ledger.marks(job.id).extrasDone?.includes(due)) ?? []
   }
 
   /** When the runs are due that events have set for later. */
   delayedEvents({ job }: StoredJob): number[] {
-    return this.parts.ledger.marks(job.id).delayed?.map(({ due }) => due) ?? []
+    return this.ledger.marks(job.id).delayed?.map(({ due }) => due) ?? []
   }
 
-  private compile(stored: StoredJob, previous: Chain | undefined): Timetable {
-    const { job, counted, moves = [] } = this.inZone(stored)
-    const { exclusionSets } = this.parts.catalog
-    const context = { zone: this.zone, anchorMs: this.anchorMs(stored), seed: job.id, exclusionSets, counted, previous }
-    // No schedule was added after the job's last edit, even where the clock has been set back since.
-    const laterAnchors = stored.laterAnchors?.map((ms) => ms && Math.min(ms, this.activeMs(stored)))
-    let base: Timetable
+  /** The job has been deleted. */
+  forget(jobId: string): void {
+    this.compiled.delete(jobId)
+  }
+
+  private standingOf(stored: StoredJob): NonNullable<Compiled['standing']> {
+    const compiled = this.compile(stored)
+    const marks = this.ledger.marks(stored.job.id)
+    if (compiled.standing?.stored === stored && compiled.standing.marks === marks) return compiled.standing
+    const { progress = {}, occurrences = [] } = marks
+    const activation = { at: this.activeMs(stored), offsetMs: stored.activeOffsetMs }
+    const courses = compiled.triggers.map((trigger) => {
+      const own = occurrences.filter(({ triggerId }) => triggerId === trigger.id)
+      return new TriggerCourse(trigger, activation, progress[trigger.id] ?? {}, own, this.chainOf(stored))
+    })
+    const open = together(courses.map((course) => course.openSlots()))
+    compiled.standing = { stored, marks, courses, open }
+    return compiled.standing
+  }
+
+  private compile(stored: StoredJob): Compiled {
+    const { id, schedule, also } = stored.job
+    const { chain, corrected } = this.ledger.marks(id)
+    const sources = [schedule, also, stored.triggers, chain, corrected, this.zone, this.catalog.exclusionSets]
+    const known = this.compiled.get(id)
+    if (known?.sources.every((source, index) => source === sources[index])) return known
+    const compiled: Compiled = { sources, triggers: [] }
     try {
-      base = jobTimetable(job, context, laterAnchors)
-      this.faults.delete(stored)
+      compiled.triggers = this.triggersOf(stored, this.chainOf(stored))
     } catch (error) {
-      this.faults.set(stored, textOf(error))
-      return NO_SLOTS
+      compiled.fault = textOf(error)
     }
-    if (isChained(stored)) {
-      const move = moves.find(({ from, to }) => to > (previous?.through ?? 0) && hasSlot(base, from))
-      return move ? shifted(base, move) : base
-    }
-    const { doneAhead = [] } = this.parts.ledger.marks(job.id)
-    return moves.length + doneAhead.length > 0 ? withChanges(base, moves, doneAhead) : base
+    // A version that is only being considered is not kept.
+    if (this.catalog.jobs.get(id) === stored) this.compiled.set(id, compiled)
+    return compiled
+  }
+
+  private triggersOf(stored: StoredJob, previous: Pick<Chain, 'endedMs' | 'slots'> | undefined): TriggerSlots[] {
+    const triggers = stored.triggers.map(({ id, anchorAt, counted }) => ({
+      id,
+      anchorAt: this.corrected(stored, anchorAt),
+      counted: counted && { ...counted, through: this.corrected(stored, counted.through) },
+    }))
+    const { exclusionSets } = this.catalog
+    return compileTriggers({ job: stored.job, triggers }, { zone: this.zone, exclusionSets, previous })
   }
 }

@@ -2,16 +2,37 @@ import { setMaxListeners } from 'node:events'
 import { readdir, rm } from 'node:fs/promises'
 import { join } from 'node:path'
 import { schedulesOf } from '../../../shared/job'
-import { delayMsOf } from '../../../shared/schedule'
+import { delayMsOf, traitsOf, type Schedule } from '../../../shared/schedule'
+import type { Actions } from '../../actions/perform'
+import type { Catalog } from '../../store/catalog/catalog'
 import { leadersOf, type StoredJob } from '../../store/catalog/stored-job'
 import { fileNameOfJob } from '../../store/logs/files'
+import type { Clock } from '../../system/clock'
+import type { Platform } from '../../system/platform'
 import { watcherOf } from '../../triggers/triggers'
 import type { JobEvent, Topics, Watch } from '../../triggers/watcher'
+import type { Inbox } from '../alerts/inbox'
 import { itemId } from '../alerts/items'
-import type { Units } from '../assemble'
-import type { EngineParts } from '../parts'
+import type { Recorder } from '../recorder'
+import type { OpenRuns } from '../runs/open-runs'
+import type { Driver } from '../time/driver'
+import type { Timetables } from './timetables'
 
-type Fire = (stored: StoredJob, event: JobEvent, delayMs: number) => void
+interface Needs {
+  /** The data folder. */
+  home: string
+  catalog: Catalog
+  clock: Clock
+  platform: Platform
+  actions: Pick<Actions, 'findDrive'>
+  recorder: Recorder
+  driver: Driver
+  timetables: Timetables
+  runs: OpenRuns
+  inbox: Inbox
+  fire(stored: StoredJob, event: JobEvent, delayMs: number): void
+  disable(jobId: string): void
+}
 
 /** Keeps a watcher going for each schedule of an enabled job that an event starts. */
 export class Watchers {
@@ -19,27 +40,26 @@ export class Watchers {
   private readonly listeners = new Map<string, Set<(detail: never) => void>>()
   private readonly sleepers = new Map<string, () => void>()
 
-  constructor(
-    private readonly parts: EngineParts,
-    private readonly units: Pick<Units, 'driver' | 'inbox' | 'recorder' | 'runs' | 'timetables'>,
-    private readonly fire: Fire,
-  ) {}
+  constructor(private readonly needs: Needs) {}
 
   start(stored: StoredJob): void {
     const { job } = stored
     this.stop(job.id)
     const schedules = schedulesOf(job)
-    if (!job.enabled || !schedules.some(watcherOf)) return
+    // A disabled follower still hears of its leader, so that History can say why it did not run.
+    const isWatched = (schedule: Schedule): boolean => job.enabled || traitsOf(schedule).leader !== undefined
+    if (!schedules.filter(isWatched).some(watcherOf)) return
     const controller = new AbortController()
     setMaxListeners(0, controller.signal)
     this.aborts.set(job.id, controller)
     for (const [index, schedule] of schedules.entries())
-      watcherOf(schedule)?.(schedule, this.watchOf(stored, index, delayMsOf(schedule), controller.signal))
+      if (isWatched(schedule))
+        watcherOf(schedule)?.(schedule, this.watchOf(stored, index, delayMsOf(schedule), controller.signal))
   }
 
   /** The job's schedules have changed, or it has been enabled, so what its watchers complained of is past. */
   clearAlerts(jobId: string): void {
-    const { inbox, recorder } = this.units
+    const { inbox, recorder } = this.needs
     for (const { id } of recorder.state.itemsOf(jobId))
       if (id.startsWith(itemId('alert', jobId, 'watcher'))) inbox.withdraw(id)
   }
@@ -55,11 +75,11 @@ export class Watchers {
 
   tellOfRuns(jobId: string): void {
     if (!this.aborts.has(jobId)) return
-    const isRunning = this.units.runs.list(jobId).some(({ run }) => run.outcome === 'running')
+    const isRunning = this.needs.runs.list(jobId).some(({ run }) => run.outcome === 'running')
     const chain = new Set([jobId])
     for (const id of chain) {
       this.tell(`runs:${id}`, { jobId, isRunning })
-      const stored = this.parts.catalog.jobs.get(id)
+      const stored = this.needs.catalog.jobs.get(id)
       for (const leader of stored ? leadersOf(stored.job) : []) chain.add(leader)
     }
   }
@@ -75,16 +95,16 @@ export class Watchers {
 
   /** Removes the files that watchers kept for jobs which are no longer watched. */
   async removeUnusedFiles(): Promise<void> {
-    const folder = join(this.parts.home, 'events')
+    const folder = join(this.needs.home, 'events')
     const names = await readdir(folder).catch(() => [])
     if (names.length === 0) return
-    const inUse = new Set([...this.aborts.keys(), ...this.units.runs.jobIds()].map(fileNameOfJob))
+    const inUse = new Set([...this.aborts.keys(), ...this.needs.runs.jobIds()].map(fileNameOfJob))
     for (const name of names) if (!inUse.has(name.split('-')[0]!)) await rm(join(folder, name), { force: true })
   }
 
   private watchOf(initial: StoredJob, index: number, delayMs: number, signal: AbortSignal): Watch {
-    const { actions, call, catalog, clock, home, platform } = this.parts
-    const { driver, inbox, recorder, runs, timetables } = this.units
+    const { actions, catalog, clock, home, platform } = this.needs
+    const { driver, inbox, recorder, runs, timetables } = this.needs
     const {
       activeAt,
       job: { id: jobId },
@@ -128,7 +148,7 @@ export class Watchers {
           this.sleepers.set(key, resolve)
           driver.after('watcher', key, ms)
         }),
-      fire: whileWatching((event) => this.fire(stored(), event, delayMs)),
+      fire: whileWatching((event) => this.needs.fire(stored(), event, delayMs)),
       recall: () => remembered()[index],
       remember: whileWatching((value) =>
         recorder.mark(jobId, { watched: { activeAt, values: { ...remembered(), [index]: value } } }),
@@ -144,7 +164,7 @@ export class Watchers {
       }),
       disableJob: whileWatching(() => {
         this.stop(jobId)
-        void call('jobs.enable', { jobs: [jobId], enabled: false })
+        this.needs.disable(jobId)
       }),
     }
   }

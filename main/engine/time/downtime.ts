@@ -29,24 +29,47 @@ function causesBetween({ gaps, closedSince = Infinity }: Downtime, fromMs: numbe
   return [...causes].map((cause) => CAUSES[cause])
 }
 
+/** What is known of a run's wait. */
+type Waiting = Pick<Run, 'due' | 'lastDue' | 'waitedFor'>
+
+function conditionCauses({ waitedFor }: Waiting): Text[] {
+  return waitedFor ? [msg('it was waiting for {needs}', { needs: list(waitedFor) })] : []
+}
+
+function asSentence(causes: Text[]): Text {
+  return msg('{causes}.', { causes: capitalized(list(causes)) })
+}
+
 /** Why the slots did not start on time, and what became of them. For a run that `wasWaiting`, later gaps count too. */
-export function missedReason(
-  downtime: Downtime,
-  slots: Pick<Run, 'due' | 'lastDue'>,
-  consequence: Text,
-  wasWaiting: boolean = false,
-): Text {
-  const causes = causesBetween(downtime, slots.due, wasWaiting ? Infinity : (slots.lastDue ?? slots.due))
-  if (causes.length > 0) return sentences(msg('{causes}.', { causes: capitalized(list(causes)) }), consequence)
+export function missedReason(downtime: Downtime, slots: Waiting, consequence: Text, wasWaiting: boolean = false): Text {
+  const untilMs = wasWaiting ? Infinity : (slots.lastDue ?? slots.due)
+  const causes = [...causesBetween(downtime, slots.due, untilMs), ...conditionCauses(slots)]
+  if (causes.length > 0) return sentences(asSentence(causes), consequence)
   const cause = downtime.hasZoneJustChanged ? msg('The time zone changed.') : msg('The run was still waiting to start.')
   return sentences(cause, consequence)
 }
 
-/** A record stands under its slot's time, so a first attempt that began late says when. */
-export function lateStartNote(downtime: Downtime, { due, startedAt = due, attempt }: Run): Text | undefined {
+/** For a run that is given up before it has started: what had kept its slots from running in their time, if anything. */
+export function downtimeAt(downtime: Downtime, { due, lastDue = due }: Waiting): Text | undefined {
+  const causes = causesBetween(downtime, due, lastDue)
+  return causes.length > 0 ? asSentence(causes) : undefined
+}
+
+/**
+ * A record stands under its slot's time, so a first attempt that began late says when. A gap is a cause only if the slot
+ * fell in it, or the run began as it ended. Any other came during a wait for something else.
+ */
+export function lateStartNote(downtime: Downtime, run: Run): Text | undefined {
+  const { due, startedAt = due, attempt } = run
   if (attempt > 1 || startedAt - due < GRACE_MS) return undefined
   const time = timeText(downtime.zone, startedAt, due)
-  const causes = causesBetween({ ...downtime, closedSince: undefined }, due, startedAt)
+  const gaps = downtime.gaps.filter(
+    ({ from, until, lastSeenAt = from }) => lastSeenAt <= due || until > startedAt - GRACE_MS,
+  )
+  const causes = [
+    ...causesBetween({ ...downtime, gaps, closedSince: undefined }, due, startedAt),
+    ...conditionCauses(run),
+  ]
   return causes.length > 0
     ? msg('It ran late, at {time}, because {causes}.', { time, causes: list(causes) })
     : msg('It ran late, at {time}.', { time })

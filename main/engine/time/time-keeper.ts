@@ -1,7 +1,8 @@
-import type { EngineParts } from '../parts'
+import type { Clock } from '../../system/clock'
+import type { Platform } from '../../system/platform'
 import type { Recorder } from '../recorder'
-import { CORRECTION_MS, type HandledMarks } from '../slots/handled-marks'
 import type { Timetables } from '../slots/timetables'
+import { CORRECTION_MS, type Corrections } from './corrections'
 import { GRACE_MS, type Downtime } from './downtime'
 import type { Driver, Passage } from './driver'
 
@@ -20,12 +21,18 @@ export class TimeKeeper {
   private zoneChangedAtMs = -Infinity
 
   constructor(
-    private readonly parts: Pick<EngineParts, 'clock' | 'platform'>,
+    private readonly clock: Clock,
+    private readonly platform: Pick<Platform, 'zone'>,
     private readonly recorder: Recorder,
     private readonly driver: Driver,
     private readonly timetables: Timetables,
-    private readonly marks: HandledMarks,
+    private readonly corrections: Corrections,
   ) {}
+
+  /** A command may have a TZ of its own. It then cannot tell which slots have come, and leaves them to the engine. */
+  get isZoneCertain(): boolean {
+    return (this.recorder.state.zone ?? this.timetables.zone) === this.timetables.zone
+  }
 
   downtime(): Downtime {
     const { gaps, closedAt = 0 } = this.recorder.state
@@ -33,14 +40,13 @@ export class TimeKeeper {
       gaps,
       closedSince: this.driver.isRunning ? undefined : closedAt,
       zone: this.timetables.zone,
-      hasZoneJustChanged: this.zoneChangedAtMs > 0 && this.parts.clock.wallMs() - this.zoneChangedAtMs < GRACE_MS,
+      hasZoneJustChanged: this.zoneChangedAtMs > 0 && this.clock.wallMs() - this.zoneChangedAtMs < GRACE_MS,
     }
   }
 
   /** Start-up, resume, a stall, a clock change and a zone change all come through here. */
   reconcile({ fromMs, nowMs, slept, stepMs }: Passage, isOpening: boolean = false): TimeChange {
-    const { recorder, timetables, marks } = this
-    const { generation } = timetables
+    const { recorder, timetables, corrections } = this
     const reachedMs = Math.max(recorder.state.seenAt, fromMs)
     const awakeMs = nowMs - Math.max(0, stepMs)
     if (slept) {
@@ -48,23 +54,22 @@ export class TimeKeeper {
       recorder.record({ gap: { cause: 'asleep', from: Math.min(fromMs, awakeMs), until: awakeMs } })
     }
     if (stepMs > 0) recorder.record({ gap: { cause: 'clock', from: awakeMs, until: nowMs } })
-    if (stepMs > 0 || isOpening) marks.revertFalseCorrection(fromMs, nowMs)
+    const wasFalse = (stepMs > 0 || isOpening) && corrections.revertFalseCorrection(fromMs, nowMs)
 
-    const isCorrection = reachedMs - nowMs >= CORRECTION_MS
+    const backMs = reachedMs - nowMs
+    const isCorrection = backMs >= CORRECTION_MS
     if (isCorrection) {
       recorder.record({ reached: nowMs })
-      marks.correct(nowMs, reachedMs - nowMs)
+      corrections.correct(nowMs, backMs)
     } else if (stepMs < 0) recorder.record({ reached: reachedMs })
-    else if (isOpening) marks.rebaseFutureJobs(nowMs)
+    else if (isOpening) corrections.correctJobsFromTheFuture(nowMs)
 
-    const zone = this.parts.platform.zone()
-    if (zone !== timetables.zone) {
+    const zone = this.platform.zone()
+    const isNewZone = zone !== timetables.zone
+    if (isNewZone) {
       this.zoneChangedAtMs = nowMs
-      marks.enterZone(zone, Math.min(fromMs, nowMs))
+      corrections.enterZone(zone, Math.min(fromMs, nowMs))
     }
-    return {
-      haveSlotsMoved: generation !== timetables.generation,
-      correctedByMs: isCorrection ? reachedMs - nowMs : undefined,
-    }
+    return { haveSlotsMoved: wasFalse || isCorrection || isNewZone, correctedByMs: isCorrection ? backMs : undefined }
   }
 }

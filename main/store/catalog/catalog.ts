@@ -64,6 +64,12 @@ export class Catalog {
     return this.data.undo
   }
 
+  /** The ids of the jobs in the list, and of those that undo can bring back. */
+  get knownIds(): Set<string> {
+    const undoable = this.data.undo.flatMap(({ jobs }) => jobs.flatMap(({ before }) => before?.job.id ?? []))
+    return new Set([...this.data.jobs.keys(), ...undoable])
+  }
+
   /** The job with that id, or else the only one with that name. */
   find(nameOrId: string): StoredJob {
     return this.data.jobs.get(nameOrId) ?? this.names.find(nameOrId)
@@ -102,7 +108,7 @@ export class Catalog {
     for (const after of touched()) this.names.add(after)
   }
 
-  /** Replaces a damaged file, or one of format 1. The order lets a crash at any point simply lead here again. */
+  /** Replaces a damaged file, or one of an earlier format. The order lets a crash at any point simply lead here again. */
   async rewrite(): Promise<void> {
     const { jobs, undo } = await sealAll(this.data, this.secrets)
     await scrubOldJobLists(this.home)

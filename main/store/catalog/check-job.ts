@@ -1,8 +1,7 @@
 import { actionKind } from '../../../shared/action'
-import type { JobInput } from '../../../shared/job'
+import { jobTraits, type JobInput } from '../../../shared/job'
 import { msg } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
-import { traitsOf } from '../../../shared/schedule'
 import type { ScheduleContext, Timetable } from '../../schedule/timetable'
 import { jobTimetable } from '../../triggers/timetable'
 
@@ -11,7 +10,7 @@ export function checkJob(job: JobInput, context: ScheduleContext): Timetable {
   const { takesWorker, wantsAnswer } = actionKind(job.action)
   if (!takesWorker && Object.values(job.conditions ?? {}).some(Boolean))
     throw new InvalidInput(msg('Conditions are for scripts and backups: a reminder never waits.'), 'conditions')
-  if (!wantsAnswer && traitsOf(job.schedule).countsFrom === 'done')
+  if (!wantsAnswer && jobTraits(job).countsFrom === 'done')
     throw new InvalidInput(msg('Only a reminder can count from Done.'), 'schedule.mode')
   return jobTimetable(job, context)
 }

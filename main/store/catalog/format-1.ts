@@ -2,7 +2,8 @@
 import * as v from 'valibot'
 import { actionKind } from '../../../shared/action'
 import { exclusionSetsSchema, type ExclusionSet } from '../../../shared/schedule'
-import { pauseSchema, storedJobSchema, type Pause, type StoredJob } from './stored-job'
+import { storedJobSchema2 } from './format-2'
+import { pauseSchema, type Pause, type StoredJob } from './stored-job'
 import { pairSets, type JobChange, type UndoStep } from './undo-steps'
 
 /** A backup now finds its own drive under any letter or mount point. */
@@ -16,7 +17,7 @@ function withMovableDrive(stored: StoredJob): StoredJob {
 }
 
 export const storedJobSchema1 = v.pipe(
-  storedJobSchema,
+  storedJobSchema2,
   v.transform((stored) => withMovableDrive(stored)),
 )
 

@@ -5,13 +5,14 @@ import { exclusionSetsSchema, type ExclusionSet } from '../../../shared/schedule
 import { DEFAULT_SETTINGS, type Settings } from '../../../shared/settings'
 import { validate } from '../../../shared/validate'
 import { parseLine } from '../data-file'
-import type { InboxChange } from '../journal/entries'
+import type { JournalChange } from '../journal/entries'
 import { storedJobSchema1, undoSchema1, upgradeSteps } from './format-1'
+import { storedJobSchema2, withJournalKey } from './format-2'
 import { storedCalendarSchema, type StoredCalendar } from './stored-calendar'
 import { pauseSchema, storedJobSchema, type Pause, type StoredJob } from './stored-job'
 import { newId, storedSettingsSchema, undoSchema, type JobChange, type UndoStep } from './undo-steps'
 
-export const CATALOG_VERSION = 2
+export const CATALOG_VERSION = 3
 
 /** One edit. `null` ends the pause. */
 export interface Patch {
@@ -23,7 +24,7 @@ export interface Patch {
   /** All subscriptions. Undo never changes them. */
   calendars?: StoredCalendar[]
   /** These are kept in the journal. The catalog only remembers them, for undo. */
-  inbox?: InboxChange[]
+  journal?: JournalChange[]
 }
 
 /** The content of jobs.json. */
@@ -84,13 +85,18 @@ export interface ParsedCatalog {
   parts: Partial<CatalogData>
   /** A clause for each part that is not. */
   faults: Text[]
-  /** It was written in format 1, which kept secret values among the jobs. */
+  /** It was written in an earlier format. */
   isOld?: boolean
+}
+
+/** A damaged file may have lost its version. A job then tells its format by its shape. */
+function jobSchemaOf(version: unknown, job: unknown): v.GenericSchema<unknown, StoredJob> {
+  if (version === 1) return storedJobSchema1
+  return v.is(v.object({ anchorAt: v.number() }), job) ? storedJobSchema2 : storedJobSchema
 }
 
 export function parseCatalog(document: unknown): ParsedCatalog {
   const raw = document as Record<string, unknown>
-  const isOld = raw.version === 1
   const faults: Text[] = []
   function checked<Value>(part: Text, schema: v.GenericSchema<unknown, Value>, value: unknown): Value | undefined {
     try {
@@ -110,7 +116,7 @@ export function parseCatalog(document: unknown): ParsedCatalog {
   const listed: unknown[] = Array.isArray(raw.jobs) ? raw.jobs : (key('jobs', v.array(v.unknown())) ?? [])
   for (const [index, value] of listed.entries()) {
     const part = msg('job "{name}"', { name: String((value as Partial<StoredJob> | null)?.job?.name ?? index + 1) })
-    const stored = checked<StoredJob>(part, isOld ? storedJobSchema1 : storedJobSchema, value)
+    const stored = checked(part, jobSchemaOf(raw.version, value), value)
     if (stored && jobs.has(stored.job.id)) faults.push(msg('{part} had the id of another job', { part }))
     else if (stored) jobs.set(stored.job.id, stored)
   }
@@ -122,7 +128,12 @@ export function parseCatalog(document: unknown): ParsedCatalog {
     calendars: key('calendars', v.optional(v.array(storedCalendarSchema))),
     jobs,
   }
-  const undo = isOld ? upgradeSteps(key('undo', undoSchema1) ?? [], found) : key('undo', undoSchema(jobs))
+  const undo =
+    raw.version === 1
+      ? upgradeSteps(key('undo', undoSchema1) ?? [], found)
+      : raw.version === 2
+        ? checked('"undo"', undoSchema(jobs, storedJobSchema2), withJournalKey(raw.undo))
+        : key('undo', undoSchema(jobs, storedJobSchema))
   const present = Object.entries({ ...found, undo }).filter(([, value]) => value !== undefined)
-  return { parts: Object.fromEntries(present), faults, isOld }
+  return { parts: Object.fromEntries(present), faults, isOld: raw.version === 1 || raw.version === 2 }
 }

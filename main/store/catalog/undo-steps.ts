@@ -3,8 +3,8 @@ import * as v from 'valibot'
 import type { Text } from '../../../shared/messages/text'
 import { exclusionSetSchema, type ExclusionSet } from '../../../shared/schedule'
 import { DEFAULT_SETTINGS, settingsSchema, type Settings } from '../../../shared/settings'
-import type { InboxChange } from '../journal/entries'
-import { isSame, pauseSchema, storedJobSchema, textSchema, type Pause, type StoredJob } from './stored-job'
+import type { JournalChange } from '../journal/entries'
+import { isSame, pauseSchema, textSchema, type Pause, type StoredJob } from './stored-job'
 
 const STEPS_KEPT = 20
 /** Steps before the newest are dropped past this many jobs, since every write carries them. */
@@ -34,7 +34,7 @@ export interface UndoStep {
   /** The step is an answer to the inbox, such as Done. */
   isAnswer?: boolean
   jobs: JobChange[]
-  inbox?: InboxChange[]
+  journal?: JournalChange[]
   sets?: Versions<ExclusionSet>[]
   settings?: Required<Versions<Settings>>
   scriptsPause?: Versions<Pause>
@@ -50,17 +50,20 @@ function versions<Schema extends v.GenericSchema>(schema: Schema) {
   return { before: v.optional(schema), after: v.optional(schema) }
 }
 
-const inboxChangeSchema = v.object({ before: v.object({}), after: v.object({}) })
+const journalChangeSchema = v.object({ before: v.object({}), after: v.object({}) })
 
 /** A step's `after` may be the id of one of `jobs`. */
-export function undoSchema(jobs: ReadonlyMap<string, StoredJob>): v.GenericSchema<unknown, UndoStep[]> {
+export function undoSchema(
+  jobs: ReadonlyMap<string, StoredJob>,
+  jobSchema: v.GenericSchema<unknown, StoredJob>,
+): v.GenericSchema<unknown, UndoStep[]> {
   const current = v.pipe(
     v.string(),
     v.transform((id) => jobs.get(id)),
   )
   const jobChange = v.object({
-    before: v.optional(storedJobSchema),
-    after: v.optional(v.union([current, storedJobSchema])),
+    before: v.optional(jobSchema),
+    after: v.optional(v.union([current, jobSchema])),
     endedWait: v.optional(v.boolean()),
     endedDelays: v.optional(v.array(v.number())),
   })
@@ -75,7 +78,7 @@ export function undoSchema(jobs: ReadonlyMap<string, StoredJob>): v.GenericSchem
         v.array(jobChange),
         v.filterItems(({ before, after }) => Boolean(before ?? after)),
       ),
-      inbox: v.optional(v.array(v.custom<InboxChange>((change) => v.is(inboxChangeSchema, change)))),
+      journal: v.optional(v.array(v.custom<JournalChange>((change) => v.is(journalChangeSchema, change)))),
       sets: v.optional(v.array(v.object(versions(exclusionSetSchema)))),
       settings: v.optional(v.object({ before: storedSettingsSchema, after: storedSettingsSchema })),
       scriptsPause: v.optional(v.object(versions(pauseSchema))),
@@ -95,8 +98,13 @@ export function isInUndoOrder(step: UndoStep): boolean {
   return !step.isUndo && !step.settings
 }
 
+/** The newest version of a job that undo can bring back. */
+export function lastUndoable(steps: readonly UndoStep[], jobId: string): StoredJob | undefined {
+  return steps.flatMap(({ jobs }) => jobs).find(({ before }) => before?.job.id === jobId)?.before
+}
+
 function sizeOf({ jobs, sets = [] }: UndoStep): number {
-  const dates = sets.reduce((sum, { before, after }) => sum + (before ?? after)!.dates.length, 0)
+  const dates = sets.reduce((sum, { before, after }) => sum + ((before ?? after)?.dates.length ?? 0), 0)
   return jobs.length + Math.floor(dates / DATES_PER_JOB)
 }
 
@@ -119,7 +127,7 @@ export function pairSets(before: ExclusionSet[], after: ExclusionSet[]): Version
 
 /** The sets of both lists. Where a name is in both, the second list's set is taken. */
 export function unionOfSets(first: ExclusionSet[], second: ExclusionSet[]): ExclusionSet[] {
-  return pairSets(first, second).map(({ before, after }) => (after ?? before)!)
+  return pairSets(first, second).flatMap(({ before, after }) => after ?? before ?? [])
 }
 
 export function setChanges(before: ExclusionSet[], after: ExclusionSet[]): Versions<ExclusionSet>[] {

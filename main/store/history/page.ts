@@ -5,13 +5,12 @@ import { isOpen, type Outcome, type Run } from '../../../shared/run'
 import type { RunView, Scanned } from '../../../shared/views'
 import { folded, searchable } from '../../../shared/words'
 import { extentOf, jobNeedle } from './history'
-import { dueOf, finalRunOf, writtenAt } from './lines'
+import { dueOf, finalRunOf } from './lines'
 import { scanJournal, unknownCursor, type Scan, type Verdict } from './scan'
 import type { Logs } from '../logs/logs'
 
 /** How long one call scans before it answers with what it has. */
 const SCAN_MS = 100
-const END = 'end'
 
 export interface HistoryQuery {
   jobId?: string
@@ -21,6 +20,7 @@ export interface HistoryQuery {
   from?: number
   until?: number
   search?: string
+  withoutRuledOut?: boolean
   cursor?: string
   limit: number
 }
@@ -30,8 +30,6 @@ export interface HistorySource {
   logs: Logs
   nowMs: number
   openRuns: RunView[]
-  /** Slots that never came due, and so are not in the journal. */
-  ruledOut?: Run[]
 }
 
 /** Whether a run is wanted. The answer is a promise only where its output has to be read. */
@@ -46,6 +44,7 @@ function filterOf(query: HistoryQuery, { logs, nowMs }: HistorySource): Filter {
   return (run) => {
     if (jobId !== undefined && run.jobId !== jobId) return false
     if (removedJob !== undefined && run.jobId !== removedJob && folded(run.jobName) !== removedName) return false
+    if (query.withoutRuledOut && run.isRuledOut) return false
     if (outcomes?.length && !outcomes.includes(run.outcome)) return false
     if (run.due >= until || extentOf(run, nowMs).until < from) return false
     if (
@@ -60,11 +59,7 @@ function filterOf(query: HistoryQuery, { logs, nowMs }: HistorySource): Filter {
 
 type Page = Scanned & { runs: RunView[] }
 
-/**
- * Open runs come first. Then come the journal's, newest first, with the slots that were ruled out among them by time.
- * A cursor is `open.COUNT` until the journal is reached. From then on it is the scan's place, or `end`, and the
- * number of ruled-out slots that are still to come.
- */
+/** Open runs come first, and then the journal's, newest first. A cursor is `open.COUNT`, or later the scan's place. */
 export async function historyPage(source: HistorySource, query: HistoryQuery): Promise<Page> {
   const { cursor = 'open.0', limit } = query
   const runs: RunView[] = []
@@ -87,19 +82,11 @@ export async function historyPage(source: HistorySource, query: HistoryQuery): P
 /** Fills the page, which may already hold open runs. */
 async function journalPage(source: HistorySource, query: HistoryQuery, wanted: Filter, runs: RunView[]): Promise<Page> {
   const { limit, until = Infinity } = query
-  const [place, remaining] = query.cursor?.split('~') ?? []
-  // Oldest first, so that those which have been added since the last page are cut off the end.
-  const ruledOut = (source.ruledOut ?? []).filter((run) => wanted(run) === true).sort((a, b) => a.due - b.due)
-  if (place !== undefined) ruledOut.splice(Number(remaining ?? 0))
-  const addRuledOut = (afterMs: number): void => {
-    while (runs.length < limit && (ruledOut.at(-1)?.due ?? -Infinity) > afterMs) runs.push(ruledOut.pop()!)
-  }
-
   // A run that was open a moment ago may be in the journal by now.
   const listed = new Set(runs.map((run) => run.id))
   const outcomeTexts = query.outcomes?.length ? query.outcomes.map((outcome) => `"outcome":"${outcome}"`) : undefined
   const scan: Scan = {
-    cursor: place,
+    cursor: query.cursor,
     needle:
       query.jobId === undefined ? (outcomeTexts?.length === 1 ? outcomeTexts[0] : undefined) : jobNeedle(query.jobId),
     fromMs: query.from,
@@ -108,16 +95,10 @@ async function journalPage(source: HistorySource, query: HistoryQuery, wanted: F
       if (outcomeTexts?.some((text) => line.includes(text)) === false) return false
       const run = until < Infinity && dueOf(line) >= until ? undefined : finalRunOf(line)
       if (!run || listed.has(run.id)) return false
-      const take = (matches: boolean): Verdict => {
-        if (!matches) return false
-        addRuledOut(writtenAt(line))
-        return runs.length === limit ? 'again' : runs.push(run) === limit
-      }
+      const take = (matches: boolean): Verdict => matches && runs.push(run) === limit
       const matches = wanted(run)
       return matches instanceof Promise ? matches.then(take) : take(matches)
     },
   }
-  const next = place === END ? undefined : await scanJournal(source.home, scan)
-  if (next === undefined) addRuledOut(-Infinity)
-  return { runs, cursor: ruledOut.length > 0 ? `${next ?? END}~${ruledOut.length}` : next }
+  return { runs, cursor: await scanJournal(source.home, scan) }
 }

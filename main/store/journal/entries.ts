@@ -1,5 +1,6 @@
 import type { InboxItem } from '../../../shared/inbox'
 import type { Gap, Run } from '../../../shared/run'
+import type { Chain, Occurrence, TriggerProgress } from './occurrence'
 
 /**
  * The journal is runs/00000001.jsonl, 00000002.jsonl, …: a header line, then one entry a line. Only the newest
@@ -16,6 +17,8 @@ export interface Entry {
   answered?: string
   /** The user marked a reminder's record done, or with a time of 0 took that back. */
   done?: Done
+  /** Puts an entry among a job's occurrences, or with none takes out the one with that key. */
+  occurrence?: { jobId: string; key: string; entry?: Occurrence }
   /** Changes what is remembered of the job with `jobId`, or else of the run's job. */
   marks?: JobMarks
   jobId?: string
@@ -39,45 +42,36 @@ export interface Done {
   runId: string
   jobId: string
   at: number
-}
-
-/** How far a chained schedule has come: one whose next slot counts from the end of the last run, or from Done. */
-export interface Chain {
-  /** The `anchorAt` of the schedule that this belongs to. */
-  anchorAt: number
-  /** The last slot that is over, and when it ended. */
-  through: number
-  endedMs: number
-  /** How many slots have been used. */
-  slots: number
+  /** The key of the occurrence. */
+  occurrence?: string
+  /** An early Done was taken back after its time had come, so its record stands for an unanswered reminder. */
+  wasDue?: boolean
 }
 
 /** What the engine remembers of a job from run to run. */
 export interface JobMarks {
-  /** Slots up to here have their record. */
+  /** By the id of each trigger that has times. */
+  progress?: Record<string, TriggerProgress>
+  occurrences?: Occurrence[]
+  chain?: Chain | null
+  /** Slots up to here have their records, whichever trigger they are of. Opening the folder shares it out among them. */
   handled?: number
-  /** `handled` as it was before the clock was last corrected backwards. */
-  handledBeforeCorrection?: number
-  /** Where a change of clock or zone has moved the job's `activeAt` and `anchorAt`, for as long as it has those. */
-  movedActive?: [stored: number, moved: number]
-  movedAnchor?: [stored: number, moved: number]
-  /** Likewise for the slots that the user has skipped or moved, in the order of `editedSlots`. */
-  movedSlots?: [stored: number[], moved: number[]]
+  /** For instants in the job list that were read from a wrong clock: what counts in their place. */
+  corrected?: Record<number, number>
+  /** In case the correction turns out to be the mistake. */
+  progressBeforeCorrection?: Record<string, TriggerProgress>
   extrasDone?: number[]
-  /** Slots that were marked done before they were due. They have their record, and do not come. */
-  doneAhead?: number[]
   delayed?: DelayedEvent[]
   /** What each of the job's watchers remembers, by the place of its schedule, for as long as the job has this `activeAt`. */
   watched?: { activeAt: number; values: Record<number, number> }
   /** Warnings ahead have been given up to this time. */
   warned?: number
-  /** The key is named for the schedule's mode, a fixed delay. It has nothing to do with `delayed`. */
-  delay?: Chain | null
   /** The last slot of which a shard ended without success. */
   brokenDue?: number
   lastSuccessAt?: number
-  /** When the user last marked one of its reminders done. */
+  /** When the user last marked one of its reminders done, and that one's record. */
   doneAt?: number
+  doneRunId?: string
   failing?: boolean
   /** The job has been edited since its last failure, so the next one is news. */
   isEditedSinceFailure?: boolean
@@ -92,7 +86,7 @@ export interface JobMarks {
   recent?: string
 }
 
-export const JOURNAL_VERSION = 2
+export const JOURNAL_VERSION = 3
 export const SEGMENT_HEADER = `${JSON.stringify({ version: JOURNAL_VERSION })}\n`
 export const SEGMENT_BYTES = 2 * 1024 * 1024
 
@@ -108,18 +102,20 @@ export function segmentNumbers(fileNames: string[]): number[] {
     .sort((a, b) => a - b)
 }
 
-/** What the user's answer to one item or occurrence can change. */
+/** What the user's answer, skip or move can change in the journal. */
 export interface AnswerState {
   /** The item, while it is in the inbox. */
   item?: InboxItem
   /** The occurrence's record, while it is marked done. */
   done?: Done
-  /** What a Done ahead of time changes about the slots to come. */
-  progress?: Pick<JobMarks, 'doneAhead' | 'delay'>
+  /** Both sides of a change list the same ones, in the same order. There are several where triggers share an instant. */
+  occurrences?: Occurrence[]
+  /** An early Done moves a chained schedule on. */
+  chain?: Chain | null
 }
 
-/** An answer as an edit carries it. Swapping `before` and `after` reverses it. */
-export interface InboxChange {
+/** Such a change as an edit carries it. Swapping `before` and `after` reverses it. */
+export interface JournalChange {
   jobId?: string
   before: AnswerState
   after: AnswerState

@@ -15,7 +15,8 @@ export interface LedgerHost {
   /** False for a reader without the lock, whose entries last only as long as it does. */
   isWritable: boolean
   beforeWrite(): void
-  hasJob(jobId: string): boolean
+  /** The marks of any other job are dropped at the next checkpoint. */
+  knownJobIds(): Set<string>
 }
 
 /** The one way to change the run state: each change is applied in memory and appended to the journal. */
@@ -84,7 +85,7 @@ export class Ledger {
 
   private async writeCheckpoint(): Promise<void> {
     this.host.beforeWrite()
-    const checkpoint = this.state.checkpoint(this.journal.write(), this.host.hasJob)
+    const checkpoint = this.state.checkpoint(this.journal.write(), this.host.knownJobIds())
     await this.journal.synced()
     this.db.data = checkpoint
     await this.db.write()

@@ -6,8 +6,9 @@ import { FINAL_OUTCOMES, isOpen, OUTCOMES, type Gap, type Run } from '../../../s
 import { textSchema } from '../catalog/stored-job'
 import type { Done, Entry, JobMarks } from './entries'
 import type { JournalPosition } from './journal'
+import { chainSchema, occurrenceSchema, progressSchema } from './occurrence'
 
-export const STATE_VERSION = 2
+export const STATE_VERSION = 3
 const RECENT_OUTCOMES = 12
 const RECENT_GAPS = 50
 /** History keeps each job's last few records however old they are, so this many answers are kept whatever their age. */
@@ -26,16 +27,16 @@ const doneSchema = object({ runId: string(), jobId: string(), at: number() })
 const gapSchema = object({ from: number(), until: number() })
 const marksSchema = object({
   handled: optional(number()),
-  movedActive: optional(v.tuple([number(), number()])),
-  movedAnchor: optional(v.tuple([number(), number()])),
-  movedSlots: optional(v.tuple([v.array(number()), v.array(number())])),
+  progress: optional(progressSchema),
+  progressBeforeCorrection: optional(progressSchema),
+  occurrences: optional(v.array(occurrenceSchema)),
+  chain: v.nullish(chainSchema),
+  corrected: optional(v.record(string(), number())),
   extrasDone: optional(v.array(number())),
-  doneAhead: optional(v.array(number())),
   warned: optional(number()),
   delayed: optional(v.array(object({ due: number() }))),
   watched: optional(object({ values: v.record(string(), number()) })),
   alerts: optional(v.array(string())),
-  delay: v.nullish(object({ endedMs: number(), slots: number() })),
   lastSuccessAt: optional(number()),
   recent: optional(string()),
 })
@@ -47,6 +48,7 @@ const entrySchema = object({
   gap: optional(gapSchema),
   inbox: optional(itemSchema),
   done: optional(doneSchema),
+  occurrence: optional(object({ jobId: string(), key: string(), entry: optional(occurrenceSchema) })),
   marks: optional(marksSchema),
   zone: optional(string()),
   closed: optional(number()),
@@ -140,6 +142,7 @@ export class RunState {
     if (inbox) this.putItem(inbox)
     if (entry.answered !== undefined) this.removeItem(entry.answered)
     if (done) this.applyDone(done)
+    if (entry.occurrence) this.applyOccurrence(entry.occurrence)
     if (entry.gone !== undefined) this.cutOff.delete(entry.gone)
     if (gap) this.gaps = [...this.gaps.slice(1 - RECENT_GAPS), gap]
     if (gap?.cause === 'closed' || entry.closed !== undefined) {
@@ -154,8 +157,8 @@ export class RunState {
     for (const { runId, at } of [...this.done.values()].slice(0, -KEPT_ANSWERS)) if (at < ms) this.done.delete(runId)
   }
 
-  checkpoint(position: JournalPosition, isKept: (jobId: string) => boolean): Checkpoint {
-    for (const jobId of this.marks.keys()) if (!isKept(jobId)) this.marks.delete(jobId)
+  checkpoint(position: JournalPosition, keptJobIds: Set<string>): Checkpoint {
+    for (const jobId of this.marks.keys()) if (!keptJobIds.has(jobId)) this.marks.delete(jobId)
     const { seenAt, closedAt, closedBy, zone, gaps } = this
     return {
       version: STATE_VERSION,
@@ -181,8 +184,8 @@ export class RunState {
     if (isOpen(run.outcome)) return void this.open.set(run.id, run)
     this.open.delete(run.id)
     if (isCutOff && actionKind(run).startsProcesses) this.cutOff.set(run.id, run)
-    // A Done ahead of time can be taken back, and its record is then hidden.
-    if (run.isAhead) return
+    // An early Done can be taken back, and a slot that was ruled out says nothing of how the job is doing.
+    if (run.isAhead || run.isRuledOut) return
     const recent = (this.marks.get(run.jobId)?.recent ?? '') + FINAL_OUTCOMES.indexOf(run.outcome)
     this.mark(run.jobId, { recent: recent.slice(-RECENT_OUTCOMES) })
   }
@@ -192,7 +195,13 @@ export class RunState {
     this.done.delete(runId)
     this.done.set(runId, done)
     const latest = at ? done : [...this.done.values()].findLast((each) => each.jobId === jobId && each.at > 0)
-    this.mark(jobId, { doneAt: latest?.at })
+    this.mark(jobId, { doneAt: latest?.at, doneRunId: latest?.runId })
+  }
+
+  private applyOccurrence({ jobId, key, entry }: NonNullable<Entry['occurrence']>): void {
+    const others = this.marks.get(jobId)?.occurrences?.filter((each) => each.key !== key) ?? []
+    const occurrences = entry ? [...others, entry] : others
+    this.mark(jobId, { occurrences: occurrences.length > 0 ? occurrences : undefined })
   }
 
   private putItem(item: InboxItem): void {

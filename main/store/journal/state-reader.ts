@@ -3,7 +3,7 @@ import { join } from 'node:path'
 import type { InboxItem } from '../../../shared/inbox'
 import { msg, sentences, type Text } from '../../../shared/messages/text'
 import { NewerData, parseLine, readChecked, sparePath, type Damage } from '../data-file'
-import { segmentPath } from '../history/segments'
+import { coveredFrom, segmentPath } from '../history/segments'
 import { JOURNAL_VERSION, SEGMENT_HEADER, segmentName, segmentNumbers, type Entry } from './entries'
 import type { JournalPosition } from './journal'
 import { isCheckpoint, isEntry, RunState, STATE_VERSION, type Checkpoint } from './run-state'
@@ -21,6 +21,10 @@ function readCheckpoint(path: string): Promise<Checkpoint | 'missing' | 'damaged
 /** NaN where the segment has no header. */
 function versionOf(segment: Buffer): number {
   return Number(/^\{"version":(\d+)/.exec(segment.toString('latin1', 0, 32))?.[1])
+}
+
+function isPruned(segment: Buffer): boolean {
+  return coveredFrom(segment.toString('latin1', 0, 64)) !== undefined
 }
 
 /** Feeds the entries from `offset` on to `accept`, and says what damage it met. A last line that a crash tore is none. */
@@ -52,7 +56,7 @@ function upgraded(entry: Entry & { remind?: Partial<InboxItem> }, state: RunStat
 /** Pruning drops the lines that carry marks, so with no checkpoint each run itself says that its slot is handled. */
 function withHandledSlot(entry: Entry, state: RunState): Entry {
   const { run } = entry
-  if (run?.trigger !== 'schedule' || run.isAhead) return entry
+  if (run?.trigger !== 'schedule' || run.isAhead || run.isRuledOut) return entry
   const handled = Math.max(state.marks.get(run.jobId)?.handled ?? 0, run.lastDue ?? run.due)
   return { ...entry, marks: { handled, ...entry.marks } }
 }
@@ -97,8 +101,9 @@ export async function readState(home: string): Promise<ReadState> {
     const path = segmentPath(home, segment)
     const bytes = await readFile(path)
     if (versionOf(bytes) > JOURNAL_VERSION) throw new NewerData(path)
+    const mayLackMarks = !checkpoint && (versionOf(bytes) < JOURNAL_VERSION || isPruned(bytes))
     const fault = replay(bytes, segment === start.segment ? start.offset : 0, (entry) =>
-      state.apply(upgraded(checkpoint ? entry : withHandledSlot(entry, state), state)),
+      state.apply(upgraded(mayLackMarks ? withHandledSlot(entry, state) : entry, state)),
     )
     // Nothing is appended to a torn line, or under the header of an older format.
     const isClosed = (bytes.length > 0 && bytes.at(-1) !== NEWLINE) || versionOf(bytes) < JOURNAL_VERSION

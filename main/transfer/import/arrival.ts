@@ -5,6 +5,7 @@ import { knownDrives, type JobInput } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
 import { unsetSecrets, withStoredSecrets } from '../../../shared/secrets'
 import type { FieldChange, ImportItem } from '../../../shared/transfer'
+import type { ScheduleStarts } from '../../schedule/timetable'
 import type { StoredJob } from '../../store/catalog/stored-job'
 import { LEFT_OUT, leftOutCount, masked } from '../inline-secrets'
 import { isMeantToRun } from '../installation'
@@ -16,9 +17,8 @@ import type { PlannedJob } from './planned-job'
 export interface JobToSave {
   job: JobInput
   unapproved: boolean
-  /** Where its interval or count began. */
-  anchorAt?: number
-  counted?: StoredJob['counted']
+  /** Where its intervals and counts began. */
+  starts?: ScheduleStarts
   /** The id of the job whose secrets it shares. */
   copyOf?: string
   sources?: string[]
@@ -121,10 +121,9 @@ export function arrivalOf(
 
   const approval = !needsApproval ? undefined : unapproved ? 'needed' : 'given'
   if (choice === 'keep' || (replaced && !differs && approval !== 'given')) return { approval, notes }
-  const { anchorMs: anchorAt, counted } =
-    (replaced && !changesSchedule(planned) ? undefined : planned.item.progress) ?? {}
+  const starts = replaced && !changesSchedule(planned) ? undefined : planned.item.progress
   const copyOf = isCopy ? match?.job.id : undefined
-  return { save: { job: { ...job, enabled: isWanted }, unapproved, anchorAt, counted, copyOf }, approval, notes }
+  return { save: { job: { ...job, enabled: isWanted }, unapproved, starts, copyOf }, approval, notes }
 }
 
 export function changesSchedule({ changes }: PlannedJob): boolean {

@@ -6,6 +6,7 @@ import { validate } from '../../../shared/validate'
 import { shortened } from '../../../shared/words'
 import { instantOf, readDateTime } from '../../schedule/date-time'
 import { checkExclusionSet } from '../../schedule/exclusions'
+import type { ScheduleStart } from '../../schedule/timetable'
 import { zoneNamed } from '../../schedule/zones/zone'
 import { decoded } from '../file'
 import { alikeIn } from '../likeness'
@@ -20,7 +21,14 @@ import {
 } from '../reader'
 import { homeMover } from './home'
 import { parseJson, type Document } from './json'
-import { exportedJobSchema, JOB_SET_VERSION, jobSetSchema, type ExportedJob, type JobSet } from './schema'
+import {
+  exportedJobSchema,
+  JOB_SET_VERSION,
+  jobSetSchema,
+  type ExportedJob,
+  type ExportedProgress,
+  type JobSet,
+} from './schema'
 
 const byName = alikeIn('name')
 
@@ -90,9 +98,12 @@ function readHeader(document: Document): Omit<JobSet, 'jobs'> & { jobs: unknown[
 
 function progressOf(progress: ExportedJob['progress'], zone: string): FileItem['progress'] {
   if (!progress) return undefined
-  const { since, used } = progress
   const instant = (text: string): number => Math.max(0, instantOf(readDateTime(text, 'progress'), zoneNamed(zone)))
-  return { anchorMs: instant(since), counted: used && { slots: used.slots, through: instant(used.until) } }
+  const startOf = ({ since, used }: ExportedProgress): ScheduleStart => ({
+    anchorMs: instant(since),
+    counted: used && { slots: used.slots, through: instant(used.until) },
+  })
+  return { ...startOf(progress), also: progress.also?.map(startOf) }
 }
 
 function read(bytes: Buffer, { home, zone }: ReadOptions): Reading {

@@ -6,16 +6,18 @@ import { exclusionSetsSchema } from '../../../shared/schedule'
 
 export const JOB_SET_VERSION = 1
 
+const progressSchema = v.strictObject({
+  since: field.dateTime,
+  /** After an edit of the schedule: how many of its `count` had been used by then. */
+  used: v.optional(v.strictObject({ slots: field.wholeNumber(0, LIMITS.repeatCount), until: field.dateTime })),
+})
+
+export type ExportedProgress = v.InferOutput<typeof progressSchema>
+
 export const exportedJobSchema = v.strictObject({
   ...jobSchema.entries,
-  /** How far the job's interval or count has come, so that it goes on from there on another computer. */
-  progress: v.optional(
-    v.strictObject({
-      since: field.dateTime,
-      /** After an edit of the schedule: how many of its `count` had been used by then. */
-      used: v.optional(v.strictObject({ slots: field.wholeNumber(0, LIMITS.repeatCount), until: field.dateTime })),
-    }),
-  ),
+  /** How far each of the job's intervals and counts has come, so that it goes on from there on another computer. */
+  progress: v.optional(v.strictObject({ ...progressSchema.entries, also: v.optional(field.list(progressSchema)) })),
 })
 
 export const jobSetSchema = v.strictObject({

@@ -2,20 +2,26 @@ import { jobTraits, schedulesOf, type Job } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
 import { isRepeating, traitsOf, type Schedule } from '../../../shared/schedule'
 import { validate } from '../../../shared/validate'
-import type { ScheduleContext } from '../../schedule/timetable'
+import type { ScheduleStart, ScheduleStarts } from '../../schedule/timetable'
 import { leadersOf, setsOf } from '../../store/catalog/stored-job'
 import { withLeaders } from '../leaders'
 import { lossNotes, type Selection, type Writer, type Written } from '../writer'
 import { spellsOutHome, withPortablePaths } from './home'
-import { JOB_SET_VERSION, jobSetSchema, type ExportedJob } from './schema'
+import { JOB_SET_VERSION, jobSetSchema, type ExportedJob, type ExportedProgress } from './schema'
 
-/** For a schedule whose slots depend on when it was saved. One that counts from its runs depends on history instead. */
-function progressOf(job: Job, { anchorMs, counted }: ScheduleContext): ExportedJob['progress'] {
-  const countsFromSaving = (schedule: Schedule): boolean =>
-    traitsOf(schedule).startsWhenSaved || (isRepeating(schedule) && schedule.count !== undefined && !schedule.startAt)
-  if (jobTraits(job).countsFrom || !(counted || schedulesOf(job).some(countsFromSaving))) return undefined
+function exported({ anchorMs, counted }: ScheduleStart): ExportedProgress {
   const iso = (ms: number): string => new Date(ms).toISOString()
   return { since: iso(anchorMs), used: counted && { slots: counted.slots, until: iso(counted.through) } }
+}
+
+/** For a schedule whose slots depend on when it was saved. One that counts from its runs depends on history instead. */
+function progressOf(job: Job, { also = [], ...first }: ScheduleStarts): ExportedJob['progress'] {
+  const countsFromSaving = (schedule: Schedule): boolean =>
+    traitsOf(schedule).startsWhenSaved || (isRepeating(schedule) && schedule.count !== undefined && !schedule.startAt)
+  const hasCounted = [first, ...also].some(({ counted }) => counted)
+  if (jobTraits(job).countsFrom || !(hasCounted || schedulesOf(job).some(countsFromSaving))) return undefined
+  const hasOwnStart = also.some(({ anchorMs, counted }) => anchorMs !== first.anchorMs || counted)
+  return { ...exported(first), also: hasOwnStart ? also.map(exported) : undefined }
 }
 
 function notesOn(job: Job, exportedIds: Set<string>, { nameOf }: Selection): Text[] {
