@@ -32,8 +32,20 @@ export const channelSchema = v.strictObject({
   ),
   /** Whether it gets reminders too. */
   reminders: v.optional(v.boolean()),
+  /** It is a phone: its ntfy server is handed the reminders ahead, and they can be answered there. */
+  ahead: v.optional(v.boolean()),
 })
 export type ChannelInput = v.InferOutput<typeof channelSchema>
+
+export interface PhoneView {
+  /** How many reminders wait on the server. */
+  ahead: number
+  /** Absent where nothing can be handed over ahead. */
+  coveredUntil?: number
+  /** What this server cannot do, and why. */
+  notes: Text[]
+  isLeaving?: boolean
+}
 
 export interface ChannelView extends Pick<ChannelInput, 'name' | 'format' | 'reminders'> {
   /** How many alerts are in its outbox. */
@@ -44,6 +56,7 @@ export interface ChannelView extends Pick<ChannelInput, 'name' | 'format' | 'rem
   /** Why the last try failed, and when the next is due. */
   problem?: Text
   retryAt?: number
+  phone?: PhoneView
 }
 
 /** What one delivery says: an alert, or a summary of the several in `alerts`. */

@@ -14,13 +14,15 @@ export interface InboxItem {
   count: number
   jobId?: string
   runId?: string
-  /** The key of a reminder's occurrence, which it also had before it was due. */
+  /** The key of a reminder's occurrence or warning, which it also had before it was due. */
   occurrence?: string
   /** The last lines that the run printed, with secrets masked. */
   output?: string
   link?: string
   sound?: boolean
   snoozedUntil?: number
+  /** The end of the snooze after which it last rang. */
+  snoozeEndedAt?: number
   /** It has not rung yet, because it came during quiet time or while no engine ran. */
   held?: boolean
   /** The real time that a warning or a calendar alarm is about. */

@@ -1,8 +1,9 @@
 import type { ApiEvent } from '../../shared/api'
 import type { Access } from '../../shared/api/call'
-import type { ChannelHost } from '../channels/channels'
+import type { ChannelHost } from '../channels/host'
 import { itemId } from '../engine/alerts/items'
 import type { Context } from './context'
+import { phoneReminders, ringKeyOf } from './phone-reminders'
 
 type Subscribe = (listener: (event: ApiEvent) => void) => () => void
 
@@ -27,6 +28,8 @@ export function channelHost(
       marksOf: (id) => engine.marks(id),
       nowMs: clock.wallMs(),
     }),
+    reminders: phoneReminders(context),
+    beforeRinging: (ask) => (engine.inbox.askPhone = (item) => ask(ringKeyOf(item))),
     report: (key, text) =>
       text ? engine.inbox.notice(key, text.title, text.message) : engine.inbox.withdraw(itemId('notice', key)),
     watch: (onChange) => subscribe((event) => event.type === 'changed' && onChange(event.topics)),

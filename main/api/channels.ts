@@ -12,19 +12,28 @@ export const channelHandlers: Handlers<`channels.${'list' | 'add' | 'remove' | '
   'channels.list': ({ channels }) => channels.list(),
 
   async 'channels.add'({ channels }, channel) {
-    await channels.add(channel)
-    return { summary: msg('Added the channel {name}', { name: channel.name }), notes: [] }
+    const notes = await channels.add(channel)
+    return { summary: msg('Added the channel {name}', { name: channel.name }), notes }
   },
 
   async 'channels.remove'({ channels }, input) {
-    const { name, waiting } = await channels.remove(input.name)
+    const { view, uncancelled: count, isGone } = await channels.remove(input.name)
+    const { name, waiting } = view
+    const left = msg(
+      '{count, plural, one {# reminder is} other {# reminders are}} still on the server, and may ring.',
+      { count },
+    )
+    if (!isGone) {
+      const advice = msg('Tickwheel goes on trying to cancel. To give that up, remove the channel again.')
+      return { summary: msg('Removing the channel {name}', { name }), notes: [left, advice] }
+    }
     const unsent = msg('{waiting, plural, one {# alert was} other {# alerts were}} never delivered to it.', { waiting })
-    return { summary: msg('Removed the channel {name}', { name }), notes: waiting > 0 ? [unsent] : [] }
+    const notes = [...(waiting > 0 ? [unsent] : []), ...(count > 0 ? [left] : [])]
+    return { summary: msg('Removed the channel {name}', { name }), notes }
   },
 
   async 'channels.test'({ channels }, { channel }) {
-    await channels.test(channel)
-    return { summary: msg('The test message was accepted.'), notes: [] }
+    return { summary: msg('The test message was accepted.'), notes: await channels.test(channel) }
   },
 
   'channels.example'({ clock }) {

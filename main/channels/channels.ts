@@ -7,50 +7,24 @@ import { t } from '../../shared/messages/say'
 import { msg, sentences, type Text } from '../../shared/messages/text'
 import { Failure, InvalidInput } from '../../shared/problem'
 import { folded } from '../../shared/words'
-import { ChannelStore, type ChannelData, type StoredChannel } from '../store/channels'
+import { ChannelStore, idOf, type ChannelData, type StoredChannel } from '../store/channels'
 import { Secrets } from '../store/secrets/secrets'
 import { checkDestination, send } from './carriers'
 import { Courier } from './courier'
-import { addToOutbox, forward, hasNews, newAlert, standingAlerts, type InboxState } from './forwarding'
+import { addToOutbox, forward, hasNews, newAlert, standingAlerts } from './forwarding'
+import type { ChannelHost } from './host'
+import { topicOf } from './phone/ntfy'
+import { isPhone, Phones } from './phone/phones'
+import type { Destination } from './refusal'
 
 /** A channel that has failed this often in a row shows in the inbox. */
 const FAILURES_TO_REPORT = 3
-
-export interface ChannelHost {
-  home: string
-  access: 'read' | 'edit' | 'live'
-  closing: AbortSignal
-  nowMs(): number
-  hasNetwork(): Promise<boolean | undefined>
-  inbox(): InboxState
-  /** Puts a notice in the inbox, or with no text takes it out. */
-  report(key: string, text?: { title: Text; message: Text }): void
-  /** Calls back with what has changed, until the returned function is called. */
-  watch(onChange: (topics: Topic[]) => void): () => void
-  onChanged(): void
-}
-
-function viewOf(channel: StoredChannel): ChannelView {
-  const { name, format, reminders, outbox, overflow, setAside = [], deliveredAt, failing } = channel
-  const { problem, retryAt } = failing ?? {}
-  return {
-    name,
-    format,
-    reminders,
-    waiting: outbox.length + overflow,
-    setAside: setAside.length,
-    deliveredAt,
-    problem,
-    retryAt,
-  }
-}
-
-/** A channel that is removed and added again has the same name, but a new secret. */
-const idOf = ({ secrets }: StoredChannel): string => secrets.target ?? ''
+const RING_TOPICS: Topic[] = ['jobs', 'inbox', 'settings']
 
 export class Channels {
   private readonly secrets: Secrets
   private readonly couriers = new Map<string, Courier>()
+  private readonly phones: Phones
   private stopWatching?: () => void
 
   private constructor(
@@ -58,6 +32,12 @@ export class Channels {
     private readonly store: ChannelStore,
   ) {
     this.secrets = new Secrets(host.home, 'channel-secrets')
+    this.phones = new Phones(host, {
+      all: () => store.data.channels,
+      change: (channel, edit) => this.change(channel, edit),
+      destinationOf: (channel) => this.destinationOf(channel),
+      drop: (channel) => this.drop(channel),
+    })
   }
 
   static async open(host: ChannelHost): Promise<Channels> {
@@ -76,11 +56,15 @@ export class Channels {
   }
 
   list(): ChannelView[] {
-    return this.store.data.channels.map(viewOf)
+    return this.store.data.channels.map((channel) => this.viewOf(channel))
   }
 
-  async add({ target, token, ...channel }: ChannelInput): Promise<void> {
+  /** Says what a phone's server cannot do. */
+  async add({ target, token, ahead, ...channel }: ChannelInput): Promise<Text[]> {
     checkDestination({ format: channel.format, target, token })
+    if (ahead && channel.format !== 'ntfy')
+      throw new InvalidInput(msg('Only an ntfy server can be handed reminders ahead.'), 'format')
+    if (ahead) topicOf(target)
     const ids = await this.secrets.store(token ? [target, token] : [target])
     const secrets = { target: ids.get(target)!, ...(token && { token: ids.get(token)! }) }
     await this.store
@@ -91,7 +75,8 @@ export class Channels {
           throw new InvalidInput(msg('There can be {max} channels at most.', { max: LIMITS.channels }))
         const inbox = this.host.inbox()
         forward(draft, inbox)
-        const added = { ...channel, secrets, outbox: [], overflow: 0 }
+        const phone = ahead && { reminders: true, phone: this.phones.newState() }
+        const added = { ...channel, ...phone, secrets, outbox: [], overflow: 0 }
         addToOutbox(added, standingAlerts(inbox))
         draft.channels.push(added)
       })
@@ -99,33 +84,65 @@ export class Channels {
         await this.secrets.forget(secrets)
         throw error
       })
+    const added = this.require(channel.name)
+    const notes = isPhone(added) ? this.phones.examine(added) : []
     this.follow()
+    return notes
   }
 
-  async remove(name: string): Promise<ChannelView> {
+  /** A phone whose reminders cannot be cancelled now stays until they are, unless it is removed a second time. */
+  async remove(name: string): Promise<{ view: ChannelView; uncancelled: number; isGone: boolean }> {
     const channel = this.require(name)
-    await this.store.change((draft) => {
-      draft.channels = draft.channels.filter((each) => each.name !== channel.name)
-      if (draft.channels.length === 0) draft.forwarded = {}
-    })
-    await this.secrets.forget(channel.secrets)
-    this.host.report(`channel:${channel.name}`)
-    this.host.report(`channel:${channel.name}:refused`)
-    this.follow()
-    return viewOf(channel)
+    const view = this.viewOf(channel)
+    const uncancelled = isPhone(channel) ? await this.phones.leave(channel) : 0
+    const isGone = uncancelled === 0 || channel.phone?.isLeaving === true
+    if (isGone) await this.drop(channel)
+    return { view, uncancelled, isGone }
   }
 
-  /** Sends at once, outside the outbox. */
-  async test(channel: string | ChannelInput): Promise<void> {
-    const message = t('This channel works. Alerts will come the same way.')
-    const alert = newAlert('test', t('Test from Tickwheel'), message, this.host.nowMs())
+  /** Sends at once, outside the outbox. Says what a phone's server cannot do. */
+  async test(channel: string | ChannelInput): Promise<Text[]> {
+    const alert = (isForPhone: boolean | undefined): Alert => {
+      const message = isForPhone
+        ? t('Your reminders will ring here.')
+        : t('This channel works. Alerts will come the same way.')
+      return newAlert('test', t('Test from Tickwheel'), message, this.host.nowMs())
+    }
     if (typeof channel !== 'string') {
       checkDestination(channel)
-      return send(channel, alert, this.host.closing)
+      await send(channel, alert(channel.ahead), this.host.closing)
+      return []
     }
     const stored = this.require(channel)
-    await this.send(stored, alert)
+    await this.send(stored, alert(isPhone(stored)))
     if (this.host.access === 'live' && (stored.failing || stored.setAside?.length)) await this.release(stored)
+    return isPhone(stored) ? this.phones.examine(stored) : []
+  }
+
+  private async drop(channel: StoredChannel): Promise<void> {
+    await this.store.change((draft) => {
+      draft.channels = draft.channels.filter((each) => idOf(each) !== idOf(channel))
+      if (draft.channels.length === 0) draft.forwarded = {}
+    })
+    this.phones.forget(channel)
+    await this.secrets.forget(channel.secrets)
+    for (const subject of ['', ':refused', ':phone']) this.host.report(`channel:${channel.name}${subject}`)
+    this.follow()
+  }
+
+  private viewOf(channel: StoredChannel): ChannelView {
+    const { name, format, reminders, outbox, overflow, setAside = [], deliveredAt, failing } = channel
+    return {
+      name,
+      format,
+      reminders,
+      waiting: outbox.length + overflow,
+      setAside: setAside.length,
+      deliveredAt,
+      problem: failing?.problem ?? channel.phone?.problem,
+      retryAt: failing?.retryAt,
+      phone: isPhone(channel) ? this.phones.view(channel) : undefined,
+    }
   }
 
   /** The channel works again, so what waits or was set aside is sent now. */
@@ -143,6 +160,7 @@ export class Channels {
   async close(): Promise<void> {
     this.stopWatching?.()
     await Promise.all(Array.from(this.couriers.values(), (courier) => courier.settled()))
+    await this.phones.close()
     await this.store.settled()
     await this.secrets.close()
   }
@@ -157,10 +175,14 @@ export class Channels {
     return channel
   }
 
-  private async send({ format, secrets }: StoredChannel, alert: Alert): Promise<void> {
+  private async destinationOf({ format, secrets }: StoredChannel): Promise<Destination> {
     const { target, token } = await this.secrets.read(secrets)
     if (!target) throw new Failure(msg('Its address is not on this computer. Remove the channel and add it again.'))
-    await send({ format, target, token }, alert, this.host.closing)
+    return { format, target, token }
+  }
+
+  private async send(channel: StoredChannel, alert: Alert): Promise<void> {
+    await send(await this.destinationOf(channel), alert, this.host.closing)
   }
 
   /** With no channel, nothing is watched. */
@@ -181,8 +203,10 @@ export class Channels {
       !isUpToDate || Object.values(this.store.data.forwarded).some(({ isCleared }) => isCleared)
     this.stopWatching = this.host.watch((topics) => {
       if (topics.includes('inbox') || (topics.includes('runs') && followsRuns())) refresh()
+      if (topics.some((topic) => RING_TOPICS.includes(topic))) this.phones.wake()
     })
     refresh()
+    this.phones.wake()
   }
 
   private async fillOutboxes(): Promise<void> {

@@ -79,7 +79,8 @@ export function hasNews(forwarded: ChannelData['forwarded'], state: InboxState):
 }
 
 export function addToOutbox(channel: StoredChannel, alerts: Alert[]): void {
-  const wanted = alerts.filter(({ event }) => event !== 'reminder' || channel.reminders)
+  // A phone gets its reminders by a way of its own.
+  const wanted = alerts.filter(({ event }) => event !== 'reminder' || (channel.reminders && !channel.phone))
   const room = OUTBOX_LIMIT - channel.outbox.length
   channel.outbox.push(...wanted.slice(0, room))
   channel.overflow += Math.max(0, wanted.length - room)
@@ -109,7 +110,7 @@ export function forward({ channels, forwarded }: ChannelData, state: InboxState)
     alerts.push(alertOf(item, state))
   }
   alerts.sort(byTime)
-  for (const channel of channels) addToOutbox(channel, alerts)
+  for (const channel of channels) if (!channel.phone?.isLeaving) addToOutbox(channel, alerts)
 }
 
 /** One message, and how much of the outbox it stands for. */

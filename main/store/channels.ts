@@ -5,6 +5,7 @@ import * as v from 'valibot'
 import { CHANNEL_FORMAT_NAMES, type Alert } from '../../shared/channels'
 import { textSchema } from './catalog/stored-job'
 import { DurableFile, keepDamaged, readChecked, sparePath } from './data-file'
+import { phoneSchema } from './phone'
 
 const VERSION = 1
 
@@ -21,6 +22,7 @@ const storedChannelSchema = v.object({
   overflow: v.number(),
   /** The alerts that were refused for good, each with when and why. */
   setAside: v.optional(v.array(v.object({ alert: alertSchema, at: v.number(), problem: textSchema }))),
+  phone: v.optional(phoneSchema),
   deliveredAt: v.optional(v.number()),
   failing: v.optional(
     v.object({
@@ -52,6 +54,9 @@ const dataSchema = v.object({
 export type StoredChannel = v.InferOutput<typeof storedChannelSchema>
 export type Forwarded = v.InferOutput<typeof forwardedSchema>
 export type ChannelData = v.InferOutput<typeof dataSchema>
+
+/** A channel that is removed and added again has the same name, but a new secret. */
+export const idOf = ({ secrets }: StoredChannel): string => secrets.target ?? ''
 
 const readFile = (path: string): Promise<ChannelData | 'missing' | 'damaged'> =>
   readChecked(path, VERSION, (data) => v.is(dataSchema, data))

@@ -4,6 +4,7 @@
   import Field from '../ui/Field.svelte'
   import Select from '../ui/Select.svelte'
   import Switch from '../ui/Switch.svelte'
+  import Phones from './channels/Phones.svelte'
   import Group from './Group.svelte'
   import { lengthChoices } from './lengths'
   import TimeSetting from './TimeSetting.svelte'
@@ -31,6 +32,7 @@
 </script>
 
 <Group title={t('Reminders')}>
+  <Phones />
   <Field
     inline
     label={t('Play a sound')}

@@ -1,5 +1,5 @@
 // The proxy and the certificates come from a process's environment, so these go through the built command.
-import { execFileSync } from 'node:child_process'
+import { execFileSync, spawn } from 'node:child_process'
 import { once } from 'node:events'
 import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
 import http from 'node:http'
@@ -68,4 +68,28 @@ test.skipIf(!which.sync('gsettings', { nothrow: true }))("GNOME's proxy is used"
   const env = { SSL_CERT_FILE: cert, GSETTINGS_BACKEND: 'keyfile', XDG_CONFIG_HOME: join(product.folder, 'config') }
   expect(await tryAddress('https://hook.invalid/a', env)).toContain('accepted')
   expect(seen).toEqual(['tunnel hook.invalid:443', 'server /a'])
+})
+
+/** Takes no connection for a while: its queue is full, so the first try is dropped and repeated after a second. */
+const SLOW_SERVER = `
+  const server = require('node:http').createServer((request, response) => response.end())
+  server.listen({ port: 0, host: '127.0.0.1', backlog: 1 }, () => console.log(server.address().port))`
+/** Gives every name two addresses, and wakes the server once the first try has been made. */
+const twoAddresses = (pid) => `
+  require('node:dns').lookup = (name, options, done) => {
+    setTimeout(() => process.kill(${pid}, 'SIGCONT'), 400)
+    done(null, [{ address: '127.0.0.1', family: 4 }, { address: '::1', family: 6 }])
+  }`
+
+test.runIf(process.platform === 'linux')('a distant server with two addresses is waited for', async () => {
+  const { product, tryAddress } = await office()
+  const server = spawn(process.execPath, ['-e', SLOW_SERVER])
+  onTestFinished(() => void server.kill('SIGKILL'))
+  const port = Number(String(await once(server.stdout, 'data')))
+  server.kill('SIGSTOP')
+  const queued = [1, 2].map(() => connect(port, '127.0.0.1').on('error', () => {}))
+  await Promise.all(queued.map((socket) => once(socket, 'connect')))
+  const preload = join(product.folder, 'two-addresses.cjs')
+  writeFileSync(preload, twoAddresses(server.pid))
+  expect(await tryAddress(`http://localhost:${port}/`, { NODE_OPTIONS: `--require ${preload}` })).toContain('accepted')
 })

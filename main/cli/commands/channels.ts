@@ -2,8 +2,9 @@ import { text as readAll } from 'node:stream/consumers'
 import { Option, type Command } from 'commander'
 import { CHANNEL_FORMATS, guessFormat } from '../../../shared/channel-formats'
 import { CHANNEL_FORMAT_NAMES, type ChannelFormatName, type ChannelView } from '../../../shared/channels'
-import { t } from '../../../shared/messages/say'
+import { say, t } from '../../../shared/messages/say'
 import { msg, sentences, type Text } from '../../../shared/messages/text'
+import { androidLink, coverage, newTopic, PUBLIC_SERVER, topicAddress, whatLeaves } from '../../../shared/phone'
 import { InvalidInput } from '../../../shared/problem'
 import { withSecretsMasked } from '../../store/logs/mask'
 import { inheritedSecrets } from '../../store/logs/printed-forms'
@@ -17,6 +18,7 @@ interface AddOptions {
   format?: ChannelFormatName
   token?: string
   reminders?: boolean
+  ahead?: boolean
 }
 
 /** `-` keeps a secret out of the process list and the shell's history. */
@@ -24,18 +26,49 @@ async function orInput(value: string): Promise<string> {
   return value === '-' ? (await readAll(process.stdin)).trim() : value
 }
 
-async function add(cli: Cli, name: string, { url, command, format, token, reminders }: AddOptions): Promise<void> {
+async function add(
+  cli: Cli,
+  name: string,
+  { url, command, format, token, reminders, ahead }: AddOptions,
+): Promise<void> {
   if (url === '-' && token === '-')
     throw new InvalidInput(msg('Only one of --url and --token can be read from standard input.'))
   const target = command ?? (url && (await orInput(url)))
   if (target === undefined) throw new InvalidInput(msg('Give --url or --command.'))
-  const chosen = command === undefined ? (format ?? guessFormat(target) ?? 'json') : 'command'
-  const channel = { name, format: chosen, target, reminders }
+  const chosen = command === undefined ? (format ?? guessFormat(target) ?? (ahead ? 'ntfy' : 'json')) : 'command'
+  const channel = { name, format: chosen, target, reminders, ahead }
   const added = await cli.call('channels.add', { ...channel, token: token && (await orInput(token)) })
-  await cli.printChange({ ...added, notes: [msg('To try it, run "tickwheel channels test" with its name.')] })
+  await cli.printChange({
+    ...added,
+    notes: [...added.notes, msg('To try it, run "tickwheel channels test" with its name.')],
+  })
 }
 
-function stateOf({ problem, retryAt, deliveredAt }: ChannelView): Text {
+async function addPhone(cli: Cli, name: string, { server, token }: { server: string; token?: string }): Promise<void> {
+  const address = topicAddress(server, newTopic())
+  if (!address) throw new InvalidInput(msg('The address must start with http:// or https://.'))
+  const target = address.href
+  const added = await cli.call('channels.add', {
+    name,
+    format: 'ntfy',
+    target,
+    token: token && (await orInput(token)),
+    ahead: true,
+  })
+  const topic = address.origin + address.pathname
+  const { renderANSI } = await import('uqr')
+  const steps = [
+    process.stdout.isTTY && renderANSI(androidLink(address), { border: 2 }),
+    t('Install the app ntfy on the phone, and subscribe to {topic}', { topic }),
+    say(whatLeaves(address)),
+    ...added.notes.map(say),
+    t('To try it, run "tickwheel channels test" with its name.'),
+  ]
+  await cli.print({ ...added, topic }, () => steps.filter(Boolean).join('\n'))
+}
+
+function stateOf({ problem, retryAt, deliveredAt, phone }: ChannelView): Text {
+  if (phone) return sentences(coverage(phone, localTime), problem, ...phone.notes)
   if (retryAt) return sentences(problem, msg('Next try: {time}.', { time: localTime(retryAt) }))
   return deliveredAt ? msg('Last sent {time}.', { time: localTime(deliveredAt) }) : msg('Nothing sent yet.')
 }
@@ -105,7 +138,19 @@ export function register(program: Command, cli: Cli): void {
       new Option('--command <command>', t('a command that gets the text on its input')).conflicts(['url', 'format']),
     )
     .option('--reminders', t('send reminders too'))
+    .option('--ahead', t('hand reminders to an ntfy server ahead, to ring and be answered on a phone'))
     .action((name, options) => add(cli, name, options))
+
+  defineCommand(
+    channels,
+    'phone [name]',
+    t('ring reminders on a phone, through a new ntfy topic'),
+    'tickwheel channels phone',
+    'tickwheel channels phone --server https://ntfy.example.org',
+  )
+    .option('--server <url>', t('the ntfy server'), PUBLIC_SERVER)
+    .option('--token <token>', t('a bearer token, or - to read it from standard input'))
+    .action((name = t('Phone'), options) => addPhone(cli, name, options))
 
   defineCommand(channels, 'test <name>', t('send a test message now'), 'tickwheel channels test Phone').action(
     async (channel) => cli.printChange(await cli.call('channels.test', { channel })),

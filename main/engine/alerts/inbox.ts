@@ -27,7 +27,11 @@ function routeTo(item: InboxItem): string {
 
 /** What waits for the user's answer, and when it rings: at first, after a snooze, as a nag, and after quiet time. */
 export class Inbox {
+  /** Where a reminder may have been answered on a phone, this asks, and settles once the answer has been applied. */
+  askPhone: (item: InboxItem) => Promise<void> | undefined = () => undefined
   private readonly items: ReadonlyMap<string, InboxItem>
+  /** The items that are about to ring, once the phone has been heard. */
+  private readonly unheard = new Map<string, Promise<void>>()
 
   constructor(
     private readonly catalog: Catalog,
@@ -47,6 +51,7 @@ export class Inbox {
     const nowMs = this.clock.wallMs()
     const isSnoozed = ({ snoozedUntil }: InboxItem): number => Number(snoozedUntil !== undefined)
     return Array.from(this.items.values(), (item) => asOfNow(item, nowMs, this.timetables.zone))
+      .map((item) => (this.unheard.has(item.id) ? { ...item, held: true } : item))
       .reverse()
       .sort((a, b) => isSnoozed(a) - isSnoozed(b) || b.due - a.due)
   }
@@ -70,8 +75,19 @@ export class Inbox {
   /** Stores the item and rings. It stands in the inbox whether or not a notification can be shown. */
   raise(item: InboxItem): void {
     const held = this.wouldHold(item) || !this.driver.isRunning || undefined
-    this.put({ ...item, snoozedUntil: undefined, held })
+    const snoozeEndedAt = item.snoozedUntil ?? item.snoozeEndedAt
+    this.put({ ...item, snoozedUntil: undefined, snoozeEndedAt, held })
+    this.hideUntilHeard(item)
     this.ring(item.id)
+  }
+
+  /** A reminder that was done on the phone while the lid was shut must not ask again when it is opened. */
+  hideUntilHeard(item: InboxItem): void {
+    const heard = this.askPhone(item)?.then(() => {
+      this.unheard.delete(item.id)
+      this.emit({ type: 'changed', topics: ['inbox'] })
+    })
+    if (heard) this.unheard.set(item.id, heard)
   }
 
   /** About Tickwheel itself. `key` tells one subject from another. */
@@ -97,8 +113,11 @@ export class Inbox {
   /** Rings a stored item. Rejects with the cause where nothing could show it. */
   async announce(id: string): Promise<Announced> {
     const { clock, emit, platform } = this
+    const asked = this.items.get(id)
+    const heard = asked && (this.unheard.get(id) ?? this.askPhone(asked))
+    if (heard) await heard
     const stored = this.items.get(id)
-    if (!stored) return 'withdrawn'
+    if (!stored || (heard && stored.snoozedUntil !== undefined)) return 'withdrawn'
     this.arm(stored)
     if (stored.held) return 'held'
     const { zone } = this.timetables

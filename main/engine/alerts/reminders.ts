@@ -10,6 +10,7 @@ import type { Recorder } from '../recorder'
 import { hasSlot } from '../../triggers/timetable'
 import type { Planner } from '../slots/planner'
 import type { Timetables } from '../slots/timetables'
+import { warningKey } from '../slots/warnings'
 import type { Inbox } from './inbox'
 import { contentOf, isOccurrence, itemId, makeRoom, occurrenceItem, warningItem } from './items'
 
@@ -45,12 +46,15 @@ export class Reminders {
     for (const each of merged) this.inbox.put(each)
     const isHeld = run.trigger !== 'manual' && this.inbox.wouldHold(item)
     this.recorder.record({ run, inbox: isHeld ? { ...item, held: true } : item })
+    this.inbox.hideUntilHeard(item)
     return item.id
   }
 
   warn(stored: StoredJob): void {
-    const slotMs = this.planner.takeWarning(stored)
-    if (slotMs !== undefined) this.inbox.raise(warningItem(stored.job, this.clock.wallMs(), slotMs))
+    const warning = this.planner.takeWarning(stored)
+    if (!warning) return
+    const item = warningItem(stored.job, this.clock.wallMs(), warning.slotMs)
+    this.inbox.raise({ ...item, occurrence: warningKey(this.timetables, stored, warning) })
   }
 
   /** The items that must not ring once the job is `stored`, or deleted. */

@@ -13,7 +13,7 @@ import { judgeSlots } from './due-slots'
 import type { Occurrences } from './occurrences'
 import { endOf, pausedUntil } from './pauses'
 import { isChained, type Timetables } from './timetables'
-import { comingWarnings } from './warnings'
+import { comingWarnings, type Warning } from './warnings'
 
 export type SlotEvent = Extract<RunEvent, { type: 'due' | 'passed' }>
 
@@ -106,15 +106,15 @@ export class Planner {
     this.occurrences.markHandled(stored, nowMs, isFirstHandled ? firstMs : undefined)
   }
 
-  /** The soonest slot for which a warning is due. Warnings that fell due together are given as one. */
-  takeWarning(stored: StoredJob): number | undefined {
+  /** The last warning that is due for the soonest slot. Warnings that fell due together are given as one. */
+  takeWarning(stored: StoredJob): Warning | undefined {
     const { id } = stored.job
     const nowMs = this.clock.wallMs()
     const coming = comingWarnings(this.timetables, stored, this.recorder.marks(id).warned)
     const due = coming.filter(({ atMs }) => atMs <= nowMs)
     if (due.length === 0) return undefined
     this.recorder.mark(id, { warned: nowMs })
-    return Math.min(...due.map(({ slotMs }) => slotMs))
+    return due.sort((a, b) => a.slotMs - b.slotMs || a.leadMs - b.leadMs)[0]
   }
 
   private isHeldUp(stored: StoredJob): boolean {

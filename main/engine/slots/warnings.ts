@@ -8,6 +8,7 @@ import { isChained, type Timetables } from './timetables'
 export interface Warning {
   atMs: number
   slotMs: number
+  leadMs: number
 }
 
 /** Whole days move the date and keep the time of day, also across a change to summer time. */
@@ -16,18 +17,24 @@ function shift(zone: string, ms: number, byMs: number): number {
   return (byMs === restMs ? ms : toInstant(zone, toLocal(zone, ms) + byMs - restMs)) + restMs
 }
 
-/** For each of the reminder's lead times, its first warning after `warnedMs` of a slot that is still to come. */
+/** For each of the reminder's lead times, its first warning after `warnedMs` of a slot that is still to come, in order. */
 export function comingWarnings(timetables: Timetables, stored: StoredJob, warnedMs: number = 0): Warning[] {
   const { action, schedule } = stored.job
   const leads = ringingOf(action).warnBefore
   if (!leads) return []
   const zone = ('timeZone' in schedule && schedule.timeZone) || timetables.zone
   const afterMs = Math.max(warnedMs, timetables.activeMs(stored))
-  return leads.map(durationMs).flatMap((leadMs) => {
+  const warnings = leads.map(durationMs).flatMap((leadMs) => {
     let slotMs = timetables.nextToRun(stored, shift(zone, afterMs, leadMs))
     while (slotMs !== undefined && shift(zone, slotMs, -leadMs) <= afterMs)
       slotMs = timetables.nextToRun(stored, slotMs)
     if (slotMs === undefined || (isChained(stored) && slotMs !== timetables.nextToRun(stored))) return []
-    return { atMs: shift(zone, slotMs, -leadMs), slotMs }
+    return { atMs: shift(zone, slotMs, -leadMs), slotMs, leadMs }
   })
+  return warnings.sort((a, b) => a.atMs - b.atMs || a.slotMs - b.slotMs)
+}
+
+/** Names the warning, in a way that no occurrence is named. */
+export function warningKey(timetables: Timetables, stored: StoredJob, { slotMs, leadMs }: Warning): string {
+  return `${leadMs} before ${timetables.keyAt(stored, slotMs)}`
 }
