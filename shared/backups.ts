@@ -167,13 +167,17 @@ export interface RestoreReport {
   damagedCount: number
 }
 
-/** Many files went at once. */
-export interface Loss {
-  files: number
-  bytes: number
-  /** The folders that are now empty, or else those that lost most. */
-  folders: string[]
-}
+/** Many files went, or were rewritten, at once. */
+export const lossSchema = v.object({
+  /** Those that were deleted or emptied. */
+  files: v.number(),
+  bytes: v.number(),
+  /** The folders that were hit hardest. */
+  folders: v.array(v.string()),
+  /** Set where that is what happened to most files. */
+  rewritten: v.optional(v.number()),
+})
+export type Loss = v.InferOutput<typeof lossSchema>
 
 export interface Hold {
   /** The label of its drive, where a job has several. */

@@ -13,6 +13,7 @@ import { dirname, join } from 'node:path'
 import { msg } from '../../shared/messages/text'
 import { Failure, textOf } from '../../shared/problem'
 import { hasCode, OWNER_FILE, replaceFile } from '../system/files'
+import { pipeFile } from '../system/paths'
 
 /** Where the engine listens, and what each side says first to prove itself to the other. */
 export interface Endpoint {
@@ -88,7 +89,7 @@ export const unixSocket: Channel = {
  */
 export function namedPipe(prefix: string = '\\\\.\\pipe\\'): Channel {
   return {
-    file: (home) => join(home, 'engine.pipe'),
+    file: pipeFile,
     async publish(home, listen) {
       const endpoint = {
         address: `${prefix}tickwheel-${crypto.randomUUID()}`,

@@ -1,10 +1,6 @@
 // A browser is started on this owner-only file, since an address on its command line would show in the process list.
 import { readFile, rm, writeFile } from 'node:fs/promises'
-import { join } from 'node:path'
-
-export function redirectFile(home: string): string {
-  return join(home, 'open.html')
-}
+import { redirectFile } from '../system/paths'
 
 export async function writeRedirect(home: string, windowUrl: string): Promise<void> {
   const page = `<!doctype html>

@@ -94,7 +94,11 @@ export interface UserService {
 }
 
 /** Reached through file-system.ts. */
+export type LockKind = 'shared' | 'exclusive'
+
 export interface FileSystem {
+  /** Locks a folder against other processes, and gives the function that unlocks it. Nothing, if one is in the way. */
+  tryLock(folder: string, kind: LockKind): (() => void) | undefined
   /** Whether reading the file would download it from a cloud. Asking does not. */
   isOnlineOnly(path: string | Buffer): boolean
   /** The roots of the mounted disks, fixed and removable, without shares. Throws if the system cannot tell. */

@@ -1,5 +1,6 @@
 import * as v from 'valibot'
 import type { DriveMark } from '../backups'
+import { durationMs } from '../duration'
 import * as field from '../fields'
 import { t } from '../messages/say'
 import { list, msg, size, type Text } from '../messages/text'
@@ -8,8 +9,19 @@ import type { ActionKind, ActionPath } from './kind'
 
 const kept = v.optional(field.wholeNumber(0, 10_000))
 
-export const keepSchema = v.strictObject({ last: kept, daily: kept, weekly: kept, monthly: kept })
+export const keepSchema = v.strictObject({
+  last: kept,
+  hourly: kept,
+  daily: kept,
+  weekly: kept,
+  monthly: kept,
+  /** How long the last content of a deleted or emptied file stays, whatever the other rules say. */
+  deleted: v.optional(v.union([field.positiveDuration, v.literal(false)])),
+})
 export type Keep = v.InferOutput<typeof keepSchema>
+
+export const COUNTING_RULES = ['last', 'hourly', 'daily', 'weekly', 'monthly'] as const
+export type CountingRule = (typeof COUNTING_RULES)[number]
 
 const BACKUP_ENGINES = ['folders', 'restic'] as const
 export type BackupEngineName = (typeof BACKUP_ENGINES)[number]
@@ -161,13 +173,18 @@ export const backupSchema = v.pipe(
 )
 
 /** The retention of a backup that names none. */
-export const DEFAULT_KEEP = { last: 3, daily: 7, weekly: 4, monthly: 12 } as const
+export const DEFAULT_KEEP = { last: 3, hourly: 24, daily: 30, weekly: 13, monthly: 60, deleted: '90d' } as const
 
-/** All four rules as they apply. Once an action names any rule, those that it does not name keep nothing. */
+/** All the rules as they apply. Once an action names a counting rule, those that it does not name keep nothing. */
 export function keepOf({ keep = {} }: { keep?: Keep }): Required<Keep> {
-  if (Object.values(keep).every((count) => count === undefined)) return DEFAULT_KEEP
-  const { last = 0, daily = 0, weekly = 0, monthly = 0 } = keep
-  return { last, daily, weekly, monthly }
+  const { deleted = DEFAULT_KEEP.deleted, ...counts } = keep
+  if (Object.values(counts).every((count) => count === undefined)) return { ...DEFAULT_KEEP, deleted }
+  const { last = 0, hourly = 0, daily = 0, weekly = 0, monthly = 0 } = counts
+  return { last, hourly, daily, weekly, monthly, deleted }
+}
+
+export function deletedMs({ deleted = DEFAULT_KEEP.deleted }: Keep): number {
+  return deleted === false ? 0 : durationMs(deleted)
 }
 
 export const backup: ActionKind<BackupAction> = {

@@ -100,6 +100,8 @@ export const BACKUP_CALLS = {
   'backups.wouldRemove': call('read', object({ job, keep: optional(keepSchema) }))<{
     count: number
     total: number
+    /** How many deleted files would lose their last copies. */
+    deletedFiles: number
     oldestKeptAt?: number
   }>(),
   /**
@@ -110,6 +112,8 @@ export const BACKUP_CALLS = {
     'edit',
     object({ job, snapshot: optional(field.name), drive: optional(field.path) }),
   )<Change>(),
+  /** Answers a full drive: removes the snapshots that its last run asked about, and no others. `drive` is its id. */
+  'backups.makeRoom': call('edit', object({ job, drive: optional(field.path) }))<Change>(),
   /** Answers an incomplete backup by excluding these paths, or else all that the last run could not read. */
   'backups.leaveOut': call('edit', object({ job, paths: optional(field.list(field.path)) }))<Change>(),
   'backups.predecessors': call('read', object({ job }))<backups.Predecessor[]>(),

@@ -83,14 +83,16 @@ export function restoreText(report: RestoreReport): Text {
 }
 
 export function holdText({ snapshot, loss, drive }: Hold): Text {
+  const folders = list(loss.folders.map(printable))
+  const holder = drive === undefined ? snapshot : msg('{snapshot} on {drive}', { snapshot, drive })
+  if (loss.rewritten)
+    return msg(
+      '{files, plural, one {# file was} other {# files were}} rewritten at once in {folders}. Snapshot {snapshot} has them as they were, and is kept until you answer.',
+      { files: loss.rewritten, folders, snapshot: holder },
+    )
   return msg(
     '{files, plural, one {# file} other {# files}} ({bytes}) were deleted from {folders}. Snapshot {snapshot} still has them, and is kept until you answer.',
-    {
-      files: loss.files,
-      bytes: size(loss.bytes),
-      folders: list(loss.folders.map(printable)),
-      snapshot: drive === undefined ? snapshot : msg('{snapshot} on {drive}', { snapshot, drive }),
-    },
+    { files: loss.files, bytes: size(loss.bytes), folders, snapshot: holder },
   )
 }
 

@@ -1,5 +1,6 @@
 // The options of each kind of action. The compiler refuses a field of a kind's schema that has no row here.
 import type { Action, ActionOf } from '../action'
+import { DEFAULT_KEEP } from '../actions/backup'
 import { msg } from '../messages/text'
 import type { Option, Paths } from './option'
 
@@ -134,6 +135,11 @@ const backup: Table<'backup'> = {
     label: msg('Newest snapshots kept'),
     flag: ['--keep-last <n>', msg('how many of the newest snapshots to keep')],
   },
+  'keep.hourly': {
+    type: 'number',
+    label: msg('Hourly snapshots kept'),
+    flag: ['--keep-hourly <n>', msg('how many hourly snapshots to keep')],
+  },
   'keep.daily': {
     type: 'number',
     label: msg('Daily snapshots kept'),
@@ -148,6 +154,12 @@ const backup: Table<'backup'> = {
     type: 'number',
     label: msg('Monthly snapshots kept'),
     flag: ['--keep-monthly <n>', msg('how many monthly snapshots to keep')],
+  },
+  'keep.deleted': {
+    type: 'duration',
+    label: msg('Deleted files kept for'),
+    flag: ['--keep-deleted <duration>', msg('how long deleted files stay, 90d by default; "never" to not keep them')],
+    fallback: DEFAULT_KEEP.deleted,
   },
   ...VARIABLES,
 }

@@ -116,18 +116,50 @@ describe.skipIf(!canMount)('on a small file system', () => {
   beforeEach(async () => void (launch = (mounts = await Mounts.open()).launch()))
   afterEach(() => mounts.close())
 
-  test('a full drive gives up its oldest snapshots and says so, but none in vain', async () => {
+  test('a full drive asks before it gives up the recent past, and one answer frees the room', async () => {
     mounts.tmpfs(drive, '7m')
     await add('--keep-last', '5')
+    for (const seed of [1, 2, 3]) {
+      writeFiles(source, { photo: noise(2_000_000, seed) })
+      await backUp()
+    }
+    writeFiles(source, { photo: noise(2_000_000, 4) })
+    expect(await backUp()).toMatchObject({ outcome: 'failed', reason: expect.stringMatching(/Removing 1 snapshot \(/) })
+    expect(await json('snapshots', 'Docs')).toHaveLength(3)
+    expect(await json('inbox')).toContainEqual(expect.objectContaining({ title: 'Docs: make room on Backup?' }))
+
+    expect((await run('make-room', 'Docs')).stdout).toMatch(/^Removed 1 snapshot/)
+    expect(await backUp()).toMatchObject({ outcome: 'succeeded' })
+    expect(await json('inbox')).toEqual([])
+    expect(await run('make-room', 'Docs')).toMatchObject({ status: 2 })
+  })
+
+  test('a full drive counts in blocks, and removes nothing that would not be enough', async () => {
+    mounts.tmpfs(drive, '4m')
+    await add('--keep-last', '5', '--keep-deleted', 'never')
+    for (const seed of [1, 2, 3]) {
+      writeFiles(source, { photo: noise(500_000, seed) })
+      await backUp()
+    }
+    writeFiles(source, numbered('small', 1000))
+    expect(await backUp()).toMatchObject({
+      outcome: 'failed',
+      reason: expect.stringMatching(/^Backup is full: 4.\d MB/),
+    })
+    expect(await json('snapshots', 'Docs')).toHaveLength(3)
+  })
+
+  test('a full drive gives up what is older than deleted files stay, says so until dismissed, and none in vain', async () => {
+    mounts.tmpfs(drive, '7m')
+    await add('--keep-last', '5', '--keep-deleted', 'never')
     const trees = []
     for (const seed of [1, 2, 3, 4]) {
       writeFiles(source, { photo: noise(2_000_000, seed) })
       trees.push(treeOf(source))
       const { outcome, reason } = await backUp()
-      expect(`${outcome}: ${reason}`).toMatch(
-        seed < 4 ? /^succeeded/ : /^warning: Backup is full, so its oldest snapshot was/,
-      )
+      expect(`${outcome}: ${reason}`).toMatch(seed < 4 ? /^succeeded/ : /^warning: Backup was full, .*: 1 snapshot/)
     }
+    expect(await backUp()).toMatchObject({ outcome: 'succeeded' })
     expect(await json('inbox')).toMatchObject([{ title: 'Docs: Backup is full' }])
 
     writeFiles(source, { photo: noise(6_000_000) })

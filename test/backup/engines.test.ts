@@ -164,7 +164,7 @@ describe.each(Object.entries(ENGINES))('%s', (_name, engine) => {
   })
 
   it('holds the snapshot before a sudden loss until it is released, and takes a move for none', async () => {
-    rig.action = { keep: { last: 1 } }
+    rig.action = { keep: { last: 1, deleted: false } }
     await runWith(numbered('work', 60))
     fs.renameSync(at('work'), at('photos'))
     await runWith()

@@ -93,6 +93,7 @@ describe.skipIf(!hasRestic)('in a folder', () => {
 
   test('a lock in use is left alone, and a stale one is removed', async () => {
     rig = new ResticRig()
+    await rig.run()
     const other = spawn('restic', ['backup', '--stdin'], { env: rig.ownEnv })
     await until(() => fs.readdirSync(join(rig.repository, 'locks')).some((name) => /^[0-9a-f]{64}$/.test(name)))
     const blocked = await rig.run().finally(() => (other.kill('SIGKILL'), once(other, 'exit')))
@@ -122,6 +123,7 @@ describe.skipIf(!hasRestic)('in a folder', () => {
     rig = new ResticRig({ busy: noise(1_000_000) })
     rig.action = { keep: { last: 1 } }
     await rig.run()
+    fs.appendFileSync(join(rig.source, 'busy'), 'first')
     const write = `echo more >> '${rig.source}/busy'`
     wrapRestic(
       `if [ "$1" = backup ]; then (while :; do ${write}; sleep 0.05; done) & "$REAL" "$@"; kill $!; ${write}; exit; fi`,
@@ -134,6 +136,7 @@ describe.skipIf(!hasRestic)('in a folder', () => {
   test('a source that empties while restic starts leaves no snapshot', async () => {
     rig = new ResticRig()
     await rig.run()
+    writeFiles(rig.source, { new: 'new' })
     wrapRestic(`[ "$1" = backup ] && rm -r '${rig.source}'/*`)
     expect(await rig.run()).toMatchObject(failed(/is empty/))
     expect(await rig.snapshots()).toMatchObject([{ files: 2 }])

@@ -7,6 +7,7 @@ import { performBackup } from '../../main/actions/backup/backup'
 import { callEngine } from '../../main/actions/backup/call-engine'
 import { removeTree } from '../../main/actions/backup/files/trees'
 import { Meter } from '../../main/actions/backup/meter'
+import { recordsFolder } from '../../main/actions/backup/notes'
 import { WorkerPool } from '../../main/actions/backup/worker-pool'
 import { markDrive } from '../../main/actions/drive'
 import { inEnglish } from '../../shared/messages/say'
@@ -133,7 +134,7 @@ export function task(stepsLeft = Infinity) {
   meter.pulse = () => (--stepsLeft < 0 && meter.stop(), pulse())
   const pool = new WorkerPool('', meter)
   pool.threadFor = async () => undefined
-  return { meter, pool, signal: new AbortController().signal, log() {} }
+  return { meter, pool, signal: new AbortController().signal, log() {}, onRoom() {} }
 }
 
 export class Rig {
@@ -170,7 +171,7 @@ export class Rig {
 
   get place() {
     const owner = { installationId: this.installationId, jobId: this.job.id, jobName: this.job.name, host: 'host' }
-    return { location: this.destination, owner }
+    return { location: this.destination, owner, cache: recordsFolder(this.home) }
   }
 
   async ask(method, input = {}) {

@@ -135,9 +135,11 @@ describe('the options of add and edit', () => {
     const keep = async (line) => (await product.json(words(line))).job.action.keep
     expect(await keep('add A --manual --source from --destination to')).toBeUndefined()
     expect(await keep('edit A --timeout 1h')).toBeUndefined()
-    expect(await keep('edit A --keep-last 5')).toEqual({ last: 5, daily: 7, weekly: 4, monthly: 12 })
-    expect(await keep('edit A --clear keep-last')).toEqual({ last: 3, daily: 7, weekly: 4, monthly: 12 })
+    expect(await keep('edit A --keep-last 5')).toEqual({ last: 5, hourly: 24, daily: 30, weekly: 13, monthly: 60 })
+    expect(await keep('edit A --clear keep-last')).toEqual({ last: 3, hourly: 24, daily: 30, weekly: 13, monthly: 60 })
     expect(await keep('add B --manual --source from --destination to --keep-last 2')).toEqual({ last: 2 })
+    expect(await keep('add C --manual --source from --destination to --keep-deleted 7d')).toEqual({ deleted: '7d' })
+    expect(await keep('edit C --keep-deleted never')).toEqual({ deleted: false })
     expect(await keep('edit B --keep-daily 3')).toEqual({ last: 2, daily: 3 })
   })
 

@@ -40,17 +40,17 @@ test('retention is saved as shown, and says first how many snapshots it would re
   await expectError(page, 'Daily', /number/)
   await fill(page, { Daily: '7' })
   await save(page)
-  expect(await keep()).toEqual({ last: 5, daily: 7, weekly: 4, monthly: 12 })
+  expect(await keep()).toEqual({ last: 5, hourly: 24, daily: 7, weekly: 13, monthly: 60 })
 
   await edit(page, 'Nightly')
-  await fill(page, { Newest: '1', Daily: '0', Weekly: '0', Monthly: '0' })
+  await fill(page, { Newest: '1', Hourly: '0', Daily: '0', Weekly: '0', Monthly: '0' })
   await button(page, 'Save').click()
   await expect(page.getByRole('dialog', { name: 'Remove 2 snapshots?' })).toContainText('2 of this job’s 3 snapshots')
   await button(page, 'Keep editing').click()
   expect(await keep()).toMatchObject({ last: 5 })
   await button(page, 'Save').click()
   await button(page, 'Save and remove').click()
-  await expect.poll(keep).toEqual({ last: 1, daily: 0, weekly: 0, monthly: 0 })
+  await expect.poll(keep).toEqual({ last: 1, hourly: 0, daily: 0, weekly: 0, monthly: 0 })
 })
 
 test('a secret that was set again meanwhile is not replaced unasked', async ({ page, engine, open }) => {

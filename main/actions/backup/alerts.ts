@@ -1,6 +1,7 @@
 // What a backup has to tell the user after a run.
 import type { Hold, Predecessor, Vanished } from '../../../shared/backups'
 import { holdText, predecessorText, printable, problemText, vanishedText } from '../../../shared/backups/reports'
+import { givenUpText, roomQuestionText, type Removal, type RoomQuestion } from '../../../shared/backups/room'
 import { DAY_MS } from '../../../shared/duration'
 import type { Offer } from '../../../shared/inbox'
 import type { Job } from '../../../shared/job'
@@ -13,6 +14,7 @@ const NAMED_PATH_LENGTH = 300
 
 export const INCOMPLETE_KEY = 'incomplete'
 export const PREDECESSOR_KEY = 'predecessor'
+export const fullKey = (driveId: string): string => `full:${driveId}`
 export const lossKey = (snapshot: string): string => `loss:${snapshot}`
 export const vanishedKey = (driveId: string): string => `vanished:${driveId}`
 
@@ -34,7 +36,7 @@ export function unreadText({ unread, unreadCount }: Pick<BackupReport, 'unread' 
   return msg('{problems}.', { problems: list(named) })
 }
 
-export function incompleteAlert(job: Job, report: BackupReport): ActionAlert {
+export function incompleteAlert(job: Job, report: Pick<BackupReport, 'unread' | 'unreadCount'>): ActionAlert {
   return {
     key: INCOMPLETE_KEY,
     title: msg('{job} is incomplete', { job: job.name }),
@@ -53,15 +55,15 @@ export function incompleteAlert(job: Job, report: BackupReport): ActionAlert {
 }
 
 export function lossAlert(job: Job, hold: Hold): ActionAlert {
-  const { snapshot } = hold
+  const { snapshot, loss } = hold
+  const answer = loss.rewritten ? msg('I meant to change these') : msg('I meant to delete these')
   return {
     key: lossKey(snapshot),
-    title: msg('{job}: many files were deleted', { job: job.name }),
+    title: loss.rewritten
+      ? msg('{job}: most files were rewritten', { job: job.name })
+      : msg('{job}: many files were deleted', { job: job.name }),
     message: holdText(hold),
-    offers: [
-      restoreOffer(job, snapshot),
-      { label: msg('I meant to delete these'), call: 'backups.release', input: { job: job.id, snapshot } },
-    ],
+    offers: [restoreOffer(job, snapshot), { label: answer, call: 'backups.release', input: { job: job.id, snapshot } }],
     needsChoice: true,
   }
 }
@@ -87,25 +89,30 @@ export function damageAlert(
   }
 }
 
-export function givenUpText(givenUp: string[], drive: string): Text {
-  return msg(
-    '{drive} is full, so {count, plural, one {its oldest snapshot was} other {its # oldest snapshots were}} removed early: {names}.',
-    {
-      drive,
-      count: givenUp.length,
-      names: list(givenUp.length > NAMED ? [givenUp[0]!, '…', givenUp.at(-1)!] : givenUp, 'commas'),
-    },
-  )
-}
-
-export function fullAlert(job: Job, givenUp: string[], drive: string): ActionAlert {
+/** Only a further removal takes its place, and that one counts all of them. */
+export function givenUpAlert(job: Job, givenUp: Removal, drive: { id: string; label: string }): ActionAlert {
   return {
-    key: 'full',
-    title: msg('{job}: {drive} is full', { job: job.name, drive }),
+    key: `given up:${drive.id}:${givenUp.newestAt}`,
+    title: msg('{job}: {drive} is full', { job: job.name, drive: drive.label }),
     message: sentences(
-      givenUpText(givenUp, drive),
+      givenUpText(givenUp, drive.label),
       msg('To keep a longer history, free some space or use a larger drive.'),
     ),
+  }
+}
+
+export function fullAlert(job: Job, question: RoomQuestion, drive: { id: string; label: string }): ActionAlert {
+  return {
+    key: fullKey(drive.id),
+    title: msg('{job}: make room on {drive}?', { job: job.name, drive: drive.label }),
+    message: sentences(
+      msg('{drive} is too full for the next backup.', { drive: drive.label }),
+      roomQuestionText(question),
+    ),
+    offers: [
+      { label: msg('Remove them and back up'), call: 'backups.makeRoom', input: { job: job.id, drive: drive.id } },
+    ],
+    needsChoice: true,
   }
 }
 

@@ -6,7 +6,7 @@ import { builtFile } from '../../system/build'
 import { serveHelper } from '../../system/helper-main'
 import type { HelperCall } from '../../system/helper-protocol'
 import { look, mark, search } from '../drive-identity'
-import type { BackupEngine } from './engines/engine'
+import type { BackupEngine, RoomNews, Task } from './engines/engine'
 import { ENGINES } from './engines/table'
 import { glance, onSameDisk, takenIn } from './glance'
 import { Meter } from './meter'
@@ -23,7 +23,7 @@ interface EngineCall {
 }
 
 /** `progress` is sent only when the work has moved on, so it is also the sign of life. */
-type EngineEvent = { log: Text } | { progress: Progress | undefined }
+type EngineEvent = { log: Text } | { room: RoomNews } | { progress: Progress | undefined }
 
 async function call(
   { engine, method, input, zone }: EngineCall,
@@ -38,7 +38,8 @@ async function call(
     if (meter.hasMoved()) emit({ progress: meter.read(performance.now()) })
   }, PROGRESS_EVERY_MS)
   try {
-    return await ENGINES[engine][method](input as never, { meter, signal, pool, log: (log) => emit({ log }) })
+    const task: Task = { meter, signal, pool, log: (log) => emit({ log }), onRoom: (room) => emit({ room }) }
+    return await ENGINES[engine][method](input as never, task)
   } finally {
     clearInterval(ticker)
     pool.close()

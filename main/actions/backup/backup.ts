@@ -1,8 +1,9 @@
 // A backup job's run: the order for its engine, and the engine's report as an outcome with alerts.
 import { hostname } from 'node:os'
 import { engineOf, keepOf, markOf, schemeOf, type BackupAction } from '../../../shared/actions/backup'
-import type { DriveMark } from '../../../shared/backups'
+import type { DriveMark, Predecessor } from '../../../shared/backups'
 import { holdText, problemText, vanishedText } from '../../../shared/backups/reports'
+import { givenUpText, roomQuestionText, together, type Removal, type RoomQuestion } from '../../../shared/backups/room'
 import type { Job } from '../../../shared/job'
 import { say } from '../../../shared/messages/say'
 import { list, msg, sentences, size, type Text } from '../../../shared/messages/text'
@@ -10,14 +11,14 @@ import { Failure, textOf } from '../../../shared/problem'
 import { unsetSecrets } from '../../../shared/secrets'
 import { secretsFolder } from '../../store/secrets/secrets-file'
 import { errorCode, hasCode } from '../../system/files'
-import { expandPath } from '../../system/paths'
+import { expandPath, pipeFile, redirectFile } from '../../system/paths'
 import { system } from '../../system/system'
 import type { ActionAlert, ActionRequest, ActionResult, Perform } from '../action'
 import { drivesOf, findDrive } from '../drive'
 import type { Drive } from '../drive-identity'
 import * as alerts from './alerts'
 import { callEngine } from './call-engine'
-import type { BackupOrder, BackupReport, OwnPlace } from './engines/engine'
+import type { BackupOrder, BackupReport, OwnPlace, RoomNews } from './engines/engine'
 import { causeOf, isOutOfRoom, REFUSED } from './errors'
 import {
   coverageOf,
@@ -30,11 +31,19 @@ import {
   vanishedOf,
   withDrive,
   withFound,
+  withoutSnapshots,
+  withRoom,
   type Notes,
 } from './notes'
 
 const LOST_DRIVE = ['EIO', 'ENODEV', 'ENXIO', 'ENOTCONN', 'ESTALE', 'EHOSTDOWN', 'ETIMEDOUT']
 const NAMED_TROUBLES = 3
+
+/** What one run had to do about a full drive. */
+interface Shortage {
+  givenUp?: Removal
+  question?: RoomQuestion
+}
 
 /** As for a script, the PATH is the login shell's. */
 export function withPath(env: Record<string, string>): Promise<Record<string, string>> {
@@ -70,7 +79,7 @@ export function selectionOf(
     sources: sources.map(expandPath),
     exclude: exclude.map((pattern) => pattern.replace(/^~(?=[\\/])/, () => expandPath('~'))),
     excludeCaches,
-    neverCopy: [secretsFolder(home)],
+    neverCopy: [secretsFolder(home), redirectFile(home), pipeFile(home)],
   }
 }
 
@@ -116,20 +125,36 @@ function unmatchedText(patterns: string[]): Text {
 }
 
 function withReport(earlier: Notes, report: BackupReport, action: BackupAction, driveId: string): Notes {
-  const { unread, unreadCount, unmatched, space, verification, retained, holds, damage } = report
+  const { unread, unreadCount, unmatched, space, verification, retained, remnants, holds, damage } = report
   const notes = withFound(notesFor(action, earlier), driveId, report.found)
   const { vanished, lastCompleteAt } = notes.drives[driveId] ?? {}
   const times = { lastRunAt: Date.now(), lastCompleteAt: unreadCount === 0 ? Date.now() : lastCompleteAt }
-  const drive = { ...times, covered: coverageOf(action), space, verification, retained, holds, damage, vanished }
+  const drive = {
+    ...times,
+    covered: coverageOf(action),
+    space,
+    verification,
+    retained,
+    remnants,
+    holds,
+    damage,
+    vanished,
+  }
   const drives = { ...notes.drives, [driveId]: drive }
   const held = Object.values(drives).flatMap((each) => each.holds.map(({ snapshot }) => snapshot))
   const released = notes.released.filter((name) => held.includes(name))
   const incompleteRuns = unreadCount && notes.incompleteRuns + 1
-  return { drives, unread, unreadCount, unmatched, released, incompleteRuns }
+  return { drives, unread, unreadCount, unmatched, released, incompleteRuns, room: notes.room }
 }
 
 /** Those of the job's other drives stand too. */
-function standingAlerts(job: Job, report: BackupReport, notes: Notes, mark: DriveMark, current: Drive): ActionAlert[] {
+function standingAlerts(
+  job: Job,
+  notes: Notes,
+  mark: DriveMark,
+  current: Drive,
+  predecessor?: Predecessor,
+): ActionAlert[] {
   const nowMs = Date.now()
   const overdue = overdueDrives(job, mark, notes, nowMs)
   const ofDrives = drivesOf(current.path, mark).flatMap((drive) => {
@@ -137,7 +162,10 @@ function standingAlerts(job: Job, report: BackupReport, notes: Notes, mark: Driv
     const vanished = vanishedOf(notes.drives[drive.id])
     const overdueMs = drive.id === current.id ? undefined : overdue.get(drive.id)
     const failure = notes.failures?.[drive.id]
+    const { givenUp, question } = notes.room?.[drive.id] ?? {}
     return [
+      question && alerts.fullAlert(job, question, drive),
+      givenUp && alerts.givenUpAlert(job, givenUp, drive),
       vanished && alerts.vanishedAlert(job, vanished, drive),
       failure && alerts.failedDriveAlert(job, failure, drive),
       damage && damage.found + damage.left > 0 && alerts.damageAlert(job, damage, drive),
@@ -146,16 +174,15 @@ function standingAlerts(job: Job, report: BackupReport, notes: Notes, mark: Driv
   })
   return [
     ...standingHolds(notes, mark).map((hold) => alerts.lossAlert(job, hold)),
-    notes.incompleteRuns > 1 && alerts.incompleteAlert(job, report),
-    report.givenUp.length > 0 && alerts.fullAlert(job, report.givenUp, current.label),
-    report.predecessors[0] && alerts.predecessorAlert(job, report.predecessors[0]),
+    notes.incompleteRuns > 1 && alerts.incompleteAlert(job, notes),
+    predecessor && alerts.predecessorAlert(job, predecessor),
     ...ofDrives,
   ].filter((alert): alert is ActionAlert => Boolean(alert))
 }
 
 async function conclude(
   request: ActionRequest,
-  report: BackupReport,
+  report: BackupReport & Shortage,
   mark: DriveMark,
   drive: Drive,
   /** Why other connected drives could not be used, by their ids. */
@@ -185,7 +212,7 @@ async function conclude(
     ...standingHolds(notes, mark).slice(0, 1).map(holdText),
     report.unreadCount > 0 && alerts.unreadText(report),
     report.damage.found > 0 && alerts.damageText(report.damage, drive.label),
-    report.givenUp.length > 0 && alerts.givenUpText(report.givenUp, drive.label),
+    report.givenUp && givenUpText(report.givenUp, drive.label),
     ...troubles,
   )
   return {
@@ -198,11 +225,12 @@ async function conclude(
       newlyUnmatched.length > 0 && unmatchedText(newlyUnmatched),
     ),
     incomplete: report.unreadCount > 0,
-    alerts: standingAlerts(job, report, notes, mark, drive),
+    alerts: standingAlerts(job, notes, mark, drive, report.predecessors[0]),
   }
 }
 
-async function backUpTo(drive: Drive, request: ActionRequest, notes: Notes): Promise<BackupReport> {
+/** Fills in `shortage`, and notes it, also where the run fails. */
+async function backUpTo(drive: Drive, request: ActionRequest, notes: Notes, shortage: Shortage): Promise<BackupReport> {
   const { job, home, signal } = request
   const action = job.action as BackupAction
   const order: BackupOrder = {
@@ -213,12 +241,40 @@ async function backUpTo(drive: Drive, request: ActionRequest, notes: Notes): Pro
     released: notes.released,
     verification: notes.drives[drive.id]?.verification,
   }
-  return callEngine(engineOf(action), 'backUp', order, {
-    signal,
-    key: job.id,
-    onProgress: (progress) => request.onProgress(progress),
-    onLog: (line) => request.write(`${say(line)}\n`),
-  })
+  const removed: string[] = []
+  const onRoom = (news: RoomNews): void => {
+    if ('question' in news) return void (shortage.question = news.question)
+    shortage.givenUp = together(shortage.givenUp, news.givenUp)
+    removed.push(...news.names)
+  }
+  const withShortage = (now: Notes): Notes => {
+    const earlier = now.room?.[drive.id]?.givenUp
+    const givenUp = shortage.givenUp ? together(earlier, shortage.givenUp) : earlier
+    return withRoom(withoutSnapshots(now, drive.id, removed), drive.id, { givenUp, question: shortage.question })
+  }
+  let report: BackupReport | undefined
+  try {
+    report = await callEngine(engineOf(action), 'backUp', order, {
+      signal,
+      key: job.id,
+      onProgress: (progress) => request.onProgress(progress),
+      onLog: (line) => request.write(`${say(line)}\n`),
+      onRoom,
+    })
+    return report
+  } finally {
+    const isAnswered = report !== undefined && notes.room?.[drive.id]?.question !== undefined
+    // The run's own reason matters more than a data folder that cannot be written.
+    if (isAnswered || Object.keys(shortage).length > 0) await updateNotes(home, job.id, withShortage).catch(() => {})
+  }
+}
+
+function shortageText({ givenUp, question }: Shortage, { label }: Drive): Text {
+  return sentences(
+    givenUp && givenUpText(givenUp, label),
+    question && roomQuestionText(question),
+    question && msg('Nothing of that is removed until you agree, in its alert or with "tickwheel make-room".'),
+  )
 }
 
 /** Of several connected drives, the one that was used longest ago is tried first. If it fails, the next one is. */
@@ -237,11 +293,15 @@ export const performBackup: Perform = async (request) => {
   if (!found.drive) return fail(found.absence.reason)
 
   const failures: Record<string, Text> = {}
+  let hasNews = false
   for (const drive of found.connected) {
+    const shortage: Shortage = {}
     try {
-      return await conclude(request, await backUpTo(drive, request, notes), mark, drive, failures)
+      const report = await backUpTo(drive, request, notes, shortage)
+      return await conclude(request, { ...report, ...shortage }, mark, drive, failures)
     } catch (error) {
-      failures[drive.id] = await failureReason(error, drive)
+      failures[drive.id] = sentences(await failureReason(error, drive), shortageText(shortage, drive))
+      hasNews ||= Object.keys(shortage).length > 0
       const markStale = (notes: Notes): Notes => withDrive(notes, drive.id, () => ({ isStale: true }))
       // The run's own reason matters more than a data folder that cannot be written.
       await updateNotes(home, job.id, markStale).catch(() => {})
@@ -250,5 +310,6 @@ export const performBackup: Perform = async (request) => {
   }
   // A fault of a source is the same on every drive, and is told once.
   const reasons = new Map(Object.values(failures).map((reason) => [say(reason), reason]))
-  return fail(sentences(...reasons.values()))
+  const standing = hasNews ? standingAlerts(job, await readNotes(home, job.id), mark, found.drive) : undefined
+  return { ...fail(sentences(...reasons.values())), alerts: standing }
 }

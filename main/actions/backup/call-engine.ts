@@ -2,7 +2,7 @@ import type { BackupEngineName } from '../../../shared/actions/backup'
 import { MINUTE_MS, SECOND_MS } from '../../../shared/duration'
 import { msg, type Text } from '../../../shared/messages/text'
 import type { Progress } from '../../../shared/run'
-import type { BackupEngine, Place } from './engines/engine'
+import type { BackupEngine, Place, RoomNews } from './engines/engine'
 import { failure } from './errors'
 import { helpers } from './helpers'
 
@@ -23,6 +23,7 @@ export interface Watchers {
   key?: string
   onProgress?(progress: Progress): void
   onLog?(line: Text): void
+  onRoom?(news: RoomNews): void
 }
 
 /** Calls an engine in a process of its own, so that a hung drive can stall nothing else and can be abandoned. */
@@ -30,7 +31,7 @@ export async function callEngine<Method extends keyof BackupEngine>(
   engine: BackupEngineName,
   method: Method,
   input: Parameters<BackupEngine[Method]>[0],
-  { signal, key, onProgress, onLog }: Watchers = {},
+  { signal, key, onProgress, onLog, onRoom }: Watchers = {},
 ): Promise<Awaited<ReturnType<BackupEngine[Method]>>> {
   const hang = new AbortController()
   const giveUp = (): void =>
@@ -53,6 +54,7 @@ export async function callEngine<Method extends keyof BackupEngine>(
           silentMinutes = 0
           watchdog ??= setInterval(tick, MINUTE_MS)
           if ('log' in event) onLog?.(event.log)
+          else if ('room' in event) onRoom?.(event.room)
           else if (event.progress) onProgress?.(event.progress)
         },
       },

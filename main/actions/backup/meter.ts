@@ -5,6 +5,7 @@ import type { Progress } from '../../../shared/run'
 import { failure } from './errors'
 
 const PHASES = {
+  waiting: msg('Waiting for another backup or restore'),
   scanning: msg('Scanning'),
   comparing: msg('Looking for moved files'),
   copying: msg('Copying'),

@@ -5,7 +5,8 @@ import { mkdir, readFile } from 'node:fs/promises'
 import { dirname, join } from 'node:path'
 import * as v from 'valibot'
 import { engineOf, type BackupAction } from '../../../shared/actions/backup'
-import type { DriveMark, Hold, Vanished, VerifyReport } from '../../../shared/backups'
+import { lossSchema, type DriveMark, type Hold, type Vanished, type VerifyReport } from '../../../shared/backups'
+import { removalSchema, roomQuestionSchema } from '../../../shared/backups/room'
 import { DAY_MS, durationMs } from '../../../shared/duration'
 import type { Job } from '../../../shared/job'
 import { isMessage, type Text } from '../../../shared/messages/text'
@@ -18,9 +19,20 @@ const DRIVE_OVERDUE_MS = 10 * DAY_MS
 const [number, string, boolean] = [v.number(), v.string(), v.boolean()]
 const text = v.custom<Text>((value) => typeof value === 'string' || isMessage(value))
 
-const snapshots = v.array(
-  v.object({ name: string, createdAt: number, warnings: number, held: boolean, damaged: boolean }),
-)
+const retainedSchema = v.object({
+  name: string,
+  createdAt: number,
+  warnings: number,
+  held: boolean,
+  damaged: boolean,
+  isRemnant: v.optional(boolean),
+  gone: v.optional(v.object({ at: number, files: number, lost: number })),
+})
+
+const snapshots = v.array(retainedSchema)
+
+/** The question of the last run that found the drive full, and all that the drive has given up by itself. */
+const roomSchema = v.object({ question: v.optional(roomQuestionSchema), givenUp: v.optional(removalSchema) })
 
 const driveSchema = v.object({
   lastRunAt: number,
@@ -30,9 +42,8 @@ const driveSchema = v.object({
     v.object({ checkedAt: number, completedAt: v.optional(number), cursor: string, owed: number }),
   ),
   retained: snapshots,
-  holds: v.array(
-    v.object({ snapshot: string, loss: v.object({ files: number, bytes: number, folders: v.array(string) }) }),
-  ),
+  remnants: v.optional(snapshots),
+  holds: v.array(v.object({ snapshot: string, loss: lossSchema })),
   damage: v.object({ found: number, mended: number, left: number, examples: v.array(string) }),
   /** The snapshots that the user has had verified since the last run, and that were sound. */
   verified: v.optional(v.array(string)),
@@ -51,6 +62,8 @@ const notesSchema = v.object({
   drives: v.record(string, driveSchema),
   /** By the drive's id: why the last run passed it over for another. */
   failures: v.optional(v.record(string, text)),
+  /** By the drive's id. */
+  room: v.optional(v.record(string, roomSchema)),
   unread: v.array(v.object({ path: string, origin: string, reason: text })),
   unreadCount: number,
   /** How many runs in a row were incomplete. */
@@ -141,6 +154,19 @@ export function vanishedOf(drive: DriveNotes | undefined): Vanished | undefined 
 export function withDrive(notes: Notes, driveId: string, change: (drive: DriveNotes) => Partial<DriveNotes>): Notes {
   const before = notes.drives[driveId]
   return before ? { ...notes, drives: { ...notes.drives, [driveId]: { ...before, ...change(before) } } } : notes
+}
+
+export function withRoom(notes: Notes, driveId: string, change: v.InferOutput<typeof roomSchema>): Notes {
+  return { ...notes, room: { ...notes.room, [driveId]: { ...notes.room?.[driveId], ...change } } }
+}
+
+/** These snapshots were removed on purpose, and have not vanished. */
+export function withoutSnapshots(notes: Notes, driveId: string, names: string[]): Notes {
+  const remains = ({ name }: { name: string }): boolean => !names.includes(name)
+  return withDrive(notes, driveId, ({ retained, remnants }) => ({
+    retained: retained.filter(remains),
+    remnants: remnants?.filter(remains),
+  }))
 }
 
 /** A restore has met so many damaged copies on the drive. */

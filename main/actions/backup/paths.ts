@@ -25,3 +25,8 @@ export function walksBefore(a: string, b: string): boolean {
   if (index === b.length) return false
   return index === a.length || a[index] === '/' || (b[index] !== '/' && a.charCodeAt(index) < b.charCodeAt(index))
 }
+
+/** The path itself or the nearest folder above it, of those given. */
+export function holderAmong(paths: { has(path: string): boolean }, path: string): string | undefined {
+  return path === '' ? undefined : paths.has(path) ? path : holderAmong(paths, parentOf(path))
+}

@@ -1,4 +1,5 @@
 // Reading what a target's stores hold, as if they were one.
+import { deletedMs, keepOf } from '../../../shared/actions/backup'
 import type { FileVersion, FoundEntry, Snapshot, Usage } from '../../../shared/backups'
 import type { Deletion } from '../../../shared/backups/deleted'
 import { callEngine, type Watchers } from '../../actions/backup/call-engine'
@@ -48,11 +49,11 @@ export async function versionsIn({ stores }: Target, path: string, watchers: Wat
 
 /** Drives that take turns each record a deletion. It is listed once, from the drive that was written to last. */
 export async function deletedIn(
-  { stores }: Target,
+  { stores, job }: Target,
   narrowed: Omit<DeletedQuery, 'keepMs'>,
   watchers: Watchers,
 ): Promise<Deletion[]> {
-  const query = { ...narrowed, keepMs: undefined }
+  const query = { ...narrowed, keepMs: job && deletedMs(keepOf(job.job.action)) }
   const lists = await fromEach(stores, ({ engine, place }) =>
     callEngine(engine, 'deleted', { place, ...query }, watchers),
   )

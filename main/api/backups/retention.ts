@@ -1,10 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
-import { keepOf, markOf, type BackupAction, type Keep } from '../../../shared/actions/backup'
+import { engineOf, keepOf, markOf, type BackupAction, type Keep } from '../../../shared/actions/backup'
 import type { Result } from '../../../shared/api'
+import { lastCopiesText } from '../../../shared/backups/room'
 import type { JobInput } from '../../../shared/job'
-import { msg, type Text } from '../../../shared/messages/text'
+import { msg, sentences, type Text } from '../../../shared/messages/text'
 import { notesFor, readNotes } from '../../actions/backup/notes'
-import { expired, type Retained } from '../../actions/backup/retention'
+import { pruning, type Retained } from '../../actions/backup/retention'
 import type { StoredJob } from '../../store/catalog/stored-job'
 import type { Context } from '../context'
 import { snapshotsOf } from './read'
@@ -16,8 +17,8 @@ export async function knownSnapshots(context: Context, stored: BackupJob): Promi
   const mark = markOf(stored.job.action, stored.drives)
   const noted = [...(mark ? [mark] : []), ...(mark?.also ?? [])].flatMap(({ id }) => drives[id] ?? [])
   if (noted.length > 0)
-    return noted.map(({ retained }) =>
-      retained.map((each) => ({ ...each, held: each.held && !released.includes(each.name) })),
+    return noted.map(({ retained, remnants = [] }) =>
+      [...retained, ...remnants].map((each) => ({ ...each, held: each.held && !released.includes(each.name) })),
     )
   const listed = await jobStores(context, stored)
     .then((stores) => snapshotsOf({ stores: stores.slice(0, 1) }, { signal: context.closing }))
@@ -31,10 +32,16 @@ export async function wouldRemove(
   keep: Keep | undefined,
 ): Promise<Result<'backups.wouldRemove'>> {
   const drives = await knownSnapshots(context, stored)
-  const removed = new Set(drives.flatMap((snapshots) => expired(snapshots, keepOf({ keep }))))
-  const kept = drives.flat().filter((snapshot) => !removed.has(snapshot))
+  const plans = drives.map((snapshots) => pruning(snapshots, keepOf({ keep }), context.clock.wallMs()))
+  const removed = plans.flatMap((plan) => plan.removed)
+  // restic cannot thin a snapshot, and keeps it whole.
+  const thinned = engineOf(stored.job.action) === 'restic' ? [] : plans.flatMap((plan) => plan.thinned)
+  const leaving = new Set([...removed, ...thinned])
+  const whole = drives.flat().filter(({ isRemnant }) => !isRemnant)
+  const kept = whole.filter((snapshot) => !leaving.has(snapshot))
   const oldestKeptAt = kept.length > 0 ? Math.min(...kept.map(({ createdAt }) => createdAt)) : undefined
-  return { count: removed.size, total: drives.flat().length, oldestKeptAt }
+  const deletedFiles = removed.reduce((sum, { gone }) => sum + (gone?.lost ?? 0), 0)
+  return { count: whole.length - kept.length, total: whole.length, deletedFiles, oldestKeptAt }
 }
 
 /** What the user must agree to before this edit is saved, if it would cost snapshots. */
@@ -42,10 +49,18 @@ export async function retentionLoss(context: Context, before: StoredJob, job: Jo
   if (!isBackup(before) || job.action.kind !== before.job.action.kind) return undefined
   const action = job.action as BackupAction
   if (isDeepStrictEqual(keepOf(action), keepOf(before.job.action))) return undefined
-  const { count, total } = await wouldRemove(context, before, action.keep)
-  if (count === 0) return undefined
-  return msg(
-    'With this change, the next run of {job} removes {count, number} of its {total, number} snapshots for good.',
-    { job: job.name, count, total },
+  const { count, total, deletedFiles } = await wouldRemove(context, before, action.keep)
+  if (count + deletedFiles === 0) return undefined
+  return sentences(
+    count > 0 &&
+      msg(
+        'With this change, the next run of {job} removes {count, number} of its {total, number} snapshots for good.',
+        {
+          job: job.name,
+          count,
+          total,
+        },
+      ),
+    deletedFiles > 0 && lastCopiesText(deletedFiles),
   )
 }

@@ -2,7 +2,7 @@
 import { existsSync } from 'node:fs'
 import { basename } from 'node:path'
 import type { Action, ActionOf } from '../../../shared/action'
-import { DEFAULT_KEEP, keepOf, PASSWORD_VARIABLE, schemeOf, type Keep } from '../../../shared/actions/backup'
+import { COUNTING_RULES, DEFAULT_KEEP, keepOf, PASSWORD_VARIABLE, schemeOf } from '../../../shared/actions/backup'
 import { t } from '../../../shared/messages/say'
 import { msg, type Text } from '../../../shared/messages/text'
 import { optionsOfAction } from '../../../shared/options/options'
@@ -20,6 +20,11 @@ interface ActionOptions<Kind> {
 
 const NAME_LENGTH = 60
 const RELATIVE_PROGRAM = /^\s*(\.\.?[\\/]\S+)/
+
+export const OR_NEVER: OptionRules = {
+  read: (text) => text !== 'never' && text,
+  show: (value) => [String(value || 'never')],
+}
 
 function secrecy(secret: boolean): OptionRules {
   const show = (record: object): string[] => Object.entries(record).flatMap(([name, is]) => (is === secret ? name : []))
@@ -53,9 +58,9 @@ function warnOfPassword({ env }: Partial<ActionOf<'backup'>>, before?: Partial<A
 
 /** A rule that is left out beside others keeps nothing. So one that was in force, and is left out now, gets its default. */
 function completeBackup(action: Partial<ActionOf<'backup'>>, before?: typeof action): Text | undefined {
-  if (action.keep && before?.sources)
-    for (const [rule, count] of Object.entries(keepOf(before)) as [keyof Keep, number][])
-      if (count > 0) action.keep[rule] ??= DEFAULT_KEEP[rule]
+  const { keep = {} } = action
+  if (before?.sources && COUNTING_RULES.some((rule) => keep[rule] !== undefined))
+    for (const rule of COUNTING_RULES) if (keepOf(before)[rule] > 0) keep[rule] ??= DEFAULT_KEEP[rule]
   return warnOfPassword(action, before)
 }
 
@@ -82,6 +87,7 @@ export const ACTION_OPTIONS: { [Kind in Action['kind']]: ActionOptions<ActionOf<
     defaultName: ({ sources }) => sources?.[0] && t('Back up {folder}', { folder: basename(sources[0]) }),
     options: flagsFor(optionsOfAction('backup'), {
       'action.uploadLimit': { read: bytesOf },
+      'action.keep.deleted': OR_NEVER,
       'action.sources': { kind: 'backup' },
       'action.destination': { kind: 'backup', read: (place) => (schemeOf(place) ? place : absolutePath(place)) },
     }),

@@ -2,7 +2,7 @@
 import { ACTIONS } from '../../../shared/action'
 import { msg, type Text } from '../../../shared/messages/text'
 import { optionsIn } from '../../../shared/options/options'
-import { ACTION_OPTIONS } from './actions'
+import { ACTION_OPTIONS, OR_NEVER } from './actions'
 import { flagsFor, option, type JobOption } from './option'
 import { EVENT_OPTIONS, NARROWING_OPTIONS, SCHEDULE_OPTIONS } from './schedules'
 
@@ -14,7 +14,7 @@ const GENERAL = [
 ]
 
 const POLICIES = flagsFor(optionsIn('missed', 'running', 'failures', 'overdue'), {
-  overdueAfter: { read: (text) => text !== 'never' && text, show: (value) => [String(value || 'never')] },
+  overdueAfter: OR_NEVER,
 })
 
 export const SCHEDULE_HEADING = msg('Schedule:')

@@ -3,6 +3,7 @@ import { msg } from '../../../shared/messages/text'
 import { nativeLibrary } from '../native'
 import type { FileSystem } from '../operating-system'
 import { attributes, cString } from '../posix/attributes'
+import { folderLock } from '../posix/folder-lock'
 
 /** Both XATTR_NOFOLLOW and FSOPT_NOFOLLOW. */
 const NOFOLLOW = 1
@@ -13,6 +14,7 @@ const SF_DATALESS = 0x40000000
 const SYSTEM_ATTRIBUTE = /^com\.apple\.(?:system\.|rootless|macl$|provenance$|decmpfs$|fileprovider\.)/
 
 const libc = nativeLibrary('/usr/lib/libSystem.B.dylib', {
+  flock: 'int int int',
   listxattr: 'intptr_t void* void* size_t int',
   getxattr: 'intptr_t void* void* void* size_t uint32 int',
   setxattr: 'int void* void* void* size_t uint32 int',
@@ -34,6 +36,8 @@ export const fileSystem: FileSystem = {
     set: (path, name, value) => libc().setxattr(path, name, value, value.length, 0, NOFOLLOW),
     isPortable: (name) => !SYSTEM_ATTRIBUTE.test(name),
   }),
+
+  tryLock: folderLock((fd, operation) => libc().flock(fd, operation)),
 
   isOnlineOnly(path) {
     // A struct attrlist that asks for the file's flags. The answer is its own length, and then the flags.

@@ -1,6 +1,7 @@
 import { toNamespacedPath } from 'node:path'
 import type { FileSystem } from '../operating-system'
 import { checked, kernel32 } from './api'
+import { tryLock } from './folder-lock'
 
 const INVALID_FILE_ATTRIBUTES = -1
 /** FILE_ATTRIBUTE_OFFLINE, FILE_ATTRIBUTE_RECALL_ON_OPEN and FILE_ATTRIBUTE_RECALL_ON_DATA_ACCESS. */
@@ -20,6 +21,7 @@ export function driveLetters(): { drive: string; isInUse: boolean }[] {
 }
 
 export const fileSystem: FileSystem = {
+  tryLock,
   readAttributes: () => new Map(),
   writeAttribute: () => false,
 

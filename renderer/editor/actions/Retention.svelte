@@ -1,20 +1,29 @@
 <script lang="ts">
-  import { keepOf, type Keep } from '../../../shared/actions/backup'
+  import { COUNTING_RULES, keepOf, type Keep } from '../../../shared/actions/backup'
   import { t } from '../../../shared/messages/say'
   import Field from '../../ui/Field.svelte'
+  import Switch from '../../ui/Switch.svelte'
   import { getForm } from '../form.svelte'
   import TextInput from '../inputs/TextInput.svelte'
+  import Options from '../Options.svelte'
   import { addToSummary } from '../summary.svelte'
 
-  const LABELS = { last: t('Newest'), daily: t('Daily'), weekly: t('Weekly'), monthly: t('Monthly') }
+  const LABELS = {
+    last: t('Newest'),
+    hourly: t('Hourly'),
+    daily: t('Daily'),
+    weekly: t('Weekly'),
+    monthly: t('Monthly'),
+  }
 
   const form = getForm()
   const own = $derived(form.get<Keep>('action.keep') ?? {})
-  const hasOwn = $derived(Object.keys(own).length > 0)
-  // A job that gives one of the numbers keeps nothing by the other rules. So the first edit writes all four.
-  const keep = $derived<Record<string, unknown>>(keepOf({ keep: own }))
+  const hasOwn = $derived(COUNTING_RULES.some((rule) => own[rule] !== undefined))
+  // A job that gives one of the numbers keeps nothing by the other rules. So the first edit writes them all.
+  const counts = $derived<Record<string, unknown>>({ ...keepOf({ keep: own }), deleted: own.deleted })
 
   addToSummary(() => hasOwn && t('Snapshots to keep'))
+  addToSummary(() => own.deleted === false && t('Deleted files are not kept'))
 </script>
 
 <fieldset>
@@ -27,18 +36,26 @@
           {...control}
           format="number"
           bind:value={
-            () => keep[rule], (count) => form.set('action.keep', { ...(hasOwn ? own : keep), [rule]: count ?? '' })
+            () => counts[rule], (count) => form.set('action.keep', { ...(hasOwn ? own : counts), [rule]: count ?? '' })
           }
         />
       {/snippet}
     </Field>
   {/each}
 </fieldset>
+<div>
+  <Switch
+    label={t('Keep deleted files')}
+    bind:checked={() => own.deleted !== false, (on) => form.set('action.keep.deleted', on ? undefined : false)}
+  />
+</div>
+{#if own.deleted !== false}<Options of={['action.keep.deleted']} />{/if}
 
 <style>
   fieldset {
     display: grid;
-    grid-template-columns: repeat(4, minmax(0, 1fr));
+    grid-template-columns: repeat(5, minmax(0, 1fr));
+    grid-column: 1 / -1;
     gap: 0.5rem;
   }
 

@@ -1,9 +1,11 @@
 // What every backup engine offers. Engines run in a helper process, so they may block, and they can be killed at any
 // moment. Inputs and results are plain data. A method throws `InvalidInput` for a snapshot, folder or path that does not
-// exist, and `Failure` or a system error for anything else.
+// exist, and `Failure` or a system error for anything else. Methods that change snapshots or read their files hold the
+// lock of lock.ts, and wait for it.
 import type { Keep } from '../../../../shared/actions/backup'
 import type * as backups from '../../../../shared/backups'
 import type { Deletion } from '../../../../shared/backups/deleted'
+import type { Removal, RoomQuestion } from '../../../../shared/backups/room'
 import type { Text } from '../../../../shared/messages/text'
 import type { DeletedQuery } from '../gone/deleted'
 import type { Meter } from '../meter'
@@ -28,7 +30,7 @@ export interface Place {
   env?: Record<string, string>
   /** It is a server on which runs have made snapshots, so finding nothing there is a fault. */
   isKnown?: boolean
-  /** A folder on this computer for what an engine has worked out, and could work out again. */
+  /** A folder on this computer for what an engine has worked out, and could work out again. Only a bare list needs none. */
   cache?: string
   /** Bytes a second. */
   uploadLimit?: number
@@ -46,6 +48,9 @@ export interface SnapshotChoice {
   snapshot?: string
 }
 
+/** What a full drive has given up, with the names of those snapshots, or what it would have to. */
+export type RoomNews = { givenUp: Removal; names: string[] } | { question: RoomQuestion }
+
 /** What a method works with. */
 export interface Task {
   /**
@@ -57,6 +62,8 @@ export interface Task {
   signal: AbortSignal
   pool: WorkerPool
   log(line: Text): void
+  /** Apart from the result, since the user must hear of these also when the task fails. */
+  onRoom(news: RoomNews): void
 }
 
 /** How far the rereading of stored data has come. The caller keeps it from one run on a drive to the next. */
@@ -79,7 +86,7 @@ export interface BackupOrder {
   /** The user's patterns, with `~` expanded. */
   exclude: string[]
   excludeCaches?: boolean
-  /** Absolute folders that no snapshot may hold, whatever path leads to them. */
+  /** Absolute files and folders that no snapshot may hold, whatever path leads to them. */
   neverCopy: string[]
   keep: Keep
   /** The names of snapshots whose hold the user has answered. */
@@ -99,8 +106,6 @@ export interface BackupReport {
   unmatched: string[]
   /** Every hold that stands, new or old. */
   holds: backups.Hold[]
-  /** The names of unexpired snapshots that were removed to make room. */
-  givenUp: string[]
   /** `found` counts the files that this run found damaged or mended, and `left` those that are damaged now. */
   damage: { found: number; mended: number; left: number; examples: string[] }
   /** Upkeep that failed without harming the snapshot, as sentences. */
@@ -111,6 +116,7 @@ export interface BackupReport {
   found: string[]
   /** The job's own snapshots that remain, newest first. */
   retained: Retained[]
+  remnants: Retained[]
   predecessors: backups.Predecessor[]
   space?: backups.Space
   verification?: Verification
@@ -144,11 +150,14 @@ export interface BackupEngine {
    *
    * - What cannot be read now keeps its last good copy, in this snapshot or an earlier one, and is reported as `unread`.
    * - After a sudden loss (`detectLoss`), the snapshot before it is held until its name is among `released`.
-   * - Pruning follows `expired`, and a full drive gives up what `expendable` names, oldest first.
+   * - Pruning follows retention.ts, and a full drive follows pipeline/room.ts.
    * - It throws, and removes nothing, if a source is missing or has become empty, or if there is no file at all.
    * - A run that is cut off leaves every snapshot whole, and the next one keeps what it had copied.
    */
   backUp(order: BackupOrder, task: Task): Promise<BackupReport>
+
+  /** Removes the snapshots that a full drive's question named. */
+  giveUp(input: { place: OwnPlace; ids: string[] }, task: Task): Promise<void>
 
   /** Newest first: the owner's own, then its predecessors' and strangers', then any that cannot be read. None is no error. */
   snapshots(place: Place, task: Task): Promise<backups.Snapshot[]>

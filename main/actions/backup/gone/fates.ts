@@ -48,14 +48,17 @@ function arrivalsIn(pairs: Iterable<Pair>): Map<number, number> {
   return arrivals
 }
 
-/** In the order of the walk. */
-export function* whatWent({ pairs, isLeftOut }: Comparison): Generator<Gone> {
+/** In the order of the walk. `onRewritten` hears of the files that have other content now. */
+export function* whatWent({ pairs, isLeftOut }: Comparison, onRewritten?: (path: string) => void): Generator<Gone> {
   let arrivals: Map<number, number> | undefined
 
   function fateOf(before: Item, after: Item | undefined): Fate | undefined {
     const isStillThere = after?.type === before.type
     const isEmptied = isStillThere && before.bytes > 0 && after.bytes === 0
-    if (isStillThere && !isEmptied) return undefined
+    if (isStillThere && !isEmptied) {
+      if (before.type === 'file' && before.contentKey !== after.contentKey) onRewritten?.(before.path)
+      return undefined
+    }
     arrivals ??= arrivalsIn(pairs(false))
     const elsewhere = arrivals.get(before.contentKey) ?? 0
     if (before.type !== 'folder' && elsewhere > 0) {

@@ -9,10 +9,8 @@ import { replaceFile } from '../../../system/files'
 import { linesOf } from '../engines/folders/store/manifest'
 import { attempt } from '../errors'
 import { pairLines } from '../lines/cursor'
-import { LineStore } from '../lines/line-store'
-import type { Gone } from './fates'
-
-const PIECE_LINES = 256
+import { PieceWriter } from '../lines/piece-writer'
+import { isLost, type Gone } from './fates'
 
 const summarySchema = v.object({
   /** Stands for the snapshot that it was compared with. */
@@ -21,6 +19,8 @@ const summarySchema = v.object({
   at: v.number(),
   /** How many files and links it holds the last copy of. */
   files: v.number(),
+  /** How many of those were deleted or emptied. */
+  lost: v.number(),
   hash: v.string(),
 })
 export type Summary = v.InferOutput<typeof summarySchema>
@@ -62,37 +62,40 @@ export function readRecord(file: string): (Summary & { items(): Iterable<Gone> }
   return hash.digest('hex') === summary.hash ? { ...summary, items: () => mapped(rowsIn(file), goneOf) } : undefined
 }
 
-export function isLastCopy({ type, fate }: Gone): boolean {
+function isLastCopy({ type, fate }: Gone): boolean {
   return type !== 'folder' && fate !== 'outlived'
 }
 
-/** Adds to the record that is there, in which a last copy stays one. Only a further last copy moves its time to `at`. */
-export async function addToRecord(file: string, next: string, at: number, items: Iterable<Gone>): Promise<Summary> {
-  const earlier = readRecord(file)
-  const [pieces, hash] = [new LineStore(), createHash('sha256')]
-  const piece: string[] = []
-  const endPiece = (): void => {
-    const text = piece.splice(0).join('')
-    hash.update(text)
-    pieces.add(text)
-  }
-  let files = 0
-  let isNews = !earlier
-  for (const [known, found] of pairLines(earlier ? rowsIn(file) : [], mapped(items, lineOf), true)) {
-    const line = known ?? found ?? ''
-    if (isLastCopy(goneOf(line))) {
-      files++
-      isNews ||= known === undefined
-    }
-    if (piece.push(`${line}\n`) === PIECE_LINES) endPiece()
-  }
-  endPiece()
+export interface DraftRecord {
+  summary: Summary
+  write(): Promise<void>
+  /** For a folder that is synced as a whole before anything relies on it. */
+  writeUnsynced(): void
+}
 
-  const summary = { next, at: earlier && !isNews ? earlier.at : at, files, hash: hash.digest('hex') }
-  function* text(): Generator<string> {
-    yield `${JSON.stringify(summary)}\n`
-    for (let index = 0; index < pieces.length; index++) yield pieces.text(index)
+/** Adds to the record that is there, in which a last copy stays one. Only a further last copy moves its time to `at`. */
+export function draftRecord(
+  file: string,
+  { next, at }: Pick<Summary, 'next' | 'at'>,
+  items: Iterable<Gone>,
+): DraftRecord {
+  const earlier = readRecord(file)
+  const lines = new PieceWriter()
+  const counts = { files: 0, lost: 0 }
+  for (const item of earlier ? together(rowsIn(file), items) : items) {
+    if (isLastCopy(item)) counts.files++
+    if (isLost(item)) counts.lost++
+    lines.add(lineOf(item))
   }
-  await replaceFile(file, text())
-  return summary
+  const summary = { next, at: earlier?.files === counts.files ? earlier.at : at, ...counts, hash: lines.end() }
+  const start = `${JSON.stringify(summary)}\n`
+  return {
+    summary,
+    write: () => replaceFile(file, lines.pieces(start)),
+    writeUnsynced: () => lines.writeTo(file, start),
+  }
+}
+
+function* together(known: Iterable<string>, found: Iterable<Gone>): Generator<Gone> {
+  for (const [before, after] of pairLines(known, mapped(found, lineOf), true)) yield goneOf(before ?? after ?? '')
 }

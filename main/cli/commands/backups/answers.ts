@@ -1,4 +1,4 @@
-// The commands that answer what a backup asks: about its drive, a loss, unreadable paths or an earlier computer.
+// The commands that answer what a backup asks: about its drive, a loss, room, unreadable paths or an earlier computer.
 import type { Command } from 'commander'
 import { t } from '../../../../shared/messages/say'
 import type { Cli } from '../../cli'
@@ -25,6 +25,13 @@ export function registerAnswers(program: Command, cli: Cli): void {
   ).action(async (job: string, snapshot: string | undefined) =>
     cli.printChange(await cli.call('backups.release', { job, snapshot })),
   )
+
+  defineCommand(
+    program,
+    'make-room <job>',
+    t('remove the snapshots that the last backup asked about, when its drive was full'),
+    'tickwheel make-room Documents',
+  ).action(async (job: string) => cli.printChange(await cli.call('backups.makeRoom', { job })))
 
   defineCommand(
     program,

@@ -2,10 +2,10 @@
 import { sep } from 'node:path'
 import { msg } from '../../../../../shared/messages/text'
 import { Failure } from '../../../../../shared/problem'
+import type { Item } from '../../gone/fates'
 import { pairLines } from '../../lines/cursor'
 import { SortedLines } from '../../lines/sorted-lines'
-import type { Item } from '../../loss'
-import { isWithin, parentOf, walksBefore } from '../../paths'
+import { isWithin, walksBefore } from '../../paths'
 import { inGroups, parsed, type Restic } from './program'
 import type { Stored } from './snapshots'
 
@@ -151,9 +151,4 @@ export function filterFor(snapshots: Stored[]): string[] {
 
 export function byPath(items: Listed[]): Map<string, Listed> {
   return new Map(items.map((item) => [item.path, item]))
-}
-
-/** The path itself or the nearest folder above it, of those given. */
-export function holderAmong(paths: { has(path: string): boolean }, path: string): string | undefined {
-  return path === '' ? undefined : paths.has(path) ? path : holderAmong(paths, parentOf(path))
 }

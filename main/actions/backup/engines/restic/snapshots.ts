@@ -1,14 +1,15 @@
 // The snapshots in a repository. All that Tickwheel knows of one is in its tags, so the repository needs nothing from
 // this computer. Snapshots without those tags were made by hand. They are shown, and never touched.
 import * as v from 'valibot'
-import type { Predecessor, Snapshot } from '../../../../../shared/backups'
+import { lossSchema, type Predecessor, type Snapshot } from '../../../../../shared/backups'
 import { msg } from '../../../../../shared/messages/text'
 import { Failure, InvalidInput } from '../../../../../shared/problem'
 import { attempt } from '../../errors'
 import { kinshipOf } from '../../kinship'
+import { AppendOnly } from '../../pipeline/stages'
 import type { Retained } from '../../retention'
 import type { Owner } from '../engine'
-import { failedFor } from './failures'
+import { APPEND_ONLY, failedFor } from './failures'
 import { factsOfHandMade, SHORT_ID_LENGTH } from './hand-made'
 import { inGroups, type Restic } from './program'
 
@@ -17,17 +18,26 @@ const MARK = 'tickwheel'
 const [number, string] = [v.number(), v.string()]
 const identity = { installationId: string, jobId: string }
 
+/** `counts` has the files of each source. */
+const totals = v.object({ counts: v.array(number), bytes: number, addedBytes: number, warnings: number })
+
 const factsSchema = v.object({
   made: v.object({ ...identity, jobName: string, name: string, number }),
   sources: v.array(v.object({ name: string, path: string, realPath: string })),
   /** Folders in the sources on which a drive or share belongs. */
   mounts: v.optional(v.array(string)),
-  /** Added once the run has looked the snapshot over. `counts` has the files of each source. */
-  done: v.optional(v.object({ counts: v.array(number), bytes: number, addedBytes: number, warnings: number })),
+  /** Those of them on which none was. */
+  unmounted: v.optional(v.array(string)),
+  /** What the walk found before restic began. */
+  expected: v.optional(totals),
+  /** What it proved to hold. It has a tag only where that differs from what was expected. */
+  done: v.optional(totals),
+  /** What its record summed up when the snapshots between it and `next` were removed. */
+  gone: v.optional(v.object({ next: string, at: number, files: number, lost: number })),
   /** The first of the files that kept changing while they were read. */
   torn: v.optional(v.array(string)),
   /** The loss that followed it. */
-  held: v.optional(v.object({ files: number, bytes: number, folders: v.array(string) })),
+  held: v.optional(lossSchema),
   /** The damaged pack files that it uses. None, where the damage is to the repository's own records. */
   damaged: v.optional(v.array(string)),
   /** Who has taken it over from its maker. */
@@ -54,6 +64,8 @@ export interface Stored extends Facts {
   key: string
   /** Earlier forms of it, which a change of tags failed to remove. */
   leftovers: string[]
+  /** As the repository has them. */
+  tags: string[]
   name: string
   host: string
   createdAt: number
@@ -80,13 +92,13 @@ function storedFrom(listed: Listed): Stored {
   })
   const { success, output } = v.safeParse(factsSchema, Object.fromEntries(entries))
   const facts = success ? output : factsOfHandMade(listed)
-  const identity = { id, key: original, leftovers: [], name: facts.made.name }
+  const identity = { id, key: original, leftovers: [], tags, name: facts.made.name, done: facts.done ?? facts.expected }
   return { ...facts, ...identity, host: hostname, createdAt: Date.parse(time), isHandMade: !success }
 }
 
 function withoutLeftovers(snapshots: Stored[]): Stored[] {
   const byKey = new Map<string, Stored>()
-  for (const snapshot of snapshots.sort((a, b) => Object.keys(b).length - Object.keys(a).length)) {
+  for (const snapshot of snapshots.sort((a, b) => b.tags.length - a.tags.length)) {
     const fuller = byKey.get(snapshot.key)
     if (fuller) fuller.leftovers.push(snapshot.id)
     else byKey.set(snapshot.key, snapshot)
@@ -123,6 +135,9 @@ export class Snapshots {
   /** Those of other computers' jobs, of deleted jobs, and of restic itself. */
   strangers: Stored[] = []
 
+  /** Those of every job. */
+  everyone: Stored[] = []
+
   constructor(readonly restic: Restic) {}
 
   /** A repository that no run has made yet has no snapshots. */
@@ -145,6 +160,7 @@ export class Snapshots {
     // A job numbers its own, so that a clock that was set back cannot make the newest look old.
     const rank = ({ made }: Stored): number => (owner && idOf(made) === idOf(owner) ? made.number : 0)
     stored.sort((a, b) => rank(b) - rank(a) || b.createdAt - a.createdAt)
+    this.everyone = stored
     this.own = []
     this.predecessors = new Map()
     this.strangers = []
@@ -171,6 +187,7 @@ export class Snapshots {
       form: 'repository',
       foreign: index >= this.own.length,
       series: seriesOf(snapshot),
+      isHandMade: snapshot.isHandMade,
       sources: snapshot.sources.map(({ path }) => path),
     }))
   }
@@ -200,7 +217,8 @@ export class Snapshots {
   /** Sets these facts, and removes those that are given as undefined. The snapshots must then be read anew from here. */
   async record(snapshots: Stored[], facts: Partial<Facts>): Promise<void> {
     const keys = Object.keys(facts) as (keyof Facts)[]
-    const tagsNow = (snapshot: Stored): string[] => keys.flatMap((key) => tagsOf({ [key]: snapshot[key] }))
+    const tagsNow = (snapshot: Stored): string[] =>
+      keys.flatMap((key) => snapshot.tags.filter((tag) => tag.startsWith(`${MARK}:${key}=`)))
     const wanted = tagsOf(facts)
     const outdated = (): Stored[] =>
       this.all.filter((each) => snapshots.some(({ key }) => key === each.key) && tagsNow(each).join() !== wanted.join())
@@ -208,16 +226,30 @@ export class Snapshots {
     if (changing.length === 0) return
     const unwanted = new Set(changing.flatMap(tagsNow).filter((tag) => !wanted.includes(tag)))
     const flags = [...wanted.map((tag) => `--add=${tag}`), ...[...unwanted].map((tag) => `--remove=${tag}`)]
-    for (const ids of inGroups(changing.map(({ id }) => id))) await this.restic.run(['tag', ...flags, ...ids])
+    // A change adds the new form and removes the old. An append-only server takes only the first half, and only once.
+    await this.forgetIds(changing.flatMap(({ leftovers }) => leftovers))
+    for (const ids of inGroups(changing.map(({ id }) => id)))
+      await this.restic.run(['tag', ...flags, ...ids]).catch((error: unknown) => {
+        if (!failedFor(error, 'appendOnly')) throw error
+      })
     await this.load()
     // restic reports success even where it could change nothing.
+    if (outdated().some(({ leftovers }) => leftovers.length > 0)) throw new AppendOnly(APPEND_ONLY)
     if (outdated().length > 0) throw new Failure(msg('The repository did not accept a change to a snapshot’s tags.'))
   }
 
   /** Only ever by id, so that no rule of restic's can reach another job's snapshots. */
   async forget(snapshots: Stored[]): Promise<void> {
-    for (const ids of inGroups(snapshots.flatMap(({ id, leftovers }) => [id, ...leftovers])))
-      await this.restic.run(['forget', ...ids])
-    this.own = this.own.filter(({ key }) => !snapshots.some((gone) => gone.key === key))
+    await this.forgetIds(snapshots.flatMap(({ id, leftovers }) => [...leftovers, id]))
+    const remains = ({ key }: Stored): boolean => !snapshots.some((gone) => gone.key === key)
+    this.own = this.own.filter(remains)
+    this.everyone = this.everyone.filter(remains)
+  }
+
+  private async forgetIds(all: string[]): Promise<void> {
+    for (const ids of inGroups(all))
+      await this.restic.run(['forget', ...ids]).catch((error: unknown) => {
+        throw failedFor(error, 'appendOnly') ? new AppendOnly(APPEND_ONLY) : error
+      })
   }
 }

@@ -21,6 +21,8 @@ interface Line {
   files_new: number
   files_changed: number
   data_added: number
+  /** Since restic 0.17. */
+  data_added_packed?: number
   total_bytes?: number
 }
 
@@ -32,8 +34,10 @@ export interface StoreOrder {
   parent: string | undefined
 }
 
-export interface Stowed {
+export interface StoreResult {
   copied: Totals
+  /** What that takes in the repository. An older restic tells only the size before compression. */
+  packedBytes: number
   /** Why each path of this machine could not be read. */
   errors: Map<string, Text>
 }
@@ -60,7 +64,7 @@ async function withVolumeSnapshot(backUp: (flags: string[]) => Promise<number>):
   })
 }
 
-export async function store(restic: Restic, order: StoreOrder, ...flags: string[]): Promise<Stowed> {
+export async function store(restic: Restic, order: StoreOrder, ...flags: string[]): Promise<StoreResult> {
   const { facts, excluded, files, parent } = order
   const { meter } = restic.task
   const errors = new Map<string, Text>()
@@ -81,6 +85,8 @@ export async function store(restic: Restic, order: StoreOrder, ...flags: string[
   }
   function onItemError(error: ItemError): void {
     hadError = true
+    // Without a snapshot of the volume, restic reads the files themselves.
+    if (error.message?.includes('VSS error')) return
     const cause = causeFor(error)
     if (cause) errors.set(error.item, cause)
   }
@@ -101,7 +107,8 @@ export async function store(restic: Restic, order: StoreOrder, ...flags: string[
     )
     if (!summary || (status === SOME_FILES_UNREAD && !hadError))
       throw new Failure(msg('restic did not say that it had stored everything, nor what it left out.'))
-    return { copied: { files: summary.files_new + summary.files_changed, bytes: summary.data_added }, errors }
+    const copied = { files: summary.files_new + summary.files_changed, bytes: summary.data_added }
+    return { copied, packedBytes: summary.data_added_packed ?? summary.data_added, errors }
   } finally {
     rmSync(folder, { recursive: true, force: true })
   }

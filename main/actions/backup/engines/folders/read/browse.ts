@@ -11,7 +11,7 @@ import type { Place, SnapshotChoice, Task } from '../../engine'
 import { goneRecords } from '../store/gone'
 import { damagedPaths, hasWholeManifest, isChain, JOB_FOLDER, manifestPath, retained } from '../store/layout'
 import type { JobFolder, Stored } from '../store/layout'
-import { bytesOf, entryOf, isFolderLine, linesOf, type Entry } from '../store/manifest'
+import { entryOf, linesOf, type Entry } from '../store/manifest'
 import { foldersAt, historiesAt, openSnapshot } from './find'
 import { entryAt } from './selection'
 
@@ -84,7 +84,7 @@ function* linesBelow(snapshot: string, folder: string, search: string = ''): Gen
 function withSize<Shown extends SnapshotEntry>(entry: Shown, snapshot: string): Shown {
   if (entry.type !== 'folder') return entry
   let bytes = 0
-  for (const line of linesBelow(snapshot, entry.path)) bytes += bytesOf(line)
+  for (const line of linesBelow(snapshot, entry.path)) bytes += entryOf(line).bytes
   return { ...entry, bytes }
 }
 
@@ -92,7 +92,7 @@ export function browse(input: SnapshotChoice & { folder: string; search: string;
   const { folder, search, limit } = input
   const { snapshot } = openSnapshot(input)
   const [first = ''] = linesOf(manifestPath(snapshot.path), folder)
-  if (folder !== '' && !(isFolderLine(first) && pathOf(first) === folder))
+  if (folder !== '' && !(pathOf(first) === folder && entryOf(first).type === 'folder'))
     throw new InvalidInput(msg('Snapshot {name} has no folder "{folder}".', { name: snapshot.name, folder }), 'folder')
 
   const isWanted = search ? nameMatcher(search) : (path: string) => parentOf(path) === folder

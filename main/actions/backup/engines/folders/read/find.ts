@@ -76,7 +76,13 @@ export function predecessorsOf(place: OwnPlace): JobFolder[] {
 
 export function describePredecessor({ path, snapshots }: JobFolder): Predecessor {
   const { host, jobName, createdAt } = snapshots[0]!
-  return { id: basename(path), host, jobName, snapshots: snapshots.length, newestAt: createdAt }
+  return {
+    id: basename(path),
+    host,
+    jobName,
+    snapshots: snapshots.filter(({ isRemnant }) => !isRemnant).length,
+    newestAt: createdAt,
+  }
 }
 
 /** A job's own folder comes first, even if it is empty. */

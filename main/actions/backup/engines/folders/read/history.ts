@@ -6,7 +6,7 @@ import { checkNamesOneFile } from '../../../typed-path'
 import type { Place, SnapshotChoice } from '../../engine'
 import { Departures } from '../store/departures'
 import { damagedPaths, hasWholeManifest, manifestPath, type Stored } from '../store/layout'
-import { haveSameAttributes, lineOf, linesOf, pairEntries, type Entry } from '../store/manifest'
+import { haveSameAttributes, linesOf, pairEntries, type Entry } from '../store/manifest'
 import { historiesAt, openSnapshot } from './find'
 import { entriesNamed } from './selection'
 
@@ -60,7 +60,7 @@ export function changes(input: SnapshotChoice & { limit: number }): SnapshotChan
   }
 
   const gone = new Departures()
-  for (const [before, after] of differences()) if (before && !after) gone.add(lineOf(before))
+  for (const [before, after] of differences()) if (before && !after) gone.add(before)
   const movedFrom = new Map<string, string>()
   for (const [before, after] of gone.count > 0 ? differences() : []) {
     const from =

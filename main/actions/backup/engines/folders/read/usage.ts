@@ -8,7 +8,7 @@ import type { Meter } from '../../../meter'
 import { RECORDS } from '../../../sources'
 import { copiesOf } from '../store/copies'
 import { hasWholeManifest, isChain, manifestPath, type JobFolder, type Stored } from '../store/layout'
-import { hashOf, isFolderLine, linesOf } from '../store/manifest'
+import { entryOf, hashOf, linesOf } from '../store/manifest'
 
 /** As the drive counts it: in whole blocks, and without holes. */
 function spaceOf(path: string): number {
@@ -39,9 +39,11 @@ export function measure({ folder, snapshots }: { folder: JobFolder; snapshots: S
       const before = older ? linesOf(manifestPath(older.path)) : []
       for (const [earlier, line] of pairLines(before, linesOf(manifestPath(snapshot.path)), !inChain)) {
         if (line === undefined) continue
+        if (hashOf(line) !== undefined) {
+          if (line !== earlier) yield line
+        }
         // A chain has each folder once. With links, each snapshot has folders of its own.
-        if (isFolderLine(line)) folders += inChain && earlier ? 0 : 1
-        else if (line !== earlier && hashOf(line) !== undefined) yield line
+        else if (entryOf(line).type === 'folder' && !(inChain && earlier)) folders++
       }
     }
     let bytes = recordsOf(snapshot)
@@ -51,7 +53,7 @@ export function measure({ folder, snapshots }: { folder: JobFolder; snapshots: S
       if (!counted.has(identity)) bytes += spaceOf(file)
       counted.add(identity)
     }
-    older = snapshot
+    if (!snapshot.isRemnant) older = snapshot
     return bytes + folders * (statsOf(snapshot.path)?.blocks ?? 0) * 512
   }
 

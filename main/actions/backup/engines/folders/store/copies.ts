@@ -1,5 +1,5 @@
 // Finding a snapshot's copy of a file, and reading it back.
-import { lstatSync } from 'node:fs'
+import { lstatSync, type Stats } from 'node:fs'
 import { msg } from '../../../../../../shared/messages/text'
 import { hasCode } from '../../../../../system/files'
 import { attempt } from '../../../errors'
@@ -74,9 +74,27 @@ export function isUntouched(snapshot: Pick<Stored, 'path' | 'chain'>, entry: Ent
   if (stats?.isDirectory())
     return attempt(() => partsOf(file).reduce((sum, part) => sum + lstatSync(native(part)).size, 0)) === entry.bytes
   if (stats?.size !== entry.bytes || !stats.isFile()) return false
+  return snapshot.chain !== undefined || hasTime(stats, copyTime(entry))
+}
+
+function hasTime({ mtimeMs }: Stats, us: number): boolean {
   // Some file systems keep only whole or even seconds.
-  const slackUs = stats.mtimeMs % 1000 === 0 ? 2_000_000 : 1
-  return snapshot.chain !== undefined || Math.abs(microseconds(stats.mtimeMs) - copyTime(entry)) <= slackUs
+  const slackUs = mtimeMs % 1000 === 0 ? 2_000_000 : 1
+  return Math.abs(microseconds(mtimeMs) - us) <= slackUs
+}
+
+/**
+ * Whether no copy was deleted from a snapshot's folder, found with one question to the drive. A deletion moves the
+ * folder's time. In a chain, where folders keep no times, it must have the `names` that its source has now.
+ */
+export function holdsItsCopies(snapshot: Pick<Stored, 'path' | 'chain'>, folder: Entry, names: string[]): boolean {
+  const path = `${snapshot.path}/${storedPath(folder)}`
+  if (snapshot.chain) {
+    const present = new Set(attempt(() => childrenOf(path, 0).names))
+    return names.length > 0 && names.every((name) => present.has(name))
+  }
+  const stats = statsOf(path)
+  return stats !== undefined && stats.isDirectory() && hasTime(stats, folder.modifiedUs)
 }
 
 /** The files whose hash is wanted, as far as the manifest can be read. */

@@ -1,5 +1,5 @@
 import { LineStore } from '../../../lines/line-store'
-import { entryOf, hashKey, hashOf, isUnedited, sizeAndInodeOf, type Entry } from './manifest'
+import { entryOf, hashKey, hashOf, isUnedited, lineOf, type Entry } from './manifest'
 
 const PIECE_LINES = 256
 const NONE = -1
@@ -21,9 +21,8 @@ export class Departures {
   private readonly sameHash: number[] = []
   private readonly isTaken: boolean[] = []
 
-  add(line: string): void {
-    const file = sizeAndInodeOf(line)
-    if (!file) return
+  add(file: Entry, line: string = lineOf(file)): void {
+    if (file.type !== 'file') return
     this.byInode.set(file.inode, this.isTaken.push(false) - 1)
     this.sizes.add(file.bytes)
     this.count++

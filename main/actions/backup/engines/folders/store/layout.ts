@@ -16,9 +16,9 @@
 // holds every file, and an older one only those that the next one lacks. upkeep/chain.ts keeps that so.
 import { createHash } from 'node:crypto'
 import { existsSync, readFileSync, readdirSync } from 'node:fs'
-import { basename, join } from 'node:path'
+import { basename, dirname, join } from 'node:path'
 import * as v from 'valibot'
-import type { Loss } from '../../../../../../shared/backups'
+import { lossSchema, type Loss } from '../../../../../../shared/backups'
 import { attempt } from '../../../errors'
 import type { Retained } from '../../../retention'
 import { RECORDS } from '../../../sources'
@@ -47,6 +47,8 @@ const infoSchema = v.object({
   manifestHash: v.string(),
   /** It has expired, and now lists only the files whose last copies it holds. */
   isRemnant: v.optional(v.boolean()),
+  /** Only in a remnant: what its record sums up. */
+  gone: v.optional(v.object({ at: v.number(), files: v.number(), lost: v.number() })),
   /** Only in a chain: `base` is the snapshot from which this one took over the unchanged files. */
   chain: v.optional(v.object({ base: v.optional(v.pipe(v.string(), v.regex(SNAPSHOT_FOLDER))) })),
   /** Only in an archive: its files in order, and the packed length of each block. */
@@ -57,8 +59,6 @@ const infoSchema = v.object({
     }),
   ),
 })
-
-const lossSchema = v.object({ files: v.number(), bytes: v.number(), folders: v.array(v.string()) })
 
 export type Info = v.InferOutput<typeof infoSchema>
 export type Archive = NonNullable<Info['archive']>
@@ -76,6 +76,13 @@ export const holdPath = (snapshot: string): string => join(snapshot, RECORDS, 'h
 export const gonePath = (snapshot: string): string => join(snapshot, RECORDS, 'gone.jsonl')
 /** In a chain, files wait here while the unchanged ones pass from one snapshot to the next. */
 export const asidePath = (snapshot: string): string => join(snapshot, RECORDS, 'aside')
+
+export const remnantPath = ({ path, name }: Stored): string => join(dirname(path), REMNANTS, name)
+
+export function jobFolderAbove(snapshot: string): string {
+  const parent = dirname(snapshot)
+  return basename(parent) === REMNANTS ? dirname(parent) : parent
+}
 
 function readJson<Output>(path: string, schema: v.GenericSchema<unknown, Output>): Output | undefined {
   return attempt(() => v.parse(schema, JSON.parse(readFileSync(path, 'utf8').trim())))

@@ -79,22 +79,10 @@ export function entryOf(line: string): Entry {
   }
 }
 
-// These read one item of a line several times faster than parsing it. A quote inside a name is always escaped.
-
-export function isFolderLine(line: string): boolean {
-  return line.includes('","folder",')
-}
-
-export function bytesOf(line: string): number {
-  return Number(/","file",\d+,(\d+)/.exec(line)?.[1] ?? 0)
-}
-
-/** Nothing, for a folder or a link. */
-export function sizeAndInodeOf(line: string): Pick<Entry, 'bytes' | 'inode'> | undefined {
-  const match = /","file",\d+,(\d+),[^,]+,[^,]+,([^,]+)/.exec(line)
-  return match ? { bytes: Number(match[1]), inode: Number(match[2]) } : undefined
-}
-
+/**
+ * A file's hash, without parsing the rest of its line. Passes through every manifest look for a few hashes, and take a
+ * fifth of the time this way. A quote inside a name is always escaped.
+ */
 export function hashOf(line: string): string | undefined {
   const type = line.indexOf('","file",')
   if (type < 0) return undefined

@@ -25,7 +25,7 @@ import { RECORDS } from '../../../sources'
 import { entriesWith, ownCopy } from '../store/copies'
 import { Departures } from '../store/departures'
 import { asidePath, hasWholeManifest, infoPath, manifestPath, readSnapshot, type Stored } from '../store/layout'
-import { entryOf, hashOf, lineOf, linesOf, pairEntries, storedPath, type Entry } from '../store/manifest'
+import { entryOf, linesOf, pairEntries, storedPath, type Entry } from '../store/manifest'
 import { isRefusal } from '../store/stored-names'
 import { setTime } from '../store/writing'
 import { flushFile } from '../write/flush'
@@ -63,7 +63,7 @@ function passOn(base: string, snapshot: string, changes: Iterable<[Entry?, Entry
   let movedFolder: string | undefined
   for (const [before, after] of changes) {
     if (!before || isSameCopy(before, after)) continue
-    departures.add(lineOf(before))
+    departures.add(before)
     const stored = storedPath(before)
     if (stored === '' || (movedFolder !== undefined && isWithin(stored, movedFolder))) continue
     if (before.type === 'folder') movedFolder = stored
@@ -124,9 +124,9 @@ function heldBy(snapshot: Stored, meter: Meter): Map<string, string> {
     // A file in parts is a folder.
     for (const file of filesIn(snapshot.path)) present.add(file).add(parentOf(file))
     for (const line of linesOf(manifestPath(snapshot.path))) {
-      const hash = hashOf(line)
-      const stored = hash === undefined ? undefined : storedPath(entryOf(line))
-      if (stored !== undefined && present.has(stored)) held.set(hash!, `${snapshot.path}/${stored}`)
+      const entry = entryOf(line)
+      const stored = storedPath(entry)
+      if (entry.type === 'file' && present.has(stored)) held.set(entry.content, `${snapshot.path}/${stored}`)
     }
     return held
   }
@@ -139,14 +139,14 @@ function heldBy(snapshot: Stored, meter: Meter): Map<string, string> {
 }
 
 /** Before a snapshot is removed, gives each file that others rely on to the first of them that lists it. */
-export function handDown({ snapshot, heirs }: { snapshot: Stored; heirs: string[] }, meter: Meter): void {
-  if (heirs.length === 0) return
+export function handDown({ snapshot, receivers }: { snapshot: Stored; receivers: string[] }, meter: Meter): void {
+  if (receivers.length === 0) return
   const held = heldBy(snapshot, meter)
-  for (const heir of heirs) {
+  for (const receiver of receivers) {
     if (held.size === 0) break
-    for (const [entry] of entriesWith(heir, (hash) => held.has(hash))) {
+    for (const [entry] of entriesWith(receiver, (hash) => held.has(hash))) {
       meter.pulse()
-      if (!ownCopy(heir, entry)) move(held.get(entry.content)!, heir, storedPath(entry))
+      if (!ownCopy(receiver, entry)) move(held.get(entry.content)!, receiver, storedPath(entry))
       held.delete(entry.content)
     }
   }

@@ -154,7 +154,7 @@ export interface DamageReport {
 }
 
 /** Writes a snapshot's label, and says whether that worked. Without `paths` the label is taken off. */
-export function label(snapshot: Stored, paths: string[] | undefined): boolean {
+export function label(snapshot: Pick<Stored, 'path'>, paths: string[] | undefined): boolean {
   return succeeds(() => {
     if (statsOf(dirname(damagePath(snapshot.path)))?.isSymbolicLink()) throw new Error('It leads out of the snapshot.')
     if (statsOf(damagePath(snapshot.path))) rmSync(damagePath(snapshot.path))

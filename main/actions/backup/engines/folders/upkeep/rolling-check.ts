@@ -10,6 +10,7 @@ import type { BackupReport, Task, Verification } from '../../engine'
 import { copiesOf, copyLine } from '../store/copies'
 import { damagePath, hasWholeManifest, isChain, manifestPath, type JobFolder, type Stored } from '../store/layout'
 import { HASH_KEYS, hashKey, hashOf, linesOf } from '../store/manifest'
+import { probe } from '../store/probe'
 import { followDamage, identityOf, label, verifyBatch } from './damage'
 
 const ROUND_MS = 28 * DAY_MS
@@ -64,7 +65,8 @@ function* batchesFor(
       if (!newerCopies.has(identity) && batcher.add(copyLine(copy), copy.entry.bytes)) yield* batcher.flush()
     }
     for (const key of content) newerContent.add(key)
-    newerCopies = copies
+    // A remnant has few of the copies that the whole snapshots on either side of it share.
+    if (!snapshot.isRemnant) newerCopies = copies
     yield* batcher.flush()
   }
 }
@@ -102,10 +104,12 @@ export async function checkAndMend(
   if (suspects.size === 0 && !folder.snapshots.some(isLabelled))
     return { verification, damage: { found: records.length, mended: 0, left: records.length, examples: records } }
 
-  const { found, left, known } = await pool.run(followDamage, {
+  const { found, left, known, isRecorded } = await pool.run(followDamage, {
     input: { folder, roots, hashes: [...suspects] },
     work: Infinity,
   })
+  // A drive that takes no writes is the reason that nothing was mended, and this throws its error.
+  if (!isRecorded) probe(folder.path)
   const news = [...found.keys()].filter((hash) => !known.has(hash) || !left.has(hash))
   const damage = {
     found: news.length + records.length,

@@ -4,12 +4,12 @@ import { attempt } from '../../../errors'
 import { Unreadable } from '../../../files/content'
 import { native } from '../../../files/names'
 import { withFolders } from '../../../files/trees'
-import { Cursor, pathOf } from '../../../lines/cursor'
+import { Cursor } from '../../../lines/cursor'
 import { workOf, type Meter, type Totals } from '../../../meter'
 import { originOf, RELOCATED } from '../../../sources'
 import { Batcher, type Batch } from '../../../worker-pool'
 import type { Task } from '../../engine'
-import { entryOf, isFolderLine, isUnedited, lineOf, linesOf } from '../store/manifest'
+import { entryOf, isUnedited, lineOf, linesOf } from '../store/manifest'
 import { sharingCopy, storedAt, type Entry } from '../store/manifest'
 import { isRefusal, relocated, type StoredNames } from '../store/stored-names'
 import type { Attributes } from '../store/writing'
@@ -101,11 +101,6 @@ export interface Unfinished {
   folders: [string, Attributes][]
 }
 
-/** Most lines are of unchanged or moved files, and placing those takes only their paths. */
-function needsParsing(line: string): boolean {
-  return isFolderLine(line) || (line.endsWith('}]') && (line.includes(RELOCATED) || line.includes('"copiedAt"')))
-}
-
 export async function fill(
   { plan, draft, site, names, earlierDrafts }: FillOrder,
   { pool, meter }: Task,
@@ -150,16 +145,13 @@ export async function fill(
     const batcher = new Batcher(site)
     for (const line of plan.lines.lines()) {
       const isPending = line[0] === PENDING
-      const entry = isPending ? entryOf(line.slice(1)) : needsParsing(line) ? entryOf(line) : undefined
-      let text
-      if (entry?.type === 'folder') text = makeFolder(entry, place(entry))
-      else {
-        const path = entry?.path ?? pathOf(line)
-        const to = entry ? place(entry) : names.place(path)
-        const earlier = isPending ? earlierCopy(entry!) : undefined
-        text = to === path && !earlier ? line : `${line}\t${JSON.stringify({ to, earlier } satisfies Instruction)}`
-      }
-      if (batcher.add(text, isPending || entry?.extra.copiedAt ? entry?.bytes : 0)) yield* batcher.flush()
+      const entry = entryOf(isPending ? line.slice(1) : line)
+      const to = place(entry)
+      const earlier = isPending ? earlierCopy(entry) : undefined
+      let text = line
+      if (entry.type === 'folder') text = makeFolder(entry, to)
+      else if (to !== entry.path || earlier) text += `\t${JSON.stringify({ to, earlier } satisfies Instruction)}`
+      if (batcher.add(text, isPending || entry.extra.copiedAt ? entry.bytes : 0)) yield* batcher.flush()
     }
     yield* batcher.flush()
   }

@@ -30,6 +30,8 @@ import {
 
 /** Comes before a line that goes into the plan as it is. */
 export const DECIDED = '='
+/** Comes before the line of a file whose copy may have been deleted from the drive. */
+export const DOUBTED = '?'
 
 export interface InspectInput {
   /** For each path, its line in the previous manifest; or, for a new one, the path as a JSON string. */
@@ -52,7 +54,7 @@ export function inspectBatch({ lines, roots, base }: InspectInput, meter: Meter)
   const result: Inspected = {
     lines: '',
     tally: emptyTally(),
-    pending: { files: 0, bytes: 0, holes: 0, empty: 0 },
+    pending: { files: 0, bytes: 0, holes: 0 },
     isChanged: false,
     rereadWork: 0,
     departed: [],
@@ -61,9 +63,9 @@ export function inspectBatch({ lines, roots, base }: InspectInput, meter: Meter)
     skipped: [],
   }
 
-  function hasCopy(before: Entry): boolean {
+  function hasCopy(before: Entry, isDoubted: boolean): boolean {
     if (!base || base.isArchive) return false
-    if (isUntouched(base, before)) return true
+    if (!isDoubted || isUntouched(base, before)) return true
     if (before.type === 'file') result.suspects.push(before.content)
     return false
   }
@@ -78,7 +80,8 @@ export function inspectBatch({ lines, roots, base }: InspectInput, meter: Meter)
     return lineOf(entry)
   }
 
-  function planFor(origin: string, stats: Stats, now: Entry, before: Entry | undefined, line: string): string {
+  function planFor(origin: string, stats: Stats, now: Entry, before: Entry | undefined, text: string): string {
+    const line = text[0] === DOUBTED ? text.slice(1) : text
     if (now.type === 'link') now.content = linkTarget(origin)
     else if (before?.type === 'file' && isUnedited(now, before)) now.content = before.content
     else {
@@ -92,19 +95,19 @@ export function inspectBatch({ lines, roots, base }: InspectInput, meter: Meter)
       else if (base && !(result.isChanged && isOwnAndReadable(stats))) checkReadable(origin)
     }
     const isSameContent = before?.type === now.type && before.content === now.content
-    if (isSameContent && hasCopy(before)) return unchanged(origin, now, before, line)
+    if (isSameContent && hasCopy(before, line !== text)) return unchanged(origin, now, before, line)
 
     result.isChanged = true
     if (before && !isSameContent) result.departed.push(line)
     if (now.type === 'link') return lineOf(now)
     result.pending.files++
-    if (now.bytes === 0) result.pending.empty++
     result.pending.bytes += now.bytes
     result.pending.holes += Math.max(now.bytes - stats.blocks * 512, 0)
     return PENDING + lineOf(now)
   }
 
-  function inspect(line: string): string | undefined {
+  function inspect(text: string): string | undefined {
+    const line = text[0] === DOUBTED ? text.slice(1) : text
     if (line[0] === DECIDED) {
       count(result.tally, entryOf(line.slice(1)))
       return line.slice(1)
@@ -118,7 +121,7 @@ export function inspectBatch({ lines, roots, base }: InspectInput, meter: Meter)
       if (isFile || stats.isSymbolicLink()) {
         const now = entryFromStats(path, isFile ? 'file' : 'link', stats)
         if (changedJustNow(stats)) now.changedUs = 0
-        const planned = planFor(origin, stats, now, before, line)
+        const planned = planFor(origin, stats, now, before, text)
         count(result.tally, now)
         return planned
       }

@@ -37,7 +37,6 @@ export async function findMoves(plan: Plan, base: Base, roots: Roots, { pool, me
     const isKnown = base.hasAttributes && isUnedited(now, earlier)
     lines[index] = lineOf(isKnown ? entry : withAttributes(entry, originOf(roots, now.path)))
     pending.files--
-    if (now.bytes === 0) pending.empty--
     pending.bytes -= now.bytes
     return true
   }

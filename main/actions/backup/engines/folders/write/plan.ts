@@ -51,12 +51,13 @@ export class Plan {
   /** Here an entry's stored path says where the base has its copy. */
   readonly lines = new LineStore()
   readonly tally = emptyTally()
-  /** `holes` is how much of their size takes no space, and `empty` how many of them have no size. */
-  readonly pending = { files: 0, bytes: 0, holes: 0, empty: 0 }
+  /** `holes` is how much of their size takes no space. */
+  readonly pending = { files: 0, bytes: 0, holes: 0 }
   readonly departures = new Departures()
   readonly unread = new ShortList<FileProblem>()
   /** The hashes of copies that are not as they were left. */
   readonly suspects = new Set<string>()
+  folders = 0
   isChanged = false
   /** The work of reading files that then proved unchanged. */
   rereadWork = 0

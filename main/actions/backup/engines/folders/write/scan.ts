@@ -1,168 +1,143 @@
 // The first part of a backup: walks the sources beside the previous manifest, writes nothing, and gives a plan.
-import { lstatSync, statSync, type Stats } from 'node:fs'
-import { dirname } from 'node:path'
 import { printable } from '../../../../../../shared/backups/reports'
 import { msg, type Text } from '../../../../../../shared/messages/text'
-import { readMounts } from '../../../../../system/mount-table'
-import { MARKER_NAME } from '../../../../drive-identity'
-import { attempt, isGone } from '../../../errors'
-import type { Exclusions } from '../../../exclude'
-import { childrenOf, native, statsOf, type Children } from '../../../files/names'
-import { isSameFolder } from '../../../files/stats'
+import { statsOf } from '../../../files/names'
 import { Cursor, pathOf } from '../../../lines/cursor'
 import { isWithin, nameOf, parentOf, walksBefore } from '../../../paths'
-import { NOT_MOUNTED, originOf, unreadableSource, type Roots, type Source } from '../../../sources'
+import type { Run } from '../../../pipeline/run'
+import { NOT_MOUNTED } from '../../../sources'
+import { holdsAnyOf, type Folder, type Walk } from '../../../walk'
 import { Batcher, type Batch } from '../../../worker-pool'
-import type { Task } from '../../engine'
+import { holdsItsCopies } from '../store/copies'
 import { damagedPaths, JOB_FOLDER, type Stored } from '../store/layout'
-import { entryFromStats, entryOf, isFolderLine, lineOf, linesOf, storedPath } from '../store/manifest'
-import { bytesOf, haveSameAttributes, isUnedited, quoted } from '../store/manifest'
-import { DECIDED, inspectBatch, type InspectInput } from './inspect'
+import { entryFromStats, entryOf, lineOf, linesOf, storedPath } from '../store/manifest'
+import { haveSameAttributes, isUnedited, quoted, type Entry } from '../store/manifest'
+import { DECIDED, DOUBTED, inspectBatch, type InspectInput } from './inspect'
 import { addTally, baseOf, Plan, type Base } from './plan'
 import { carried, changedJustNow, notRead, withAttributes } from './source-file'
 
-export interface ScanOrder {
-  sources: Source[]
-  roots: Roots
-  exclusions: Exclusions
-  destination: string
-  neverCopy: string[]
-  /** With the file that lists it. */
-  previous: { snapshot: Stored; manifest: string } | undefined
+/** The snapshot that a scan goes beside, with the file that lists it. */
+interface Previous {
+  snapshot: Stored
+  manifest: string
 }
 
 type Batches = Generator<Batch<InspectInput>>
 
-class Walk {
+class Scan {
   readonly plan = new Plan()
+  private readonly walk: Walk
   private readonly base: Base | undefined
-  private readonly earlier: Cursor
   private readonly batcher: Batcher<Omit<InspectInput, 'lines'>>
   private readonly damaged: Set<string>
-  private readonly mounts = readMounts()
-  private readonly destination: Stats
-  private readonly neverCopy: (Stats | undefined)[]
-  /** The last folder of the previous snapshot that was found to be gone. */
-  private goneFolder: string | undefined
+  private readonly lines: Cursor
+  /** The first entry of the previous snapshot that the walk has not reached. */
+  private earlier: Entry | undefined
+  private lastFolder = ''
+  /** The folders whose copies must be looked at one by one. A source that is a single file is in the top one. */
+  private readonly doubted = new Set([''])
 
-  constructor(private readonly order: ScanOrder) {
-    const { roots, previous } = order
-    this.earlier = new Cursor(previous ? linesOf(previous.manifest) : [])
+  constructor(
+    private readonly run: Run,
+    private readonly previous: Previous | undefined,
+  ) {
+    this.walk = run.walk((name, isFolder) => isFolder && JOB_FOLDER.test(name))
+    this.lines = new Cursor(previous ? linesOf(previous.manifest) : [])
+    this.earlier = this.lines.line === undefined ? undefined : entryOf(this.lines.line)
     this.base = previous && baseOf(previous.snapshot)
     // Few files of a scan have to be read, so their sizes are no reason for smaller batches.
-    this.batcher = new Batcher({ roots, base: this.base }, Infinity)
+    this.batcher = new Batcher({ roots: run.roots, base: this.base }, Infinity)
     this.damaged = previous ? damagedPaths(previous.snapshot.path) : new Set()
-    this.destination = statSync(order.destination)
-    this.neverCopy = order.neverCopy.map((path) => attempt(() => statSync(path)))
   }
 
   *batches(): Batches {
     try {
-      for (const source of this.order.sources) {
-        yield* this.passTo(source.name)
-        if (source.isFolder) yield* this.addFolder(source, source.name, statsOf(dirname(source.realPath))?.dev)
-        else this.addFile(source.name)
+      for (const step of this.walk) {
+        const { path } = step
+        if (this.earlier && this.earlier.path !== path) yield* this.passTo(path)
+        if (step.kind === 'folder') yield* this.addFolder(step)
+        else if (step.kind === 'unreadable') yield* this.carry(path, notRead(path, step.error).reason)
+        else if (step.kind === 'file' && this.addFile(path)) yield* this.batcher.flush()
       }
       yield* this.passTo(undefined)
       yield* this.batcher.flush()
     } finally {
-      this.earlier.close()
+      this.lines.close()
     }
   }
 
-  private isAt(path: string): boolean {
-    return this.earlier.line !== undefined && pathOf(this.earlier.line) === path
+  /** Gives the earlier entry's line, and moves on. */
+  private take(): string {
+    const line = this.lines.next() ?? ''
+    this.earlier = this.lines.line === undefined ? undefined : entryOf(this.lines.line)
+    return line
+  }
+
+  private earlierAt(path: string): Entry | undefined {
+    return this.earlier?.path === path ? this.earlier : undefined
   }
 
   /** Deals with the earlier paths before this one, or with all that are left. The walk has not met them. */
   private *passTo(next: string | undefined): Batches {
-    for (let line; (line = this.earlier.line) !== undefined;) {
-      const path = pathOf(line)
-      if (next !== undefined && !walksBefore(path, next)) return
-      if (isFolderLine(line) && !(this.goneFolder !== undefined && isWithin(path, this.goneFolder))) {
-        // Desktops remove a mount point along with its drive.
-        if (entryOf(line).extra.mount && !this.order.exclusions.covers(path, true)) {
-          yield* this.carry(path, NOT_MOUNTED)
-          continue
-        }
-        this.goneFolder = path
-      }
-      this.depart()
+    while (this.earlier && (next === undefined || walksBefore(this.earlier.path, next))) {
+      const { path, extra } = this.earlier
+      // Desktops remove a mount point along with its drive.
+      const isAway = extra.mount && path.includes('/') && isWithin(this.lastFolder, parentOf(path))
+      if (isAway && !this.run.isLeftOut(path, true)) yield* this.carry(path, NOT_MOUNTED)
+      else this.depart(this.earlier)
     }
   }
 
-  private depart(): void {
-    const line = this.earlier.next()!
+  private depart(entry: Entry): void {
+    const line = this.take()
     this.plan.isChanged = true
-    if (this.damaged.size === 0 || !this.damaged.has(pathOf(line))) this.plan.departures.add(line)
+    if (!this.damaged.has(entry.path)) this.plan.departures.add(entry, line)
   }
 
   /** Keeps what the previous snapshot has of a folder that cannot be read now. */
   private *carry(folder: string, reason: Text): Batches {
     this.plan.unread.add([{ path: folder, reason }])
-    while (this.earlier.line !== undefined && isWithin(pathOf(this.earlier.line), folder)) {
-      const before = entryOf(this.earlier.line)
-      if (this.order.exclusions.covers(before.path, before.type === 'folder')) {
-        this.depart()
+    while (this.base && this.earlier && isWithin(this.earlier.path, folder)) {
+      const before = this.earlier
+      if (this.run.exclusions.covers(before.path, before.type === 'folder')) {
+        this.depart(before)
         continue
       }
-      this.earlier.next()
+      this.take()
       this.plan.isChanged ||= before.extra.copiedAt === undefined
-      if (this.batcher.add(DECIDED + carried(before, this.order.previous!.snapshot.createdAt)))
-        yield* this.batcher.flush()
+      if (this.batcher.add(DECIDED + carried(before, this.base.createdAt))) yield* this.batcher.flush()
     }
   }
 
-  /** Nothing, for a folder that is never copied, and for a destination that holds only backups. */
-  private open(path: string): (Children & { stats: Stats }) | undefined {
-    const origin = originOf(this.order.roots, path)
-    const stats = lstatSync(native(origin))
-    if (!stats.isDirectory() || this.neverCopy.some((other) => isSameFolder(stats, other))) return undefined
-    const children = childrenOf(origin, stats.size)
-    if (isSameFolder(stats, this.destination)) {
-      children.names = children.names.filter((name) =>
-        children.folders.has(name) ? !JOB_FOLDER.test(name) : name !== MARKER_NAME,
-      )
-      if (children.names.length === 0 && path.includes('/')) return undefined
-    }
-    return { stats, ...children }
-  }
-
-  /** A former mount point that still has some of its files was copied onto this disk. One stray file proves nothing. */
-  private holdsAnyEarlier(folder: string, names: string[]): boolean {
-    const present = new Set(names)
-    for (const line of linesOf(this.order.previous!.manifest, folder)) {
+  private *earlierNamesIn(folder: string): Generator<string> {
+    for (const line of this.previous ? linesOf(this.previous.manifest, folder) : []) {
       const path = pathOf(line)
-      if (!isWithin(path, folder)) break
-      if (parentOf(path) === folder && present.has(nameOf(path))) return true
+      if (!isWithin(path, folder)) return
+      if (parentOf(path) === folder) yield nameOf(path)
     }
-    return false
   }
 
-  private *addFolder(source: Source, path: string, parentDevice: number | undefined): Batches {
-    let folder
-    try {
-      folder = this.open(path)
-    } catch (error) {
-      if (path === source.name) throw unreadableSource(source.path, error)
-      if (!isGone(error)) yield* this.carry(path, notRead(path, error).reason)
-    }
-    if (!folder) return
-
-    const { stats, names, folders } = folder
-    const isMount = stats.dev !== parentDevice || this.mounts.has(originOf(this.order.roots, path))
-    if (this.isAt(path) && !isFolderLine(this.earlier.line!)) this.depart()
-    const before = this.isAt(path) ? entryOf(this.earlier.line!) : undefined
+  private *addFolder(folder: Folder): Batches {
+    const { path, origin, stats, names, isMount } = folder
+    const other = this.earlierAt(path)
+    if (other && other.type !== 'folder') this.depart(other)
+    const before = this.earlierAt(path)
     // A whole source that is empty fails the run instead.
-    const mayCarry = path !== source.name || names.length > 0
-    if (before?.extra.mount && !isMount && mayCarry && !this.holdsAnyEarlier(path, names))
+    const mayCarry = path.includes('/') || names.length > 0
+    if (before?.extra.mount && !isMount && mayCarry && !holdsAnyOf(this.earlierNamesIn(path), folder)) {
+      this.walk.skipFolder()
       return yield* this.carry(path, NOT_MOUNTED)
-    if (before) this.earlier.next()
+    }
+    if (before) this.take()
+    this.lastFolder = path
+    this.plan.folders++
+    const isIntact = before && this.base && holdsItsCopies(this.base, before, names)
+    if (before && !isIntact) this.doubted.add(path)
 
     const found = entryFromStats(path, 'folder', stats)
     found.extra = { stored: before?.extra.stored, mount: isMount || undefined, attributes: before?.extra.attributes }
     const isKnown = before && this.base?.hasAttributes && isUnedited(found, before)
-    const entry = isKnown ? found : withAttributes(found, originOf(this.order.roots, path))
+    const entry = isKnown ? found : withAttributes(found, origin)
     if (changedJustNow(stats)) entry.changedUs = 0
     // A folder's time is no change by itself: every temporary or excluded file moves it.
     this.plan.isChanged ||=
@@ -170,40 +145,33 @@ class Walk {
       before.extra.mount !== entry.extra.mount ||
       !haveSameAttributes(entry, before) ||
       before.extra.copiedAt !== undefined ||
-      (names.length === 0 && !statsOf(`${this.order.previous?.snapshot.path}/${storedPath(before)}`))
+      (names.length === 0 && !isIntact && !statsOf(`${this.base?.path}/${storedPath(before)}`))
     if (this.batcher.add(DECIDED + lineOf(entry))) yield* this.batcher.flush()
-
-    for (const name of names) {
-      const [child, isFolder] = [`${path}/${name}`, folders.has(name)]
-      if (this.order.exclusions.names(source.name, child.slice(source.name.length + 1), name, isFolder)) continue
-      if (this.earlier.line !== undefined && !this.isAt(child)) yield* this.passTo(child)
-      if (isFolder) yield* this.addFolder(source, child, stats.dev)
-      else if (this.addFile(child)) yield* this.batcher.flush()
-    }
   }
 
+  /** Says whether the batch is full. */
   private addFile(path: string): boolean {
-    const line = this.isAt(path) ? this.earlier.line : undefined
-    if (line === undefined) return this.batcher.add(quoted(path))
-    if (isFolderLine(line) || (this.damaged.size > 0 && this.damaged.has(path))) {
-      this.goneFolder = path
-      this.depart()
+    const before = this.earlierAt(path)
+    if (!before) return this.batcher.add(quoted(path))
+    if (before.type === 'folder' || this.damaged.has(path)) {
+      this.depart(before)
       return this.batcher.add(quoted(path))
     }
-    this.earlier.next()
-    return this.batcher.add(line, bytesOf(line))
+    const isDoubted = before.extra.stored !== undefined || this.doubted.has(parentOf(path))
+    return this.batcher.add(isDoubted ? DOUBTED + this.take() : this.take(), before.bytes)
   }
 }
 
-export async function scan(order: ScanOrder, task: Task): Promise<Plan> {
-  const walk = new Walk(order)
-  const { plan } = walk
+export async function scan(run: Run, previous: Previous | undefined): Promise<Plan> {
+  const { task } = run
+  const scanning = new Scan(run, previous)
+  const { plan } = scanning
   task.meter.begin('scanning')
-  await task.pool.each(inspectBatch, walk.batches(), (batch) => {
+  await task.pool.each(inspectBatch, scanning.batches(), (batch) => {
     plan.lines.add(batch.lines)
     addTally(plan.tally, batch.tally)
-    for (const key of ['files', 'bytes', 'holes', 'empty'] as const) plan.pending[key] += batch.pending[key]
-    for (const line of batch.departed) plan.departures.add(line)
+    for (const key of ['files', 'bytes', 'holes'] as const) plan.pending[key] += batch.pending[key]
+    for (const line of batch.departed) plan.departures.add(entryOf(line), line)
     for (const hash of batch.suspects) plan.suspects.add(hash)
     plan.unread.add(batch.unread)
     plan.isChanged ||= batch.isChanged

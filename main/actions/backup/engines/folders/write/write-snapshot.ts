@@ -2,18 +2,15 @@
 import { readdirSync, writeFileSync } from 'node:fs'
 import { basename, join } from 'node:path'
 import { msg } from '../../../../../../shared/messages/text'
-import { replaceFile, syncFolderSync } from '../../../../../system/files'
-import { allEnded, attempt } from '../../../errors'
-import type { Exclusions } from '../../../exclude'
+import { syncFolderSync } from '../../../../../system/files'
+import { attempt } from '../../../errors'
 import { statsOf } from '../../../files/names'
-import { detectLoss, FEWEST_LOST_FILES, type Item } from '../../../loss'
 import { workOf, type Totals } from '../../../meter'
 import { newSnapshotName } from '../../../snapshot-name'
-import { checkSources, type Roots, type Source } from '../../../sources'
-import type { Owner, Task } from '../../engine'
-import { asidePath, FORMAT, holdPath, infoPath, manifestPath } from '../store/layout'
+import type { Run } from '../../../pipeline/run'
+import type { Task } from '../../engine'
+import { asidePath, FORMAT, infoPath, manifestPath } from '../store/layout'
 import type { Info, JobFolder, Stored } from '../store/layout'
-import { hashKey, linesOf, pairEntries, type Entry } from '../store/manifest'
 import { roomBelow, StoredNames, type NameRules } from '../store/stored-names'
 import { finishFolder } from '../store/writing'
 import { Draft, remainsIn } from './draft'
@@ -26,44 +23,19 @@ import { retry } from './retry'
 const FEW_FILES = 50
 
 export interface Writing {
-  owner: Owner
-  startedAt: number
+  run: Run
   folder: JobFolder
-  sources: Source[]
-  roots: Roots
-  exclusions: Exclusions
   plan: Plan
   /** The job's last snapshot, and the one whose copies the plan names, which may be a predecessor's. */
   previous: Stored | undefined
   base: Stored | undefined
   isChain: boolean
   nameRules: NameRules
-  /** Throws unless the right drive is still there. */
-  checkDrive(): void
-}
-
-function itemOf(entry: Entry | undefined): Item | undefined {
-  if (!entry) return undefined
-  const { path, type, bytes, modifiedUs, content } = entry
-  return { path, type, bytes, modifiedAt: modifiedUs / 1000, contentKey: type === 'file' ? hashKey(content) : 0 }
-}
-
-/** The hold comes before the new snapshot, so that no crash can leave the loss unguarded. */
-async function holdIfLost({ previous, plan, exclusions }: Writing, draft: Draft): Promise<void> {
-  if (!previous || plan.departures.count < FEWEST_LOST_FILES) return
-  const loss = detectLoss({
-    *pairs(withEqual) {
-      const [before, after] = [previous.path, draft.path].map((path) => linesOf(manifestPath(path)))
-      for (const pair of pairEntries(before!, after!, withEqual)) yield [itemOf(pair[0]), itemOf(pair[1])]
-    },
-    isExcluded: (path) => exclusions.covers(path, false),
-    beforeAt: previous.createdAt,
-  })
-  if (loss) await replaceFile(holdPath(previous.path), JSON.stringify(loss))
 }
 
 async function fillDraft(writing: Writing, draft: Draft, task: Task): Promise<void> {
-  const { folder, roots, exclusions, plan, previous, base, isChain } = writing
+  const { folder, plan, previous, base, isChain } = writing
+  const { roots, exclusions } = writing.run
   const earlierDrafts = remainsIn(folder.path, 'unfinished').filter((path) => path !== draft.path)
   if (earlierDrafts.length > 0) task.log(msg('Going on from a run that was cut off.'))
   const earlierTops = earlierDrafts.map((path) => (statsOf(asidePath(path)) ? asidePath(path) : path))
@@ -79,12 +51,17 @@ async function fillDraft(writing: Writing, draft: Draft, task: Task): Promise<vo
 
 /** The name comes last, so that whatever has a date for a name is complete and on the drive. */
 async function commit(writing: Writing, draft: Draft, { meter, pool, log }: Task): Promise<Stored> {
-  const { folder, sources, plan, previous, startedAt } = writing
+  const { run, folder, plan, previous } = writing
+  const { sources, startedAt } = run
+  const { installationId, jobId, jobName, host } = run.order.place.owner
   const { tally } = draft
-  checkSources(sources, tally.counts, folder.snapshots[0]?.sources)
+  run.checkSources(tally.counts)
   const info: Info = {
     tickwheel: FORMAT,
-    ...writing.owner,
+    installationId,
+    jobId,
+    jobName,
+    host,
     sequence: (folder.snapshots[0]?.sequence ?? 0) + 1,
     createdAt: startedAt,
     sources: sources.map(({ name, path }) => ({ name, path, files: tally.counts.get(name) ?? 0 })),
@@ -96,15 +73,13 @@ async function commit(writing: Writing, draft: Draft, { meter, pool, log }: Task
   }
   writeFileSync(infoPath(draft.path), `${JSON.stringify(info)}\n`)
 
-  async function flush(): Promise<void> {
-    if (info.files > FEW_FILES && (await flushDrive(infoPath(draft.path), meter))) return
-    await pool.run(flushEach, { input: draft.path, work: workOf(info) })
-  }
   meter.begin('flushing')
-  await allEnded(flush(), holdIfLost(writing, draft))
+  const isFlushed = info.files > FEW_FILES && (await flushDrive(infoPath(draft.path), meter))
+  if (!isFlushed) await pool.run(flushEach, { input: draft.path, work: workOf(info) })
   await meter.breathe()
-  writing.checkDrive()
-  const path = join(folder.path, newSnapshotName(readdirSync(folder.path), startedAt))
+  run.checkDrive()
+  const taken = [...readdirSync(folder.path), ...folder.snapshots.map(({ name }) => name)]
+  const path = join(folder.path, newSnapshotName(taken, startedAt))
   draft.publish(path)
   syncFolderSync(folder.path)
   log(msg('Wrote {path}', { path }))

@@ -1,0 +1,101 @@
+// A remnant is what stays of an expired snapshot for as long as it has the last copies of files that went: a snapshot
+// of just those files. It is complete before the whole snapshot is removed, so a run can be cut off anywhere.
+import { existsSync, linkSync, mkdirSync, writeFileSync } from 'node:fs'
+import { dirname, join } from 'node:path'
+import { syncFolderSync } from '../../../../../system/files'
+import { renameSync } from '../../../../../system/retrying-fs'
+import { attempt, isGone } from '../../../errors'
+import { native } from '../../../files/names'
+import { makeFolders, removeTree, temporaryName, withFolders } from '../../../files/trees'
+import type { Gone } from '../../../gone/fates'
+import { draftRecord, readRecord } from '../../../gone/record'
+import { pathOf } from '../../../lines/cursor'
+import { PieceWriter } from '../../../lines/piece-writer'
+import type { Meter } from '../../../meter'
+import { isWithin, walksBefore } from '../../../paths'
+import { RECORDS } from '../../../sources'
+import { damagedPaths, FORMAT, gonePath, infoPath, manifestPath, remnantPath } from '../store/layout'
+import type { Info, Stored } from '../store/layout'
+import { entryOf, linesOf, storedPath, type Entry } from '../store/manifest'
+import { writeLink } from '../store/writing'
+import { flushEach } from '../write/flush'
+import { label } from './damage'
+
+function* ownOf(items: Iterable<Gone>): Generator<Gone> {
+  for (const item of items) if (item.fate !== 'outlived') yield item
+}
+
+/** The manifest's lines for these paths and for the folders above them. */
+function* linesFor(manifest: string, wanted: Iterable<Gone>): Generator<string> {
+  const items = wanted[Symbol.iterator]()
+  let next = items.next()
+  for (const line of linesOf(manifest)) {
+    const path = pathOf(line)
+    while (!next.done && walksBefore(next.value.path, path)) next = items.next()
+    if (next.done) return
+    if (isWithin(next.value.path, path)) yield line
+  }
+}
+
+/** A copy that is missing stays listed, so that it is reported as damage and not forgotten. */
+function share(entry: Entry, from: string, top: string): void {
+  const stored = storedPath(entry)
+  if (entry.type === 'folder') return makeFolders(top, stored)
+  if (stored === '') return
+  try {
+    withFolders(top, stored, (target) =>
+      entry.type === 'link' ? writeLink(target, entry) : linkSync(native(`${from}/${stored}`), native(target)),
+    )
+  } catch (error) {
+    if (!isGone(error)) throw error
+  }
+}
+
+function fill(draft: string, { name: _name, path, ...info }: Stored, inChain: boolean, meter: Meter): void {
+  const record = readRecord(gonePath(path))
+  if (!record) throw new Error(`The record of ${path} has changed.`)
+  mkdirSync(draft)
+  mkdirSync(join(draft, RECORDS))
+  const totals = { files: 0, bytes: 0 }
+  const [manifest, damagedBefore, damaged] = [new PieceWriter(), damagedPaths(path), [] as string[]]
+  for (const line of linesFor(manifestPath(path), ownOf(record.items()))) {
+    meter.pulse()
+    const entry = entryOf(line)
+    // In a chain, the copies are handed down when the whole snapshot is removed.
+    if (!inChain) share(entry, path, draft)
+    if (entry.type !== 'folder') totals.files++
+    totals.bytes += entry.bytes
+    if (damagedBefore.has(entry.path)) damaged.push(entry.path)
+    manifest.add(line)
+  }
+  const manifestHash = manifest.end()
+  manifest.writeTo(manifestPath(draft))
+  const own = draftRecord(gonePath(draft), record, ownOf(record.items()))
+  own.writeUnsynced()
+  const { at, files, lost } = own.summary
+  const remnant: Info = {
+    ...info,
+    ...totals,
+    tickwheel: FORMAT,
+    manifestHash,
+    chain: inChain ? {} : undefined,
+    isRemnant: true,
+    gone: { at, files, lost },
+  }
+  writeFileSync(infoPath(draft), `${JSON.stringify(remnant)}\n`)
+  if (damaged.length > 0) label({ path: draft }, damaged)
+  flushEach(draft, meter)
+}
+
+export function makeRemnant({ snapshot, inChain }: { snapshot: Stored; inChain: boolean }, meter: Meter): void {
+  const target = remnantPath(snapshot)
+  const draft = join(dirname(snapshot.path), temporaryName('discarded'))
+  try {
+    fill(draft, snapshot, inChain, meter)
+    if (!existsSync(dirname(target))) mkdirSync(dirname(target))
+    renameSync(draft, target)
+  } finally {
+    attempt(() => removeTree(draft))
+  }
+  for (const folder of [dirname(target), dirname(snapshot.path)]) syncFolderSync(folder)
+}

@@ -1,0 +1,21 @@
+import { closeSync, constants, openSync } from 'node:fs'
+import { join } from 'node:path'
+import { hasCode } from '../files'
+import type { LockKind } from '../operating-system'
+
+/** UV_FS_O_EXLOCK: the file opens only if nobody else has it open, and then nobody else can open it. */
+const UNSHARED = 0x10000000
+const FLAGS = { shared: constants.O_RDONLY, exclusive: constants.O_RDWR | UNSHARED }
+
+/** A folder that is open unshared could not be listed, so a file in it stands for it. */
+export function tryLock(folder: string, kind: LockKind): (() => void) | undefined {
+  try {
+    const fd = openSync(join(folder, 'tickwheel.lock'), FLAGS[kind] | constants.O_CREAT)
+    return () => closeSync(fd)
+  } catch (error) {
+    if (hasCode(error, 'EBUSY')) return undefined
+    // Nothing can be pruned from a drive that takes no writes.
+    if (kind === 'shared' && hasCode(error, 'EROFS', 'EPERM', 'EACCES', 'ENOSPC')) return () => {}
+    throw error
+  }
+}
