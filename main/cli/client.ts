@@ -64,7 +64,8 @@ export class Client {
   }
 
   private async read(): Promise<Connection> {
-    const reached = await (this.reader ??= reachEngine(this.home, 'read').then((found) => this.watch(found)))
+    this.reader ??= reachEngine(this.home, 'read').then((found) => this.watch(found))
+    const reached = await this.reader
     return reached.remote ?? reached.local
   }
 

@@ -83,7 +83,9 @@ async function buildProgram(cli: Cli, typed: string = ''): Promise<Command> {
       subcommandTerm: (command) => new Help().subcommandTerm(command).replace(' [options]', ''),
     })
     .exitOverride()
-    .hook('preAction', (_, command) => void (cli.json = command.optsWithGlobals().json === true))
+    .hook('preAction', (_, command) => {
+      cli.json = command.optsWithGlobals().json === true
+    })
   const all = COMMAND_GROUPS.flatMap(({ heading, files }) => files.map((each) => ({ heading, ...each })))
   const only = all.find(({ quick }) => quick.includes(typed))
   for (const { heading, load } of only ? [only] : all)

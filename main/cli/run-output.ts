@@ -22,7 +22,9 @@ export interface OutputSink {
 
 /** Passes a script's output on. Colours reach a terminal; whatever else would steer it is dropped, unless `raw`. */
 export function outputSink(cli: Cli, stream: NodeJS.WriteStream, raw?: boolean): OutputSink {
-  let [held, coloured, lineIsOpen] = ['', false, false]
+  let held = ''
+  let coloured = false
+  let lineIsOpen = false
   const clean = (piece: string, index: number): string => {
     if (index % 2 === 0) return plain(stripVTControlCharacters(piece))
     if (piece === '\r') return piece
@@ -44,7 +46,9 @@ export function outputSink(cli: Cli, stream: NodeJS.WriteStream, raw?: boolean):
     },
     end() {
       if (stream.isTTY) cli.write((coloured ? RESET_COLOURS : '') + (lineIsOpen ? '\n' : ''), stream)
-      ;[held, coloured, lineIsOpen] = ['', false, false]
+      held = ''
+      coloured = false
+      lineIsOpen = false
     },
   }
 }
@@ -77,7 +81,10 @@ export async function streamLog(
       if (!follow || !isOpen(run.outcome)) return run
       // Only an engine starts a waiting run.
       if (run.outcome === 'waiting' && !(await cli.client.hasEngine())) return run
-      if (run.outcome === 'waiting' && oneLine(run.reason) !== said) cli.note((said = oneLine(run.reason)))
+      if (run.outcome === 'waiting' && oneLine(run.reason) !== said) {
+        said = oneLine(run.reason)
+        cli.note(said)
+      }
       const timer = setTimeout(wake, POLL_MS)
       await news
       clearTimeout(timer)

@@ -15,7 +15,8 @@ export function onInterrupt(listener: (signal: NodeJS.Signals) => void): () => v
   const handle = (signal: NodeJS.Signals): void => {
     // Node undoes the way `nohup` ignores this signal. What shows of it is that nothing is a terminal.
     if (signal === 'SIGHUP' && !hasTerminal) return
-    if (performance.now() - (firstMs ??= performance.now()) > PATIENCE_MS) process.exit(1)
+    firstMs ??= performance.now()
+    if (performance.now() - firstMs > PATIENCE_MS) process.exit(1)
     listener(signal)
   }
   for (const signal of ENDING_SIGNALS) process.on(signal, handle)

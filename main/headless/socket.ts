@@ -60,7 +60,8 @@ function answerClient(socket: Socket, endpoint: Endpoint, service: Connection, c
         const call = answerRequest(socket, service, line)
           .catch((error: Error) => socket.destroy(error))
           .finally(() => calls.delete(call))
-        return void calls.add(call)
+        calls.add(call)
+        return
       }
       if ((JSON.parse(line) as Request).key !== endpoint.clientKey) throw new Error('The key is wrong.')
       greeted = true

@@ -52,7 +52,7 @@ export function firstDayOf(monthNumber: number): number {
   const month = monthNumber % 12
   const lastFebruary = month < 2 ? year - 1 : year
   const leapDays = (lastFebruary >> 2) - ((lastFebruary / 100) | 0) + ((lastFebruary / 400) | 0)
-  return (year - 1) * 365 + leapDays + DAYS_BEFORE_MONTH[month]! - DAYS_FROM_YEAR_1_TO_1970
+  return (year - 1) * 365 + leapDays + (DAYS_BEFORE_MONTH[month] ?? 0) - DAYS_FROM_YEAR_1_TO_1970
 }
 
 export function monthNumberOf(day: number): number {

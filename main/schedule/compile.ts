@@ -81,7 +81,8 @@ export function nextSlots(timetable: Timetable, afterMs: number, count: number):
 
 /** The next `count` slots that run, with their notes, and the first few excluded ones among them. */
 export function* previewSlots(timetable: Timetable, afterMs: number, count: number): Generator<Slot> {
-  let [running, excluded] = [0, 0]
+  let running = 0
+  let excluded = 0
   let explained = timetable.explain(afterMs)[Symbol.iterator]()
   while (running < count) {
     const { done, value: slot } = explained.next()

@@ -19,12 +19,12 @@ class Days {
     const yearly: [number, number][] = []
     const refuse = (why: Text): InvalidInput => new InvalidInput(why, field)
     for (const text of texts) {
-      const ends = text.split('..').map((end) => end.split('-').map(Number))
-      const isYearly = ends[0]!.length === 2
-      if (ends.at(-1)!.length !== ends[0]!.length)
+      const [start = [], end = start] = text.split('..').map((date) => date.split('-').map(Number))
+      const isYearly = start.length === 2
+      if (end.length !== start.length)
         throw refuse(msg('"{text}" in {name} needs a year at both ends or at neither.', { text, name }))
-      const days = ends.map((end) => dayOfDate(isYearly ? LEAP_YEAR : end[0]!, end.at(-2)!, end.at(-1)!))
-      const [first, last] = [days[0], days.at(-1)]
+      const first = dayOfNumbers(start)
+      const last = dayOfNumbers(end)
       if (first === undefined || last === undefined)
         throw refuse(msg('"{text}" in {name} names a date that does not exist.', { text, name }))
       if (first <= last) (isYearly ? yearly : dated).push([first, last + 1])
@@ -43,6 +43,12 @@ class Days {
   }
 }
 
+/** A date with no year counts as one of a leap year. */
+function dayOfNumbers(numbers: number[]): number | undefined {
+  const [day = 0, month = 0, year = LEAP_YEAR] = numbers.toReversed()
+  return dayOfDate(year, month, day)
+}
+
 export interface DateSet {
   name: string
   /** The last day that it covers. */
@@ -57,7 +63,8 @@ const compiled = new WeakMap<ExclusionSet, DateSet>()
 
 function compile({ name, dates, workdays = [], knownUntil }: ExclusionSet, field?: string): DateSet {
   const fieldOf = (key: keyof ExclusionSet): string => field ?? `sets.${key}`
-  const [off, worked] = [new Days(dates, name, fieldOf('dates')), new Days(workdays, name, fieldOf('workdays'))]
+  const off = new Days(dates, name, fieldOf('dates'))
+  const worked = new Days(workdays, name, fieldOf('workdays'))
   const lastKnownDay = knownUntil ? dayOf(readDateTime(knownUntil, fieldOf('knownUntil')).localMs) : Infinity
   const isWorkday = (day: number): boolean => worked.skip(day) > day
   if (workdays.length === 0) return { name, lastKnownDay, isWorkday, skipExcluded: (day) => off.skip(day) }
@@ -71,6 +78,7 @@ function compile({ name, dates, workdays = [], knownUntil }: ExclusionSet, field
 
 /** Refuses dates that do not exist and ranges that run backwards, at `field` or else at the set's own key. */
 export function dateSet(set: ExclusionSet, field?: string): DateSet {
-  if (!compiled.has(set)) compiled.set(set, compile(set, field))
-  return compiled.get(set)!
+  const known = compiled.get(set) ?? compile(set, field)
+  compiled.set(set, known)
+  return known
 }

@@ -113,7 +113,8 @@ export class Exclusions {
     const detail = (ms: number): SlotDetail | undefined => {
       const ended = this.sets.find((set) => set.lastKnownDay < dayOf(this.zone.toLocal(ms)))
       if (!ended) return series.detail?.(ms)
-      const [name, date] = [ended.name, dateWords(ended.lastKnownDay * DAY_MS)]
+      const name = ended.name
+      const date = dateWords(ended.lastKnownDay * DAY_MS)
       return noted(
         series.detail?.(ms),
         msg('{name} has no dates after {date}, so this may be a holiday', { name, date }),

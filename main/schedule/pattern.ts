@@ -20,11 +20,13 @@ export function nextLocal(pattern: Pattern, localMs: number): number {
   let day = pattern.nextDay(today)
   if (day === today) {
     const times = pattern.timesOn(day)
-    const index = timesBefore(times, day, localMs)
-    if (index < times.length) return day * DAY_MS + times[index]! * SECOND_MS
+    const second = times[timesBefore(times, day, localMs)]
+    if (second !== undefined) return day * DAY_MS + second * SECOND_MS
     day = pattern.nextDay(today + 1)
   }
-  return day === Infinity ? Infinity : day * DAY_MS + pattern.timesOn(day)[0]! * SECOND_MS
+  if (day === Infinity) return Infinity
+  const firstSecond = pattern.timesOn(day)[0] ?? 0
+  return day * DAY_MS + firstSecond * SECOND_MS
 }
 
 /** How many times lie in [fromMs, untilMs). The cost follows the days, not the times. */

@@ -4,7 +4,7 @@ export function countBelow(values: ArrayLike<number>, limit: number): number {
   let high = values.length
   while (low < high) {
     const middle = (low + high) >>> 1
-    if (values[middle]! < limit) low = middle + 1
+    if ((values[middle] ?? Infinity) < limit) low = middle + 1
     else high = middle
   }
   return low
@@ -28,7 +28,8 @@ export class Stretches {
 
   constructor(stretches: (readonly [number, number])[]) {
     for (const [from, until] of stretches.toSorted((a, b) => a[0] - b[0])) {
-      if (from <= (this.untils.at(-1) ?? -Infinity)) this.untils.push(Math.max(until, this.untils.pop()!))
+      const lastUntil = this.untils.at(-1) ?? -Infinity
+      if (from <= lastUntil) this.untils[this.untils.length - 1] = Math.max(until, lastUntil)
       else {
         this.froms.push(from)
         this.untils.push(until)
@@ -38,13 +39,21 @@ export class Stretches {
 
   /** The first whole number from `value` on that is in no stretch. */
   skip(value: number): number {
-    const index = countBelow(this.untils, value + 1)
-    return index < this.froms.length && this.froms[index]! <= value ? this.untils[index]! : value
+    const [from, until] = this.at(countBelow(this.untils, value + 1))
+    return from <= value ? until : value
   }
 
   /** The parts of the stretches that lie in [from, until). */
   *within(from: number, until: number): Iterable<[number, number]> {
-    for (let index = countBelow(this.untils, from + 1); (this.froms[index] ?? Infinity) < until; index++)
-      yield [Math.max(from, this.froms[index]!), Math.min(until, this.untils[index]!)]
+    for (let index = countBelow(this.untils, from + 1); ; index++) {
+      const [ownFrom, ownUntil] = this.at(index)
+      if (ownFrom >= until) return
+      yield [Math.max(from, ownFrom), Math.min(until, ownUntil)]
+    }
+  }
+
+  /** Past the last stretch lies one that never begins. */
+  private at(index: number): [number, number] {
+    return [this.froms[index] ?? Infinity, this.untils[index] ?? Infinity]
   }
 }

@@ -93,7 +93,8 @@ export function plainWeekdays(rules: WeekdayRule[]): number[] {
 
 /** "minute 5", "minutes 0 and 45". */
 export function unitValues(unit: 'second' | 'minute' | 'hour', numbers: number[]): Text {
-  const [count, values] = [numbers.length, listedRuns(numbers)]
+  const count = numbers.length
+  const values = listedRuns(numbers)
   if (unit === 'second') return msg('{count, plural, one {second} other {seconds}} {values}', { count, values })
   if (unit === 'minute') return msg('{count, plural, one {minute} other {minutes}} {values}', { count, values })
   return msg('{count, plural, one {hour} other {hours}} {values}', { count, values })

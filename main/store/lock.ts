@@ -84,7 +84,8 @@ export class Lock {
       writeFileSync(join(this.folder, this.name), '', { mode: OWNER_FILE })
       if (this.hasRivals()) return false
       if (this.forEngine) writeFileSync(join(this.folder, this.name + ENGINE_SUFFIX), '', { mode: OWNER_FILE })
-      return (this.held = true)
+      this.held = true
+      return true
     } finally {
       if (!this.held) this.release()
     }

@@ -23,14 +23,17 @@ interface Candidate {
 function locate(program: Command, words: string[]): { command: Command; name?: string; choices?: string[] } {
   let command = program
   let position = 0
-  for (let index = 0; index < words.length; index++) {
-    const word = words[index]!
+  const rest = [...words]
+  for (let word = rest.shift(); word !== undefined; word = rest.shift()) {
     const option = command.options.find(({ long, short }) => word === long || word === short)
     const inner = position === 0 && command.commands.find((each) => each.name() === word)
     if (inner) command = inner
     else if (!word.startsWith('-')) position++
-    else if (option?.required && ++index === words.length)
-      return { command, name: /<(\w+)/.exec(option.flags)?.[1] ?? '', choices: option.argChoices }
+    else if (option?.required) {
+      const value = rest.shift()
+      if (value === undefined)
+        return { command, name: /<(\w+)/.exec(option.flags)?.[1] ?? '', choices: option.argChoices }
+    }
   }
   const last = command.registeredArguments.at(-1)
   const argument = command.registeredArguments[position] ?? (last?.variadic ? last : undefined)

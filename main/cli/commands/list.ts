@@ -48,7 +48,8 @@ function statusText({ status, failing, overdue, pausedUntil, unanswered }: JobSt
 
 function lastText({ lastDoneAt, recent }: JobState): Text {
   if (lastDoneAt) return msg('done {time}', { time: localTime(lastDoneAt) })
-  return recent.length > 0 ? OUTCOME_WORDS[recent.at(-1)!] : '-'
+  const last = recent.at(-1)
+  return last ? OUTCOME_WORDS[last] : '-'
 }
 
 async function listJobs(cli: Cli, options: Input<'jobs.list'>): Promise<void> {

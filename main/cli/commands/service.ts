@@ -26,8 +26,9 @@ function requireService(): UserService {
 /** The words and variables that start this very installation on this data folder. */
 function serveCommand(home: string): [string[], Record<string, string>] {
   const { APPIMAGE, ELECTRON_RUN_AS_NODE, PATH, TICKWHEEL_KEYRING } = process.env
+  const [, script = ''] = process.argv
   // An AppImage is mounted at a new place each time, so only its own file can be named.
-  const program = APPIMAGE ? [APPIMAGE] : [process.execPath, realpathSync(process.argv[1]!)]
+  const program = APPIMAGE ? [APPIMAGE] : [process.execPath, realpathSync(script)]
   const variables = { PATH, TICKWHEEL_HOME: home, TICKWHEEL_KEYRING, ...(!APPIMAGE && { ELECTRON_RUN_AS_NODE }) }
   const set = Object.entries(variables).filter((entry): entry is [string, string] => Boolean(entry[1]))
   return [[...program, 'serve'], Object.fromEntries(set)]

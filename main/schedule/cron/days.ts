@@ -1,6 +1,6 @@
 import { firstDayOf, LAST_YEAR, monthNumberOf, weekdayOf } from '../calendar'
 import type { MonthDay, WeekdayRule } from './fields'
-import { countBelow } from '../sorted'
+import { countBelow, range } from '../sorted'
 
 /** The date fields of a cron expression. */
 export interface CronDates {
@@ -38,9 +38,12 @@ function matchingDates(dates: CronDates, length: number, firstWeekday: number): 
     if (date > 0) byDate |= 1 << (date - 1)
   }
   let byWeekday = 0
-  for (const { weekday, nth } of dates.weekdays)
-    for (let bit = (weekday - firstWeekday + 7) % 7, seen = 1; bit < length; bit += 7, seen++)
-      if (nth === undefined || nth === seen || (nth === -1 && bit + 7 >= length)) byWeekday |= 1 << bit
+  for (const { weekday, nth } of dates.weekdays) {
+    const firstBit = (weekday - firstWeekday + 7) % 7
+    const bits = range(firstBit, length - 1, 7)
+    const chosen = nth === undefined ? bits : [bits.at(nth > 0 ? nth - 1 : nth)]
+    for (const bit of chosen) if (bit !== undefined) byWeekday |= 1 << bit
+  }
   return dates.eitherDay ? byDate | byWeekday : byDate & byWeekday
 }
 
@@ -64,7 +67,8 @@ export class CronDays {
       if (years) month = Math.max(month, (years[countBelow(years, (month / 12) | 0)] ?? lastYear + 1) * 12)
       if ((this.monthBits & (1 << (month % 12))) === 0 || month >= (lastYear + 1) * 12) continue
       const first = firstDayOf(month)
-      const mask = this.masks[(firstDayOf(month + 1) - first - SHORTEST_MONTH) * 7 + weekdayOf(first)]!
+      const length = firstDayOf(month + 1) - first
+      const mask = this.masks[(length - SHORTEST_MONTH) * 7 + weekdayOf(first)] ?? 0
       const ahead = day > first ? mask & (-1 << (day - first)) : mask
       if (ahead !== 0) return first + 31 - Math.clz32(ahead & -ahead)
     }

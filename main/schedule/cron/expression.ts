@@ -52,12 +52,14 @@ function readRecurrence(text: string): ScheduleOf<'recurrence'> {
   const datesOf = (name: string): string[] =>
     named(name).flatMap(({ zone, value }) =>
       value.split(',').map((item) => {
-        const date = readDateTime(item.split('/')[0]!.trim(), FIELD)
+        const [periodStart = ''] = item.split('/')
+        const date = readDateTime(periodStart.trim(), FIELD)
         if (!zone || zone === timeZone || date.dateOnly) return written(date)
         return written({ localMs: instantOf(date, zoneNamed(zone)), offsetMs: 0, dateOnly: false })
       }),
     )
-  const [dates, exceptDates] = [datesOf('RDATE'), datesOf('EXDATE')]
+  const dates = datesOf('RDATE')
+  const exceptDates = datesOf('EXDATE')
   return {
     kind: 'recurrence',
     start: written(timeZone ? { localMs: localOf(start, zoneNamed(timeZone)), dateOnly: start.dateOnly } : start),

@@ -65,7 +65,9 @@ function readValue(text: string, field: Field, dialect: Dialect): number {
   const names = field.names?.map((name) => name.toUpperCase()) ?? []
   const index = names.findIndex((name) => text === name.slice(0, 3) || (dialect === 'quartz' && text === name))
   if (index < 0) {
-    const [item, { min, max }, name] = [cited(field, text), field, names[1]?.slice(0, 3)]
+    const item = cited(field, text)
+    const { min, max } = field
+    const name = names[1]?.slice(0, 3)
     throw refuseExpression(
       name
         ? msg('{item} is not a number from {min} to {max}, or a name such as {name}.', { item, min, max, name })

@@ -113,7 +113,7 @@ export function recurrenceSeries(schedule: ScheduleOf<'recurrence'>, zone: Zone,
   const startMs = localOf(start, zone)
   const times = readTimes(schedule.times)
   const rule = schedule.rule === undefined ? undefined : parseRule(schedule.rule)
-  const repeats = rule && timesAfterStart(schedule.rule!, rule, startMs, zone, extend)
+  const repeats = rule && timesAfterStart(schedule.rule ?? '', rule, startMs, zone, extend)
   const pattern =
     repeats && times
       ? clipped({ nextDay: (day) => repeats.nextDay(day), timesOn: () => times }, startMs, Infinity)
@@ -132,7 +132,8 @@ export function recurrenceSeries(schedule: ScheduleOf<'recurrence'>, zone: Zone,
     )
   const starts = times ? onDay(dayOf(startMs)).filter((date) => date.localMs >= startMs) : [start]
   // Added dates may span decades. As a pattern, they ask the zone only about the days that somebody looks at.
-  const [listedMs, others]: [number[], DateTime[]] = [[], starts]
+  const listedMs: number[] = []
+  const others: DateTime[] = starts
   for (const stated of added)
     for (const date of stated.dateOnly ? onDay(dayOf(stated.localMs)) : [stated])
       if (date.offsetMs === undefined && date.localMs % SECOND_MS === 0) listedMs.push(date.localMs)

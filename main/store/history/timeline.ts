@@ -50,7 +50,10 @@ export async function timelinePage(
     // A long or open run keeps a bar of its own, so that it takes no other's outcome.
     const key = isOpen(run.outcome) || extent.until - extent.from > columnMs ? `${column} ${run.outcome}` : column
     const bar = lane.get(key)
-    if (!bar) return void lane.set(key, { ...extent, count: run.count ?? 1, run })
+    if (!bar) {
+      lane.set(key, { ...extent, count: run.count ?? 1, run })
+      return
+    }
     bar.from = Math.min(bar.from, extent.from)
     bar.until = Math.max(bar.until, extent.until)
     bar.count += run.count ?? 1

@@ -17,7 +17,8 @@ const LONGEST_PIECE = 128
 /** Where the terminal code that begins at `start` ends: `start` if there is none, and nothing if it is cut off. */
 function codeEnd(bytes: Buffer, start: number): number | undefined {
   if (bytes[start] !== ESCAPE) return start
-  if (start + 1 < bytes.length && !'[('.includes(String.fromCharCode(bytes[start + 1]!))) return start
+  const second = bytes[start + 1]
+  if (second !== undefined && !'[('.includes(String.fromCharCode(second))) return start
   for (let at = start + 2; at < start + LONGEST_CODE_BYTES; at++) {
     const byte = bytes[at]
     if (byte === undefined) return undefined
@@ -79,7 +80,11 @@ export class SecretMask {
     const texts = forms.flatMap((form) => (form.includes(ESCAPE) ? [form, readable(form).text] : [form]))
     for (const piece of new Set(texts.flatMap((text) => piecesOf(text.toString())))) {
       const secret = new SpelledSecret([...piece])
-      for (const first of secret.firstBytes) (this.secrets[first.charCodeAt(0)] ??= []).push(secret)
+      for (const first of secret.firstBytes) {
+        const code = first.charCodeAt(0)
+        this.secrets[code] ??= []
+        this.secrets[code].push(secret)
+      }
     }
   }
 

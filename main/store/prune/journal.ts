@@ -65,9 +65,10 @@ async function survey(home: string, all: number[], nowMs: number): Promise<Surve
       if (isHeader(line)) continue
       oldestMs = Math.min(oldestMs, dates.next(writtenAt(line)))
       const job = encodedJobId(line) ?? NO_JOB
-      let weight = found.weights.get(job)
+      const known = found.weights.get(job)
+      const weight = known ?? { bytes: 0, records: [0, 0] }
       // The key is copied, because a slice would keep the whole segment in memory.
-      if (!weight) found.weights.set(structuredClone(job), (weight = { bytes: 0, records: [0, 0] }))
+      if (!known) found.weights.set(structuredClone(job), weight)
       weight.bytes += line.length
       if (job !== NO_JOB && mayBeFinalRun(line)) weight.records[startedIndex(line)]++
     }

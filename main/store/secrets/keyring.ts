@@ -55,13 +55,14 @@ export class Keyring {
     if (process.env.TICKWHEEL_KEYRING === 'off') return Promise.resolve('unreachable')
     if (performance.now() < this.pausedUntilMs) return Promise.resolve('locked')
     this.fault = undefined
-    return (this.asking ??= this.helpers
+    this.asking ??= this.helpers
       .call('state', undefined, { timeoutMs: STATE_LIMIT_MS, signal: this.closing.signal })
       .catch((error: unknown): KeyringState => {
         if (!(error instanceof HelperTimeout)) this.fault = textOf(error)
         return 'unreachable'
       })
-      .finally(() => (this.asking = undefined)))
+      .finally(() => (this.asking = undefined))
+    return this.asking
   }
 
   /** `null` for an id that it does not hold. Rejects with `KeyringClosed`. */

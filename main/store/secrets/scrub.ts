@@ -19,7 +19,8 @@ export function withoutSecretValues(text: string, values: ReadonlySet<string>): 
   return text.replace(VARIABLES, (whole, env: string, overrides: string = '{}') => {
     const secret = parse(overrides) as Variables['secret']
     const scrubbed = env.replace(VARIABLE, (pair, nameText: string, colon: string, valueText: string) => {
-      const [name, value] = [String(parse(nameText)), String(parse(valueText))]
+      const name = String(parse(nameText))
+      const value = String(parse(valueText))
       return values.has(value) || isSecret({ env: { [name]: value }, secret }, name) ? `${nameText}${colon}null` : pair
     })
     return scrubbed + whole.slice(env.length)
