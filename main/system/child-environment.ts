@@ -2,7 +2,7 @@ import { delimiter } from 'node:path'
 
 /** Set by Electron, by Chromium, by an AppImage's launcher, or for a run that this process is itself part of. */
 const HOST_VARIABLE =
-  /^(?:ELECTRON_.*|CHROME_DESKTOP|ORIGINAL_XDG_CURRENT_DESKTOP|APPIMAGE.*|TICKWHEEL_(?:JOB|RUN|ATTEMPT|DUE|CHANGES|SHARD.*|LEADER.*))$/
+  /^(?:ELECTRON_.*|CHROME_DESKTOP|ORIGINAL_XDG_CURRENT_DESKTOP|APPIMAGE.*|TICKWHEEL_(?:JOB|RUN|ATTEMPT|DUE|OUTCOME|CHANGES|SHARD.*|LEADER.*))$/
 const APPIMAGE_VARIABLE = /^(?:APPDIR|ARGV0|OWD)$/
 /** Chromium sets these for itself, over whatever the session had. Programs do well without them. */
 const CHROMIUM_VARIABLE = /^(?:GDK_BACKEND|NO_AT_BRIDGE|FC_FONTATIONS)$/

@@ -18,9 +18,14 @@ const isRealAddress = ({ internal, address }: NetworkInterfaceInfo): boolean =>
   !internal && !/^(?:169\.254\.|fe80:)/.test(address)
 
 /** An address alone proves nothing, since the bridges of containers and virtual machines keep theirs. No host is contacted. */
-async function hasNetwork(): Promise<boolean> {
+async function hasRoute(): Promise<boolean> {
   const connected = Object.entries(networkInterfaces()).filter(([, addresses]) => addresses?.some(isRealAddress))
   return connected.length > 0 && system.hasDefaultRoute(connected.map(([name]) => name))
+}
+
+async function hasNetwork(): Promise<boolean> {
+  const isOnline = await system.network?.isOnline?.().catch(() => undefined)
+  return isOnline ?? hasRoute()
 }
 
 /** The machine as plain Node sees it. */
@@ -31,6 +36,8 @@ export function nodePlatform(): Platform {
     notify: (notice) => bursts.add(notice),
     onMainsPower: shared(() => system.onMainsPower()),
     hasNetwork: shared(hasNetwork),
+    isMetered: shared(async () => system.network?.isMetered?.()),
+    wifiNames: shared(async () => system.network?.wifiNames?.()),
     idleMs: shared(() => system.idleMs()),
     watchUnlock: system.watchUnlock,
     keepAwake: system.keepAwake,

@@ -7,7 +7,7 @@ import type { Text } from '../../shared/messages/text'
 import type { ProcessIdentity } from '../../shared/run'
 import type { Environment } from './child-environment'
 import type { Delivery } from './notify/delivery'
-import type { Notice, Platform } from './platform'
+import type { NetworkService, Notice, Platform } from './platform'
 import type { Child, Command } from './programs'
 
 export type Stdio = Exclude<StdioOptions, string>
@@ -134,6 +134,7 @@ export interface OperatingSystem {
   onMainsPower(): Promise<boolean | undefined>
   /** Whether a default route leads through one of these network interfaces. */
   hasDefaultRoute(interfaces: string[]): Promise<boolean>
+  network?: NetworkService
   /** The proxy that is named in the desktop's settings. */
   proxy(): Promise<ProxySettings | undefined>
   /** The time since the last key press or pointer movement. */

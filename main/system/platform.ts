@@ -10,6 +10,14 @@ export interface Notice {
   onAnswer?: (answer: NoticeAnswer) => void
 }
 
+/** What the system tells of its connection without privileges. Each rejects where its service is not running. */
+export interface NetworkService {
+  isOnline?(): Promise<boolean>
+  isMetered?(): Promise<boolean>
+  /** The Wi-Fi networks that it is connected to. */
+  wifiNames?(): Promise<string[]>
+}
+
 /** What the engine needs of the machine. A measurement is `undefined` where this host cannot take it. */
 export interface Platform {
   /** The system's zone now, also after it has changed. Cheap enough for every wake. */
@@ -22,6 +30,8 @@ export interface Platform {
   hasReminderWindow?: boolean
   onMainsPower(): Promise<boolean | undefined>
   hasNetwork(): Promise<boolean | undefined>
+  isMetered(): Promise<boolean | undefined>
+  wifiNames(): Promise<string[] | undefined>
   idleMs(): Promise<number | undefined>
   /** Calls back at each unlock of the screen until the signal aborts. Rejects with the cause if it cannot go on. */
   watchUnlock?(onUnlock: () => void, signal: AbortSignal): Promise<void>

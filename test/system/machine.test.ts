@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { defaultInterfaces } from '../../main/system/linux/network'
 import { nodePlatform } from '../../main/system/node-platform'
-import { onMainsPower } from '../../main/system/linux/power'
+import { hasMainsSupply } from '../../main/system/linux/power'
 import { parseProcess as parseMac } from '../../main/system/macos/processes'
 import { identifyProcess, isProcessAlive } from '../../main/system/processes'
 import { system } from '../../main/system/system'
@@ -112,7 +112,7 @@ test.each([
     mkdirSync(join(folder, name))
     for (const [file, value] of Object.entries(facts)) writeFileSync(join(folder, name, file), `${value}\n`)
   }
-  expect(await onMainsPower(folder)).toBe(expected)
+  expect(await hasMainsSupply(folder)).toBe(expected)
 })
 
 describe('the network', () => {

@@ -33,6 +33,16 @@ describe('Windows', () => {
     expect(await windows.onMainsPower()).toBe(expected)
   })
 
+  test.each([
+    [0, false],
+    [1, false],
+    [2, true],
+    [3, true],
+  ])('a connection of cost %i is metered: %s', async (cost, expected) => {
+    answer({ GetNetworkConnectivityHint: (out) => (out.set([3, 0, 0, 0, cost]), 0) })
+    expect(await windows.network.isMetered()).toBe(expected)
+  })
+
   test('idle time is right after the tick count has started again', async () => {
     answer({ GetLastInputInfo: (out) => out.writeUInt32LE(2 ** 32 - 1000, 4), GetTickCount: () => 500 })
     expect(await windows.idleMs()).toBe(1500)

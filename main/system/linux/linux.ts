@@ -5,6 +5,7 @@ import { zoneStamp } from '../posix/zone'
 import { outputOf } from '../programs'
 import { idleMs } from './idle'
 import { hasDefaultRoute } from './network'
+import { networkManager } from './network-manager'
 import { prepareNotice } from './notify'
 import { onMainsPower } from './power'
 import { processes } from './processes'
@@ -20,6 +21,7 @@ export const linux: OperatingSystem = {
   onlyStreams,
   onMainsPower,
   hasDefaultRoute,
+  network: networkManager,
   proxy: () => outputOf(['gsettings', ['list-recursively', 'org.gnome.system.proxy']]).then(gnomeProxy),
   idleMs,
   keepAwake: (reason) =>

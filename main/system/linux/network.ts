@@ -9,9 +9,13 @@ export function defaultInterfaces(routes4: string, routes6: string): string[] {
   ]
 }
 
-export async function hasDefaultRoute(interfaces: string[]): Promise<boolean> {
+export async function routedInterfaces(): Promise<string[]> {
   const routes6 = await readFile('/proc/net/ipv6_route', 'utf8').catch(() => '')
-  const routed = defaultInterfaces(await readFile('/proc/net/route', 'utf8'), routes6)
+  return defaultInterfaces(await readFile('/proc/net/route', 'utf8'), routes6)
+}
+
+export async function hasDefaultRoute(interfaces: string[]): Promise<boolean> {
+  const routed = await routedInterfaces()
   // An alias such as eth0:1 is routed under its interface's name.
   return interfaces.some((name) => routed.includes(name.replace(/:.*/, '')))
 }

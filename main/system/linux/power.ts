@@ -1,7 +1,18 @@
 import { readdir, readFile } from 'node:fs/promises'
 import { join } from 'node:path'
+import { propertyOf } from './system-bus'
 
-export async function onMainsPower(folder: string = '/sys/class/power_supply'): Promise<boolean> {
+const UPOWER = { service: 'org.freedesktop.UPower', path: '/org/freedesktop/UPower' }
+
+/** UPower is what the desktop's battery icon shows, and knows of a UPS on USB. A server may have only the kernel's list. */
+export function onMainsPower(): Promise<boolean> {
+  return propertyOf(UPOWER, UPOWER.service, 'OnBattery').then(
+    (onBattery) => onBattery === 'false',
+    () => hasMainsSupply(),
+  )
+}
+
+export async function hasMainsSupply(folder: string = '/sys/class/power_supply'): Promise<boolean> {
   const supplies = await Promise.all(
     (await readdir(folder)).map(async (name) => {
       const [type, scope, online, status, present] = await Promise.all(

@@ -49,6 +49,8 @@ export const user32 = nativeLibrary('user32.dll', {
 })
 
 export const iphlpapi = nativeLibrary('iphlpapi.dll', { GetBestInterfaceEx: 'uint32 void* void*' })
+/** Apart from the rest, since Windows has it only from version 2004 on. */
+export const connectivity = nativeLibrary('iphlpapi.dll', { GetNetworkConnectivityHint: 'uint32 void*' })
 
 /** The error in Windows's own words, which are in the user's language. */
 export function windowsError(code: number = kernel32().GetLastError()): Failure {

@@ -1,4 +1,4 @@
-import { checked, iphlpapi, kernel32, user32, windowsError } from './api'
+import { checked, connectivity, iphlpapi, kernel32, user32, windowsError } from './api'
 
 const AC_LINE_STATUS: Record<number, boolean> = { 0: false, 1: true }
 const NO_SYSTEM_BATTERY = 128
@@ -8,6 +8,8 @@ const ES_SYSTEM_REQUIRED = 0x1
 const NOWHERE = ['02000000c0000201', '170000000000000020010db8'].map((start) => start.padEnd(56, '0'))
 /** ERROR_NO_DATA, ERROR_NOT_FOUND, ERROR_NETWORK_UNREACHABLE and ERROR_HOST_UNREACHABLE. */
 const NO_ROUTE = [232, 1168, 1231, 1232]
+/** NetworkConnectivityCostHintFixed and NetworkConnectivityCostHintVariable. */
+const METERED_COSTS = [2, 3]
 
 export async function onMainsPower(): Promise<boolean | undefined> {
   const status = Buffer.alloc(12)
@@ -21,6 +23,14 @@ export async function hasDefaultRoute(): Promise<boolean> {
   if (answers.includes(0)) return true
   if (answers.some((answer) => NO_ROUTE.includes(answer))) return false
   throw windowsError(answers[0])
+}
+
+export async function isMetered(): Promise<boolean> {
+  // NL_NETWORK_CONNECTIVITY_HINT: the level, the cost, and three flags.
+  const hint = Buffer.alloc(12)
+  const error = connectivity().GetNetworkConnectivityHint(hint)
+  if (error !== 0) throw windowsError(error)
+  return METERED_COSTS.includes(hint.readInt32LE(4))
 }
 
 export async function idleMs(): Promise<number> {

@@ -5,7 +5,7 @@ import { LIMITS } from '../../../shared/limits'
 import type { OperatingSystem } from '../operating-system'
 import { outputOf } from '../programs'
 import { readHandle, user32 } from './api'
-import { hasDefaultRoute, idleMs, keepAwake, onMainsPower } from './machine'
+import { hasDefaultRoute, idleMs, isMetered, keepAwake, onMainsPower } from './machine'
 import { prepareNotice } from './notify'
 import { processes } from './processes'
 import { windowsProgram } from './programs'
@@ -34,6 +34,8 @@ export const windows: OperatingSystem = {
   onlyStreams: (streams) => streams,
   onMainsPower,
   hasDefaultRoute,
+  // The name of a Wi-Fi network is told only to programs that may know the user's location.
+  network: { isMetered },
   proxy: () => outputOf([windowsProgram('reg.exe'), ['query', PROXY_KEY]]).then(windowsProxy),
   idleMs,
   keepAwake,
