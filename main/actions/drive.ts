@@ -26,6 +26,7 @@ interface Absence {
   state: Text
   /** The same as a sentence. */
   reason: Text
+  remedy?: Text
 }
 
 /** `connected` has every drive that was found, with `drive` first. */
@@ -134,6 +135,7 @@ export async function findDrive(
         need: label,
         state: msg('{label} is absent', { label }),
         reason: msg('{label} is not connected.', { label }),
+        remedy: msg('Connect {label}', { label }),
       },
     }
   return {

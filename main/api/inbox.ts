@@ -10,6 +10,7 @@ import type { Context, Handlers } from './context'
 import { editSlot } from './jobs/pauses'
 import { nextRun } from './jobs/view'
 import { whenText } from './jobs/save'
+import { setTime, takesNewTime } from './reminders'
 
 /** The item with that id. Or else, of each job with that id or name: its alerts, and its newest occurrence. */
 function findItems({ catalog, engine, ledger: { state } }: Context, reference: string): InboxItem[] {
@@ -86,10 +87,11 @@ export const inboxHandlers: Handlers<`inbox.${'list' | 'done' | 'snooze' | 'reop
     const from = asked ?? nextRun(context, target)
     if (from === undefined) {
       const hasRung = engine.reminders.unanswered(target.job.id).length > 0
+      if (!hasRung && takesNewTime(target) && target.job.enabled) return setTime(context, target, to)
       throw new InvalidInput(
         hasRung
           ? msg('{name} has already rung. Snooze it instead.', { name })
-          : msg('{name} has no next slot to move.', { name }),
+          : msg('{name} has no next time to move.', { name }),
       )
     }
     if (to <= clock.wallMs()) throw new InvalidInput(msg('The new time must be in the future.'), 'to')

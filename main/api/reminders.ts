@@ -1,5 +1,6 @@
-// Reminders with no time, and timers. Every change here is a new schedule, so the engine needs no state for them.
+// Reminders with no time, finished reminders, and timers. A pause or a restart is only a new schedule, so the engine needs no state for them.
 import { asReminder } from '../../shared/actions/reminder'
+import type { Finished } from '../../shared/api/reminders'
 import { durationMs } from '../../shared/duration'
 import { jobTraits } from '../../shared/job'
 import { msg, type Text } from '../../shared/messages/text'
@@ -9,8 +10,10 @@ import type { Schedule } from '../../shared/schedule'
 import type { Change, Timer, Undated } from '../../shared/views'
 import { revised } from '../engine/edits/revise'
 import { isPausedAt, type StoredJob } from '../store/catalog/stored-job'
+import { findRecord } from '../store/history/history'
 import type { Context, Handlers } from './context'
 import { reviseJobs, whenText } from './jobs/save'
+import { matchingJobs } from './jobs/search'
 
 /** Whether it is a reminder with one occurrence, whose schedule can be replaced with nothing else lost. */
 function ringsOnce({ job }: StoredJob): boolean {
@@ -43,32 +46,74 @@ function undatedOf(context: Context, stored: StoredJob): Undated | undefined {
   return { jobId: job.id, name: job.name, message: reminder.message, link: reminder.link }
 }
 
+function finishedOf({ engine }: Context, stored: StoredJob): Finished {
+  const { job, activeAt, finishedAt = activeAt } = stored
+  const { doneAt = 0 } = engine.marks(job.id)
+  // A Done from before it was given its present time belongs to an earlier use.
+  const isDone = doneAt >= activeAt
+  return {
+    jobId: job.id,
+    name: job.name,
+    finishedAt,
+    doneAt: isDone ? doneAt : undefined,
+    isTimer: timerLengthMs(stored) !== undefined,
+  }
+}
+
 function reschedule(context: Context, target: StoredJob, schedule: Schedule, summary: Text): Promise<Change> {
   const moment = context.engine.moment()
   return reviseJobs(context, [target], summary, (stored) => ({
-    ...revised({ ...stored.job, schedule, enabled: true }, stored, moment),
+    ...revised({ ...stored.job, schedule, also: undefined, enabled: true }, stored, moment),
     pause: undefined,
     finishedAt: undefined,
   }))
 }
 
+/** Whether giving it another time would lose none that is still to come. */
+export function takesNewTime(stored: StoredJob): boolean {
+  return ringsOnce(stored) || stored.finishedAt !== undefined
+}
+
+export function setTime(context: Context, target: StoredJob, atMs: number | undefined): Promise<Change> {
+  const { name } = target.job
+  if (!takesNewTime(target)) throw new InvalidInput(msg('{name} is not a reminder that rings once.', { name }))
+  if (atMs === undefined)
+    return reschedule(context, target, NO_TIME, msg('{name} stays on Today until it is done', { name }))
+  if (atMs <= context.clock.wallMs()) throw new InvalidInput(msg('The new time must be in the future.'))
+  return reschedule(
+    context,
+    target,
+    onceAt(atMs),
+    msg('Set {name} for {time}', { name, time: whenText(context, atMs) }),
+  )
+}
+
 export const reminderHandlers: Handlers<
-  `reminders.${'undated' | 'setTime'}` | `timers.${'list' | 'pause' | 'resume' | 'restart'}`
+  `reminders.${'undated' | 'finished' | 'reopen' | 'setTime'}` | `timers.${'list' | 'pause' | 'resume' | 'restart'}`
 > = {
   'reminders.undated'(context, { offset = 0, limit = Infinity }) {
     const all = [...context.catalog.jobs.values()].flatMap((stored) => undatedOf(context, stored) ?? []).reverse()
     return { reminders: all.slice(offset, offset + limit), total: all.length }
   },
 
-  'reminders.setTime'(context, { job, at }) {
-    const target = context.catalog.find(job)
-    const { name } = target.job
-    if (!ringsOnce(target)) throw new InvalidInput(msg('{name} is not a reminder that rings once.', { name }))
-    if (at === undefined)
-      return reschedule(context, target, NO_TIME, msg('{name} stays on Today until it is done', { name }))
-    if (at <= context.clock.wallMs()) throw new InvalidInput(msg('The new time must be in the future.'), 'at')
-    return reschedule(context, target, onceAt(at), msg('Set {name} for {time}', { name, time: whenText(context, at) }))
+  'reminders.finished'(context, { offset = 0, limit = Infinity, ...filter }) {
+    const found = matchingJobs(context, { ...filter, finished: true })
+    const all = found.map((stored) => finishedOf(context, stored)).sort((a, b) => b.finishedAt - a.finishedAt)
+    return { reminders: all.slice(offset, offset + limit), total: all.length }
   },
+
+  async 'reminders.reopen'(context, { job }) {
+    const { catalog, engine, home } = context
+    const target = catalog.find(job)
+    const { id, name } = target.job
+    if (target.finishedAt === undefined) throw new InvalidInput(msg('{name} is not a finished reminder.', { name }))
+    const runId = finishedOf(context, target).doneAt && engine.marks(id).doneRunId
+    await engine.flushed()
+    const record = runId ? await findRecord(home, runId) : undefined
+    return record ? engine.answers.reopen(record) : setTime(context, target, undefined)
+  },
+
+  'reminders.setTime': (context, { job, at }) => setTime(context, context.catalog.find(job), at),
 
   'timers.list': (context) => [...context.catalog.jobs.values()].flatMap((stored) => timerOf(context, stored) ?? []),
 

@@ -39,7 +39,7 @@ export function setUpQuitting(engine: EngineLink, main: MainWindow): () => void 
     const names = [...named.map((run) => `• ${oneLine(run.jobName)}`), ...rest].join('\n')
     return main.confirm({
       message: t('Quit and stop {runningCount, plural, one {# running job} other {# running jobs}}?', { runningCount }),
-      detail: `${names}\n\n${t('Nothing fires until Tickwheel starts again.')}`,
+      detail: `${names}\n\n${t('Nothing rings or runs until Tickwheel starts again.')}`,
       yes: t('Stop and Quit'),
     })
   }

@@ -37,7 +37,7 @@ import { Housekeeping } from './housekeeping'
 import { Lifecycle } from './lifecycle'
 import { Recorder } from './recorder'
 import { absentDrives, unmeasured, unmetConditions, type Probes } from './runs/conditions'
-import type { Ending } from './runs/life'
+import type { Ending, UnmetCondition } from './runs/life'
 import { OpenRuns } from './runs/open-runs'
 import { Performer } from './runs/performer'
 import { STOPPED } from './runs/records'
@@ -340,8 +340,8 @@ export class Engine {
     return this.alerts.clear(jobId, key)
   }
 
-  async unmetConditions(stored: StoredJob): Promise<Text[]> {
-    return (await unmetConditions(this.probes, stored).catch(unmeasured)).map(({ state }) => state)
+  unmetConditions(stored: StoredJob): Promise<UnmetCondition[]> {
+    return unmetConditions(this.probes, stored).catch(unmeasured)
   }
 
   async flushed(): Promise<void> {

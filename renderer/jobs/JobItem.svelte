@@ -60,7 +60,7 @@
       {:else if lastDoneAt}
         <span class="muted small">{t('Last done {when}', { when: formatWhen(lastDoneAt) })}</span>
       {/if}
-      {#if job.state.detail}<span class={['small', job.state.status === 'waiting' ? 'detail' : 'muted']}>
+      {#if job.state.detail && !unanswered}<span class={['small', job.state.status === 'waiting' ? 'detail' : 'muted']}>
           {say(job.state.detail)}
         </span>{/if}
     </div>

@@ -28,13 +28,12 @@
 
   const { status, next, pausedUntil, failing, overdue, unanswered } = $derived(job.state)
   const trouble = $derived(job.enabled && (failing ? BADGES.failing : overdue && BADGES.overdue))
-  const badge = $derived(BADGES[status] ?? trouble)
-  /** A one-off that has rung is not finished until it is answered. */
-  const words = $derived(status === 'finished' && unanswered ? undefined : WORDS[status])
+  /** That a reminder waits for its Done is said beside its name. */
+  const badge = $derived(status === 'waiting' && unanswered ? undefined : (BADGES[status] ?? trouble))
   const text = $derived(
     pausedUntil && job.enabled
       ? msg('Until {when}', { when: formatWhen(pausedUntil) })
-      : (words ?? (next && capitalised(formatWhen(next)))),
+      : (WORDS[status] ?? (next && capitalised(formatWhen(next)))),
   )
 </script>
 

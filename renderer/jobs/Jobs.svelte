@@ -12,7 +12,7 @@
   import { idsOf } from '../lib/job-actions'
   import { live } from '../lib/live.svelte'
   import { Paging } from '../lib/paging.svelte'
-  import { getOnlyReminders } from '../shell/engine.svelte'
+  import { getOnlyReminders, getStatus } from '../shell/engine.svelte'
   import Page from '../shell/Page.svelte'
   import Starters from '../today/Starters.svelte'
   import Button from '../ui/Button.svelte'
@@ -22,6 +22,7 @@
   import SearchInput from '../ui/SearchInput.svelte'
   import Select from '../ui/Select.svelte'
   import BulkBar from './BulkBar.svelte'
+  import Finished from './Finished.svelte'
   import JobItem from './JobItem.svelte'
   import { JobSelection } from './selection.svelte'
 
@@ -31,6 +32,7 @@
     { value: 'created', label: t('By date added') },
   ] as const
 
+  const status = getStatus()
   const onlyReminders = getOnlyReminders()
   const title = $derived(onlyReminders() ? t('Reminders') : t('Jobs'))
 
@@ -44,7 +46,8 @@
   const jobs = $derived(list.value?.jobs ?? [])
   const total = $derived(list.value?.total ?? 0)
   const tags = $derived([...new Set([...(list.value?.tags ?? []), ...(tag ? [tag] : [])])])
-  const firstRun = $derived(!list.loading && !list.problem && total === 0 && !filter.search && !tag)
+  const firstRun = $derived(status.value?.kinds.length === 0 && !filter.search && !tag)
+  let finishedCount = $state(0)
 
   // A new search starts with nothing selected, so that an action never reaches a job that it does not list.
   const selection = $derived(new JobSelection(filter))
@@ -52,7 +55,12 @@
   $effect(() => onChange(['jobs'], prune))
 </script>
 
-<Page {title} subtitle={total ? formatCount(total) : undefined} busy={list.loading} problem={list.problem}>
+<Page
+  {title}
+  subtitle={total ? formatCount(total) : undefined}
+  busy={list.loading || status.loading}
+  problem={list.problem}
+>
   {#snippet actions()}
     <Menu
       variant="ghost"
@@ -93,12 +101,13 @@
         />
       {/each}
     </ul>
-    {#if list.value && total === 0}
+    {#if list.value && total + finishedCount === 0 && (filter.search || tag)}
       <Empty icon={Layers} title={t('Nothing matches')}>
         <Button onclick={() => ([search, tag] = ['', undefined])}>{t('Clear the search')}</Button>
       </Empty>
     {/if}
     <Pager {paging} shown={list.loading ? undefined : jobs.length} {total} />
+    <Finished {filter} oncount={(count) => (finishedCount = count)} />
     {#if selection.size}<BulkBar {selection} {total} />{/if}
   {/if}
 </Page>

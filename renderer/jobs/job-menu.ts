@@ -15,7 +15,7 @@ import Tag from '@lucide/svelte/icons/tag'
 import Trash from '@lucide/svelte/icons/trash'
 import Undo2 from '@lucide/svelte/icons/undo-2'
 import { actionKind } from '../../shared/action'
-import { neededFolders } from '../../shared/job'
+import { jobTraits, neededFolders } from '../../shared/job'
 import { msg } from '../../shared/messages/text'
 import type { JobView } from '../../shared/views'
 import { call } from '../lib/api'
@@ -29,13 +29,24 @@ export function jobMenu(job: JobView): (MenuItem | false)[] {
   const { id, state } = job
   const jobs = [id]
   const isReminder = actionKind(job.action).wantsAnswer
-  const open = state.status === 'running' || state.status === 'waiting'
+  const open = state.status === 'running' || (state.status === 'waiting' && !state.unanswered)
+  const isUndated = isReminder && jobTraits(job).isUndated === true
   const paused = state.isPaused || state.status === 'paused' || state.pausedUntil !== undefined
   return [
     !awaitsApproval(job) && {
       label: isReminder ? msg('Remind me now') : msg('Run now'),
       icon: Play,
       run: () => runNow(id),
+    },
+    (isUndated || state.unanswered !== undefined) && {
+      label: msg('Done'),
+      icon: Check,
+      run: () => edit(call('jobs.done', { job: id })),
+    },
+    isUndated && {
+      label: msg('Set a time…'),
+      icon: MoveRight,
+      run: () => openDialog('time', { request: { purpose: 'remind', name: job.name, id } }),
     },
     open && { label: msg('Stop'), icon: CircleStop, run: () => attempt(call('jobs.stop', { job: id })) },
     state.next !== undefined && {
@@ -44,7 +55,8 @@ export function jobMenu(job: JobView): (MenuItem | false)[] {
       run: () => edit(call('jobs.skip', { job: id, due: state.next })),
     },
     state.next !== undefined &&
-      isReminder && {
+      isReminder &&
+      !state.unanswered && {
         label: msg('Done already'),
         icon: Check,
         run: () => edit(call('jobs.done', { job: id, due: state.next })),
@@ -60,7 +72,9 @@ export function jobMenu(job: JobView): (MenuItem | false)[] {
       run: () => edit(call('jobs.unskip', { job: id, due: state.skipped[0]!.due })),
     },
     paused && { label: msg('Resume'), icon: CirclePlay, run: () => edit(call('jobs.resume', { jobs })) },
-    job.enabled && !paused && { label: msg('Pause…'), icon: CirclePause, run: () => openDialog('pause', { jobs }) },
+    job.enabled &&
+      !paused &&
+      !isUndated && { label: msg('Pause…'), icon: CirclePause, run: () => openDialog('pause', { jobs }) },
     {
       label: msg('History'),
       icon: History,

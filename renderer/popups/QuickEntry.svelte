@@ -55,7 +55,9 @@
     <div class="offer stack">
       <div>
         <h1 class="truncate">{t('Added “{name}”', { name: added })}</h1>
-        <p class="muted">{t('Jobs fire only while Tickwheel runs. Start it, with no window, when you log in?')}</p>
+        <p class="muted">
+          {t('Nothing rings or runs while Tickwheel is closed. Start it, with no window, when you log in?')}
+        </p>
       </div>
       {#if failure}<p class="failure" role="alert">{say(failure)}</p>{/if}
       <div class="answers row">

@@ -25,7 +25,8 @@
     () => ({ outcomes: [...FINAL_OUTCOMES], withoutRuledOut: true, limit: RECENT_SHOWN }),
     ['runs', 'inbox'],
   )
-  const hasJobs = $derived(Boolean(status.value?.jobCount))
+  /** Finished reminders count, so that the starters do not come back when the last one is ticked. */
+  const hasJobs = $derived(Boolean(status.value?.kinds.length))
 </script>
 
 <Page

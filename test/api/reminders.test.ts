@@ -73,3 +73,37 @@ test('a job that comes often hides no other, and a skipped one says when it is b
     ['bins', '2027-01-19T19:00Z', undefined, '2027-01-26T19:00Z'],
   ])
 })
+
+test('a finished reminder is found, reopened and used again, and an earlier use keeps its Done', async () => {
+  const world = await withTea()
+  const finished = async (search?) => (await world.call('reminders.finished', { search })).reminders
+  await world.pass('5m')
+  await world.call('jobs.done', { job: 'tea' })
+  expect(await finished('TE')).toMatchObject([{ name: 'tea', doneAt: Date.parse('2027-01-13T13:05Z'), isTimer: true }])
+  expect([await finished('milk'), await world.call('timers.list')]).toEqual([[], []])
+  await world.call('reminders.reopen', { job: 'tea' })
+  expect([await finished(), await ringing(world)]).toEqual([[], ['tea 2027-01-13T13:04Z']])
+
+  await world.call('jobs.done', { job: 'tea' })
+  await world.pass('1m')
+  await world.call('jobs.move', { job: 'tea', to: Date.parse('2027-01-13T14:00Z') })
+  await world.pass('1h')
+  await world.call('inbox.done', { dismiss: true })
+  expect((await finished()).map(({ doneAt }) => doneAt)).toEqual([undefined])
+  await world.call('reminders.reopen', { job: 'tea' })
+  expect([await undated(world), await ringing(world)]).toEqual([['tea'], []])
+  const { runs } = await world.call('history.list', {})
+  expect(runs.filter(({ answeredAt }) => answeredAt)).toHaveLength(1)
+})
+
+test('a timer that is done early, or while it is paused, can be restarted', async () => {
+  const world = await withTea()
+  await world.call('timers.pause', { job: 'tea' })
+  await world.call('jobs.done', { job: 'tea' })
+  await world.call('timers.restart', { job: 'tea' })
+  await world.pass('1m')
+  await world.call('jobs.done', { job: 'tea' })
+  await world.call('timers.restart', { job: 'tea' })
+  await world.pass('10m')
+  expect(await ringing(world)).toEqual(['tea 2027-01-13T13:05Z'])
+})

@@ -32,7 +32,7 @@ describe('Done', () => {
     expect(done).toMatchObject({
       count: 1,
       summary: 'Marked pill done',
-      notes: ['1 other occurrence is still unanswered.'],
+      notes: ['1 other time is not done yet.'],
     })
     await world.restart('1m', 'crash')
     await world.restart()
@@ -291,7 +291,7 @@ describe('warnings ahead', () => {
     await world.pass('2h')
     await world.restart('2d', 'crash')
     expect(await world.inbox()).toMatchObject([{ title: 'Birthday, in 5 days', isWarning: true }])
-    expect((await world.call('inbox.done', { items: ['Birthday'], ahead: true })).notes[0]).toContain('still comes')
+    expect((await world.call('inbox.done', { items: ['Birthday'], ahead: true })).notes[0]).toContain('rings again')
     await world.restart(Date.parse('2027-04-01T05:00Z') - world.now)
     await world.pass('3h')
     // Summer time begins in between, and the week's warning is still at nine.

@@ -1,4 +1,5 @@
 import { HOUR_MS, MINUTE_MS } from '../../shared/duration'
+import { NO_TIME, onceAt } from '../../shared/reminders'
 import { expect, expectAccessible, test } from './fixtures'
 import { cron, inboxTitles, remind, reminder } from './jobs'
 
@@ -205,4 +206,46 @@ test('quiet holds a reminder until it is ended', async ({ page, engine, open }) 
   await expect(inboxRows(page)).toContainText('waiting for quiet time to end')
   await notices.getByRole('button', { name: 'End quiet' }).click()
   await expect(inboxRows(page)).not.toContainText('waiting')
+})
+
+test('a reminder with no time is ticked, found under Finished, reopened and used again', async ({
+  page,
+  engine,
+  open,
+}) => {
+  await engine.call('settings.update', { morning: '07:15' })
+  await engine.call('jobs.save', { job: reminder('Buy milk', { schedule: NO_TIME }) })
+  await open()
+  const tick = page.getByRole('checkbox', { name: 'Done: Buy milk' })
+  const find = async () => {
+    await expect(tick).toBeHidden()
+    await page.getByRole('link', { name: 'Reminders' }).click()
+    await page.getByRole('searchbox').fill('milk')
+    await expect(tick).toBeChecked()
+  }
+  await tick.click()
+  await find()
+  await expectAccessible(page)
+  await tick.click()
+  await page.getByRole('link', { name: 'Today' }).click()
+  await page.getByRole('region', { name: 'No time yet' }).getByRole('checkbox').click()
+  await find()
+  await page.getByRole('button', { name: 'Use again' }).click()
+  await page.getByRole('menuitem', { name: /day 07:15|Tomorrow 07:15/ }).click()
+  await page.getByRole('link', { name: 'Today' }).click()
+  await expect(page.getByRole('region', { name: 'Up next' }).getByRole('listitem')).toHaveText(/07:15\s*Buy milk/)
+})
+
+test('a timer is paused and restarted, and a message leaves the last row in reach', async ({ page, engine, open }) => {
+  const action = { kind: 'reminder', timer: '30m' }
+  await engine.call('jobs.save', { job: reminder('Tea', { schedule: onceAt(Date.now() + 5 * MINUTE_MS), action }) })
+  await open()
+  await page.getByRole('button', { name: 'Pause Tea' }).click()
+  await expect(page.getByRole('list', { name: 'Timers' })).toContainText(/Paused\s*(5:00|4:\d\d)/)
+  await expectAccessible(page)
+  await page.getByRole('button', { name: 'Restart Tea' }).click()
+  await expect(page.getByRole('timer')).toHaveText(/^(30:0|29:\d)\d$/)
+  await expect(messages(page)).toContainText('Restarted Tea')
+  const [view, message] = [await page.getByRole('main').boundingBox(), await messages(page).boundingBox()]
+  expect(view.y + view.height).toBeLessThanOrEqual(message.y)
 })

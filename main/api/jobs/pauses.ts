@@ -56,7 +56,7 @@ export const pauseHandlers: Handlers<`jobs.${'pause' | 'resume' | 'skip' | 'unsk
     const target = catalog.find(job)
     const { name } = target.job
     const due = asked ?? nextRun(context, target)
-    if (due === undefined) throw new InvalidInput(msg('{name} has no next slot to skip.', { name }))
+    if (due === undefined) throw new InvalidInput(msg('{name} has no next time to skip.', { name }))
     const summary = msg('Skipped {name} at {time}', { name, time: whenText(context, due) })
     return editSlot(context, target, summary, (stored) => engine.slotEdits.skip(stored, due))
   },

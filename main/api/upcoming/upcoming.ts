@@ -3,9 +3,10 @@ import { LONGEST_COUNTDOWN_MS } from '../../../shared/api/desktop'
 import { moveSteps } from '../../../shared/api/upcoming'
 import { DAY_MS } from '../../../shared/duration'
 import { jobTraits } from '../../../shared/job'
-import { list, msg, type Text } from '../../../shared/messages/text'
+import { list, msg } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import type { UpcomingSlot } from '../../../shared/views'
+import type { UnmetCondition } from '../../engine/runs/life'
 import { isChained } from '../../engine/slots/timetables'
 import { LAST_MS } from '../../schedule/calendar'
 import { toInstant, toLocal, zoneNamed } from '../../schedule/zones/zone'
@@ -77,14 +78,15 @@ function loadOf(context: Context, edges: number[]): number[] {
 async function markWaiting({ catalog, engine }: Context, slots: UpcomingSlot[]): Promise<void> {
   const willRun = (slot: UpcomingSlot): boolean => !slot.excluded && !slot.skipped && !slot.paused
   // All are asked before any is awaited, since a drive may take seconds to answer.
-  const unmet = new Map<string, Promise<Text[]>>()
+  const unmet = new Map<string, Promise<UnmetCondition[]>>()
   for (const slot of slots) {
     const stored = catalog.jobs.get(slot.jobId)
     if (stored && willRun(slot) && !unmet.has(slot.jobId)) unmet.set(slot.jobId, engine.unmetConditions(stored))
   }
   for (const slot of slots) {
-    const states = willRun(slot) ? await unmet.get(slot.jobId) : undefined
-    if (states?.length) slot.willWait ??= list(states)
+    const conditions = willRun(slot) ? await unmet.get(slot.jobId) : undefined
+    if (!conditions?.length || slot.willWait) continue
+    slot.willWait = list(conditions.map(({ state }) => state))
   }
 }
 

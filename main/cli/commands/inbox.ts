@@ -155,6 +155,23 @@ export function register(program: Command, cli: Cli): void {
 
   defineCommand(
     program,
+    'reopen <job>',
+    t('mark a finished reminder as not done'),
+    "tickwheel reopen 'buy milk'",
+  ).action(async (job) => cli.printChange(await cli.call('reminders.reopen', { job })))
+
+  const timer = defineCommand(program, 'timer', t('pause, resume or restart a timer'), 'tickwheel timer pause tea')
+  for (const [verb, summary] of [
+    ['pause', t('stop its countdown')],
+    ['resume', t('go on with the time that was left')],
+    ['restart', t('start again at its full length')],
+  ] as const)
+    defineCommand(timer, `${verb} <job>`, summary, `tickwheel timer ${verb} tea`).action(async (job) =>
+      cli.printChange(await cli.call(`timers.${verb}`, { job })),
+    )
+
+  defineCommand(
+    program,
     'answer <item> <choice>',
     t('take one of the choices that an alert offers'),
     'tickwheel answer Documents 1',

@@ -113,7 +113,7 @@ export class Answers {
     const due = timetables.nextToRun(stored)
     if (due === undefined) throw new InvalidInput(msg('{name} has nothing to answer, and no time to come.', { name }))
     if (due !== (asked ?? due))
-      throw new InvalidInput(msg('Only the next occurrence of {name} can be done before it is due.', { name }), 'due')
+      throw new InvalidInput(msg('Only the next time of {name} can be done before it is due.', { name }), 'due')
     if (asked === undefined && !options.overwrite) this.refuseUnasked(stored, due, options.ask)
     return this.doneEarly(stored, due, this.doneAt(at))
   }
@@ -253,14 +253,10 @@ export class Answers {
     if (item.kind === 'overdue') return [msg('It comes back each week until the job succeeds.')]
     const { eventAt = 0, isWarning, jobId = '' } = item
     if (isWarning && eventAt > clock.wallMs())
-      return [
-        msg('That was a warning ahead. The reminder itself still comes at {time}.', { time: this.timeText(eventAt) }),
-      ]
+      return [msg('That was an early reminder. It rings again at {time}.', { time: this.timeText(eventAt) })]
     const count = isOccurrence(item) ? reminders.unanswered(jobId).length - 1 : 0
     if (count === 0) return []
-    return [
-      msg('{count, plural, one {# other occurrence is} other {# other occurrences are}} still unanswered.', { count }),
-    ]
+    return [msg('{count, plural, one {# other time is} other {# other times are}} not done yet.', { count })]
   }
 
   private async commit(summary: Text, answers: JournalChange[], notes: Text[] = []): Promise<Change> {

@@ -85,7 +85,7 @@ export class JobAlerts {
     const count = (this.overlapsInARow.get(job.id) ?? 0) + 1
     this.overlapsInARow.set(job.id, count)
     if (count !== OVERRUN_SLOTS || this.recorder.state.inbox.has(itemId('overrun', job.id))) return
-    const message = msg('One run has gone on for so long that {count} slots were skipped.', { count })
+    const message = msg('It has gone on for so long that {count} runs were skipped.', { count })
     this.inbox.raise(this.item('overrun', job, msg('{name} is still running', { name: job.name }), message))
   }
 

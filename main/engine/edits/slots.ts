@@ -39,7 +39,7 @@ export class SlotEdits {
 
   unskip(stored: StoredJob, dueMs: number): Patch {
     if (!this.timetables.skips(stored).includes(dueMs) || dueMs <= this.moment().nowMs)
-      throw new InvalidInput(msg('{name} has no skipped slot to come at that time.', { name: stored.job.name }), 'due')
+      throw new InvalidInput(msg('{name} is not skipped at that time.', { name: stored.job.name }), 'due')
     return { journal: [this.occurrences.changeAt(stored, dueMs, { isSkipped: undefined })] }
   }
 
@@ -57,7 +57,7 @@ export class SlotEdits {
 
   private refuseUnlessComing(stored: StoredJob, dueMs: number): void {
     if (dueMs <= this.moment().nowMs || !hasSlot(this.timetables.open(stored), dueMs))
-      throw new InvalidInput(msg('{name} has no slot to come at that time.', { name: stored.job.name }), 'due')
+      throw new InvalidInput(msg('{name} is not due at that time.', { name: stored.job.name }), 'due')
   }
 
   private refuseUnlessFree(stored: StoredJob, { from, to }: Move): void {
@@ -67,16 +67,16 @@ export class SlotEdits {
       throw new InvalidInput(msg('{name} is paused at that time.', { name }), 'to')
     if (!isChained(stored)) {
       if (to === from || !hasSlot(timetables.open(stored), to)) return
-      throw new InvalidInput(msg('{name} is already due at that time. Skip this slot instead.', { name }), 'to')
+      throw new InvalidInput(msg('{name} is already due at that time. Skip this one instead.', { name }), 'to')
     }
     if (timetables.courses(stored).some(({ handledMs }) => to <= handledMs))
       throw new InvalidInput(
-        msg('{name} has already had its slots up to that time, before the clock was set back.', { name }),
+        msg('{name} has already had its turn at that time, before the clock was set back.', { name }),
         'to',
       )
     if (from !== timetables.firstOpen(stored) || timetables.awaitsDone(stored))
       throw new InvalidInput(
-        msg('The time of that slot of {name} depends on the one before, so it cannot be moved yet.', { name }),
+        msg('That time of {name} depends on the one before, so it cannot be moved yet.', { name }),
         'due',
       )
   }

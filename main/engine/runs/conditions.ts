@@ -17,7 +17,12 @@ export interface Probes {
   secrets: Pick<Secrets, 'obstacle' | 'read'>
 }
 
-const ON_BATTERY = { need: msg('mains power'), state: msg('on battery'), needsUser: true }
+const ON_BATTERY = {
+  need: msg('mains power'),
+  state: msg('on battery'),
+  remedy: msg('Plug in the computer'),
+  needsUser: true,
+}
 const OFFLINE = { need: msg('a network'), state: msg('offline') }
 const CHECK_FAILS = { need: msg('its check command to succeed'), state: msg('the check fails'), isCommand: true }
 

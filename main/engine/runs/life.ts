@@ -23,6 +23,8 @@ export interface UnmetCondition {
   need: Text
   /** Follows "will wait:". */
   state: Text
+  /** What the user can do about it: "Connect MyPassport". */
+  remedy?: Text
   /** The user has to do something about it, and so is told. */
   needsUser?: boolean
   /** Measuring it runs a command of the user's, so it is measured less often. */

@@ -48,7 +48,7 @@ export class Occurrences {
     const limit = LIMITS.listItems
     const touched = this.timetables.touched(stored).filter(({ occurrence }) => isMarked(occurrence))
     if (touched.length >= limit && !touched.some((placed) => placed.dueMs === dueMs))
-      throw new InvalidInput(msg('At most {limit, number} slots can be skipped or moved ahead.', { limit }))
+      throw new InvalidInput(msg('At most {limit, number} times can be skipped or moved ahead.', { limit }))
     const before = this.timetables.occurrencesAt(stored, dueMs)
     const after = before.map((occurrence) => ({ ...occurrence, ...state }))
     return { jobId: stored.job.id, before: { occurrences: before }, after: { occurrences: after } }

@@ -22,7 +22,7 @@
     label={t('Offsets')}
     type="words"
     placeholder="-15m, -1d"
-    hint={t('Each gives a slot before or after.')}
+    hint={t('Each gives a time before or after.')}
   />
   <Option path="schedule.dates" label={t('Also at (RDATE)')} type="lines" mono placeholder="2027-03-01T09:00" />
   <Option path="schedule.exceptDates" label={t('Not on (EXDATE)')} type="lines" mono placeholder="2027-12-25" />
