@@ -7,7 +7,16 @@ import { expect, test } from '@playwright/test'
 import { Product, type Launch, type Started } from '../support/product'
 import { eventually, ROOT } from './app'
 import { FLAGS, packagedApp } from './package'
-import { hasTestDesktop, isDrawn, screenshot, visibleWindows, watchNotifications, windowNamed, xdotool } from './screen'
+import {
+  geometry,
+  hasTestDesktop,
+  isDrawn,
+  screenshot,
+  visibleWindows,
+  watchNotifications,
+  windowNamed,
+  xdotool,
+} from './screen'
 import { chooseFromEnd } from './tray'
 
 test.skip(!hasTestDesktop, 'This needs an X desktop with xdotool, trayer and dunst.')
@@ -54,12 +63,26 @@ async function press(title: string, ...keys: string[]): Promise<void> {
   await xdotool('windowactivate', '--sync', await windowNamed(title), 'key', ...keys)
 }
 
-/** Chromium drops the keys that come before a page is first drawn. */
-async function enter(title: string, line: string): Promise<void> {
+async function type(title: string, line: string): Promise<void> {
   await eventually(async () => isDrawn(await windowNamed(title)))
   await press(title, 'ctrl+a')
   await xdotool('type', '--delay', 40, line)
+}
+
+async function enter(title: string, line: string): Promise<void> {
+  await type(title, line)
   await xdotool('key', 'Return')
+}
+
+/** Under an emulator, a window that has just been shown drops keys for a while. A preview shows that they arrive. */
+async function quickEntryTakesKeys(): Promise<void> {
+  const height = async () => (await geometry(await windowNamed(QUICK))).height
+  await eventually(async () => isDrawn(await windowNamed(QUICK)))
+  const empty = await height()
+  await expect(async () => {
+    await type(QUICK, 'try in 5 min')
+    await expect.poll(height, { timeout: 10_000 }).toBeGreaterThan(empty)
+  }).toPass({ timeout: 120_000 })
 }
 
 for (const [way, prepare] of Object.entries(WAYS))
@@ -105,8 +128,9 @@ for (const [way, prepare] of Object.entries(WAYS))
       await press(MAIN, 'alt+F4')
       await closed(MAIN)
       await xdotool('key', 'ctrl+shift+space')
+      await quickEntryTakesKeys()
       await enter(QUICK, 'bins tomorrow 7pm')
-      await expect.poll(names, { intervals: [1000] }).toContain('bins')
+      await expect.poll(names, { intervals: [1000], timeout: 60_000 }).toContain('bins')
       // It stays to offer starting at login, since that has not been answered.
       await press(QUICK, 'Escape')
       await closed(QUICK)
