@@ -1,6 +1,7 @@
 // The built product against real ntfy servers. The tests mostly wait for time to pass, so they run together.
 import { describe, expect, test } from 'vitest'
-import { until } from '../support/product'
+import which from 'which'
+import { BUILT_COMMAND, until } from '../support/product'
 import { scratchProduct } from '../support/scratch-product'
 import { NTFY, OLD_NTFY, startNtfy } from './ntfy-server'
 
@@ -112,6 +113,37 @@ describe.skipIf(!NTFY).concurrent('ntfy', { timeout: 150_000 }, () => {
     const again = await product.serve()
     await holds([])
     await slowly(async () => (await again.call('channels.list', {})).length === 0)
+  })
+
+  test('kills while reminders are handed over leave each on the server once, and travel moves them', async (context) => {
+    const { ntfy, product } = await setUp(context)
+    const hour = new Date(Date.now() + 12 * HOUR).getUTCHours()
+    const launch = { env: { TZ: 'UTC' } }
+    let served = await product.serve([], launch)
+    const daily = (minute) => ({ name: `R${minute}`, schedule: { kind: 'cron', expression: `${minute} ${hour} * * *` }, action: { kind: 'reminder' } })
+    await Promise.all([0, 1, 2, 3, 4].map((minute) => served.call('jobs.save', { job: daily(minute) })))
+    for (const count of [1, 5]) {
+      await until(async () => (await ntfy.waiting()).length >= count)
+      await served.stop('SIGKILL')
+      served = await product.serve([], launch)
+    }
+    const hours = async () => (await ntfy.waiting()).map(({ time }) => new Date(time * 1000).getUTCHours())
+    const patience = { timeout: 60_000, interval: 250 }
+    await context.expect.poll(hours, patience).toEqual(Array(15).fill(hour))
+    await served.stop()
+    await product.serve([], { env: { TZ: 'America/Sao_Paulo' } })
+    await context.expect.poll(hours, patience).toEqual(Array(15).fill((hour + 3) % 24))
+  })
+
+  test.skipIf(!which.sync('faketime', { nothrow: true }))('a wrong clock is told of, and moves no reminder', async (context) => {
+    const { product, holds } = await setUp(context)
+    const late = { command: ['faketime', '-f', '+2h', process.execPath, BUILT_COMMAND], env: { DONT_FAKE_MONOTONIC: '1' } }
+    // The last is within three days by the computer's clock alone.
+    const times = [inMs(3 * HOUR), inMs(73 * HOUR)]
+    for (const at of times) await product.json(['add', '--name', `R${at}`, '--at', new Date(at).toISOString()], late)
+    await holds([[`R${times[0]}`, times[0]]])
+    const [{ phone, problem }] = await product.json(['channels'], late)
+    expect([phone.notes, problem]).toEqual([[expect.stringContaining('differ by 2 hours')], undefined])
   })
 
   test('a server that limits the rate gets the nearest first, and in the end all', async (context) => {
