@@ -43,7 +43,7 @@ const PROSE = /(?:^|[.?!] )[A-Z][a-z]+ [a-z§]|^[a-z§]+ [a-z]+ [a-z]+|^[a-z]+ [
 /** Under these names, as attributes or as properties, even one word is shown. */
 const SHOWN = /^(?:aria-label|alt|label|title|placeholder|hint|description|about|detail|message|reason|summary)$/
 /** These are the same in every language. */
-const NAMES = /^(?:Bearer|Basic|Ctrl) §$|^\W*(?:Tickwheel|Unknown system error -\d+)$/
+const NAMES = /^(?:Bearer|Basic|Ctrl) §$|^\W*(?:Tickwheel|Android|Bark|Discord|Telegram|Unknown system error -\d+)$/
 const UNSHOWN_CALLS = ['msg', 't', 'Error', 'RangeError', 'TypeError', 'Response']
 
 /** A message's id, an example of a command, or an error that only a programmer can cause. */

@@ -120,7 +120,11 @@ describe.skipIf(!NTFY).concurrent('ntfy', { timeout: 150_000 }, () => {
     const hour = new Date(Date.now() + 12 * HOUR).getUTCHours()
     const launch = { env: { TZ: 'UTC' } }
     let served = await product.serve([], launch)
-    const daily = (minute) => ({ name: `R${minute}`, schedule: { kind: 'cron', expression: `${minute} ${hour} * * *` }, action: { kind: 'reminder' } })
+    const daily = (minute) => ({
+      name: `R${minute}`,
+      schedule: { kind: 'cron', expression: `${minute} ${hour} * * *` },
+      action: { kind: 'reminder' },
+    })
     await Promise.all([0, 1, 2, 3, 4].map((minute) => served.call('jobs.save', { job: daily(minute) })))
     for (const count of [1, 5]) {
       await until(async () => (await ntfy.waiting()).length >= count)
@@ -135,16 +139,22 @@ describe.skipIf(!NTFY).concurrent('ntfy', { timeout: 150_000 }, () => {
     await context.expect.poll(hours, patience).toEqual(Array(15).fill((hour + 3) % 24))
   })
 
-  test.skipIf(!which.sync('faketime', { nothrow: true }))('a wrong clock is told of, and moves no reminder', async (context) => {
-    const { product, holds } = await setUp(context)
-    const late = { command: ['faketime', '-f', '+2h', process.execPath, BUILT_COMMAND], env: { DONT_FAKE_MONOTONIC: '1' } }
-    // The last is within three days by the computer's clock alone.
-    const times = [inMs(3 * HOUR), inMs(73 * HOUR)]
-    for (const at of times) await product.json(['add', '--name', `R${at}`, '--at', new Date(at).toISOString()], late)
-    await holds([[`R${times[0]}`, times[0]]])
-    const [{ phone, problem }] = await product.json(['channels'], late)
-    expect([phone.notes, problem]).toEqual([[expect.stringContaining('differ by 2 hours')], undefined])
-  })
+  test.skipIf(!which.sync('faketime', { nothrow: true }))(
+    'a wrong clock is told of, and moves no reminder',
+    async (context) => {
+      const { product, holds } = await setUp(context)
+      const late = {
+        command: ['faketime', '-f', '+2h', process.execPath, BUILT_COMMAND],
+        env: { DONT_FAKE_MONOTONIC: '1' },
+      }
+      // The last is within three days by the computer's clock alone.
+      const times = [inMs(3 * HOUR), inMs(73 * HOUR)]
+      for (const at of times) await product.json(['add', '--name', `R${at}`, '--at', new Date(at).toISOString()], late)
+      await holds([[`R${times[0]}`, times[0]]])
+      const [{ phone, problem }] = await product.json(['channels'], late)
+      expect([phone.notes, problem]).toEqual([[expect.stringContaining('differ by 2 hours')], undefined])
+    },
+  )
 
   test('a server that limits the rate gets the nearest first, and in the end all', async (context) => {
     const env = {
