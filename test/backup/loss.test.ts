@@ -21,6 +21,14 @@ describe('after a first backup', () => {
 
   const losses = {
     'an emptied folder': ['Documents/photos', () => each('photos', remove)],
+    'a folder emptied but for a hidden file': [
+      'Documents/photos',
+      () => (each('photos', remove), writeFiles(rig.source, { 'photos/.DS_Store': 'x' })),
+    ],
+    'a folder moved to the Trash': [
+      'Documents/photos',
+      () => (fs.mkdirSync(at('.Trash')), fs.renameSync(at('photos'), at('.Trash/photos'))),
+    ],
     'a fifth of the files deleted': ['Documents/work', () => remove('work')],
     'a deletion beside as many new files': [
       'Documents/work',
@@ -32,6 +40,12 @@ describe('after a first backup', () => {
       () => each('work', (path) => (remove(path), fs.writeFileSync(at(`${path}.locked`), `?${path}`))),
     ],
   }
+  test('most files rewritten at once is one too', async () => {
+    for (const folder of ['work', 'rest']) each(folder, (path) => fs.writeFileSync(at(path), `?${path}`))
+    expect((await rig.run()).alerts).toMatchObject([{ message: expect.stringMatching(/^300 files were rewritten/) }])
+    expect(await rig.snapshots()).toMatchObject([{ held: false }, { held: true }])
+  })
+
   test.each(Object.entries(losses))('%s is a sudden loss', async (_name, [folder, harm]) => {
     harm()
     expect(await rig.run()).toMatchObject({
@@ -47,6 +61,10 @@ describe('after a first backup', () => {
     'a folder emptied by moving its files': () =>
       each('photos', (path) => fs.renameSync(at(path), at(path.replace('photos/', 'few/p')))),
     'an emptied cache': () => each('.cache/app', remove),
+    'an emptied folder with a cache tag': () => (
+      each('work', remove),
+      writeFiles(rig.source, { 'work/CACHEDIR.TAG': '' })
+    ),
     'new files in the place of young ones': () => (
       each('work', remove),
       writeFiles(rig.source, numbered('work', 150, 'new '))

@@ -1,6 +1,6 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
-import { expendable, expired } from '../../main/actions/backup/retention'
+import { expendable, expired, pruning } from '../../main/actions/backup/retention'
 import { DEFAULT_KEEP } from '../../shared/actions/backup'
 
 const at = (text, warnings = 0) => ({ text, createdAt: new Date(text).getTime(), warnings })
@@ -21,6 +21,7 @@ const TIMES = [
 
 test.each([
   [{ last: 2 }, [0, 1]],
+  [{ hourly: 2 }, [0, 1]],
   [{ daily: 3 }, [0, 2, 3]],
   [{ weekly: 3 }, [0, 2, 4]],
   [{ monthly: 12 }, [0, 2, 5, 6]],
@@ -68,4 +69,23 @@ test('neither the rules nor a full drive take the newest, the newest complete or
   const snapshots = TIMES.map((time, index) => ({ ...at(time, index < 2 ? 1 : 0), held: index === 5 }))
   expect(kept(snapshots, { last: 1 })).toEqual([0, 2, 5].map((index) => TIMES[index]))
   expect(expendable(snapshots).map(({ text }) => text)).toEqual([6, 4, 3, 1].map((index) => TIMES[index]))
+})
+
+test('a last copy stays for 90 days from the first snapshot without it, whatever the other rules say', () => {
+  const DAY = 86_400_000
+  const snapshots = [
+    { text: 'newest', createdAt: 200 * DAY },
+    { text: 'not compared', createdAt: 150 * DAY },
+    { text: 'nothing went', createdAt: 120 * DAY, gone: { at: 150 * DAY, files: 0 } },
+    { text: 'old, but stood until day 120', createdAt: 20 * DAY, gone: { at: 120 * DAY, files: 1 } },
+    { text: 'remnant', createdAt: 10 * DAY, gone: { at: 20 * DAY, files: 1 }, isRemnant: true },
+  ].map((each) => ({ ...each, warnings: 0 }))
+  const fates = (keep, nowMs) =>
+    Object.values(pruning(snapshots, { last: 1, ...keep }, nowMs)).map((list) =>
+      list.map((each) => snapshots.indexOf(each)),
+    )
+  expect(fates({}, 210 * DAY)).toEqual([[4, 2], [3]])
+  expect(fates({}, 210 * DAY + 1)).toEqual([[4, 3, 2], []])
+  expect(fates({ deleted: '200d' }, 211 * DAY)).toEqual([[2], [3]])
+  expect(fates({ deleted: false }, 200 * DAY)).toEqual([[4, 3, 2, 1], []])
 })

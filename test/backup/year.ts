@@ -156,11 +156,9 @@ class Drive {
     this.hasOwnSnapshot = true
     if (away.size === 0) this.states.set(snapshot, new Map(files))
     for (const [path, debt] of this.present) {
-      // restic leaves out what it cannot read, so there this is the first snapshot without it.
-      if (isAway(path) && engineName === 'restic') debt.goneAt ??= nowMs
       if (isAway(path)) continue
       const isEmptied = files.get(path)?.length === 0 && debt.content.length > 0
-      if (!files.has(path) || isEmptied) this.gone.push({ goneAt: nowMs, ...debt })
+      if (!files.has(path) || isEmptied) this.gone.push({ ...debt, goneAt: nowMs })
       this.present.delete(path)
     }
     for (const path of within('')) this.present.set(path, { path, content: files.get(path), snapshot })
@@ -292,7 +290,7 @@ for (let step = 1; step <= Number(steps); step++) {
   if (drive.hasPredecessor && below(2)) await drive.continueEarlier()
   const filler = join(drive.location, 'filler')
   if (fs.existsSync(filler) ? below(3) === 0 : false) fs.rmSync(filler)
-  else if (step > 4 && happens(6)) drive.fillUp()
+  else if (step > 4 && happens(4)) drive.fillUp()
 
   const { question } = await drive.backUp(
     step > 2 && below(5) === 0 ? below(engineName === 'restic' ? 120 : 260) : Infinity,

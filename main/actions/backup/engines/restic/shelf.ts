@@ -11,10 +11,18 @@ import { find, literal, storedPath } from './listing'
 import { describePredecessor, retained, type Snapshots, type Stored } from './snapshots'
 import { spaceOf, storedBytes } from './usage'
 
+/** A file that could not be read has not gone until a run could have read it, and finds it missing. */
+function withStandingIn({ standsIn }: Stored, gone: Kept['gone']): Kept['gone'] {
+  if (standsIn?.until === undefined) return gone
+  return { at: Math.max(standsIn.until, gone?.at ?? 0), files: gone?.files || 1, lost: gone?.lost ?? 0 }
+}
+
+const isStandingIn = ({ standsIn }: Stored): boolean => standsIn !== undefined && standsIn.until === undefined
+
 export class ResticShelf implements Shelf {
   readonly records: Records
-  /** The paths that cannot be read now. */
-  unread: string[] = []
+  /** The keys of the snapshots that have the last copies of what cannot be read now. */
+  private standIns: string[] = []
 
   constructor(readonly snapshots: Snapshots) {
     this.records = new Records(snapshots.restic)
@@ -27,7 +35,7 @@ export class ResticShelf implements Shelf {
       const counts = done && sources.map(({ name, path }, number) => ({ name, path, files: done.counts[number] ?? 0 }))
       return {
         ...retained(snapshot),
-        gone: this.goneAfter(snapshot, own[index - 1]),
+        gone: withStandingIn(snapshot, this.goneAfter(snapshot, own[index - 1])),
         id: key,
         sources: counts,
         loss: held,
@@ -66,15 +74,30 @@ export class ResticShelf implements Shelf {
     return this.records.fileOf({ key: id })
   }
 
+  async needed(): Promise<string[]> {
+    return [...this.standIns, ...this.snapshots.own.filter(isStandingIn).map(({ key }) => key)]
+  }
+
+  /** For when the new snapshot is stored. The tags hold also through runs that fail, and on another computer. */
+  async tagStandIns(): Promise<void> {
+    const { snapshots, standIns } = this
+    const relieved = snapshots.own.filter((each) => isStandingIn(each) && !standIns.includes(each.key))
+    await snapshots.record(
+      snapshots.own.filter(({ key }) => standIns.includes(key)),
+      { standsIn: {} },
+    )
+    await snapshots.record(relieved, { standsIn: { until: Date.now() } })
+  }
+
   /**
    * restic cannot put an earlier copy into a new snapshot. So for each path that cannot be read now, the newest snapshot
    * that has it is kept instead.
    */
-  async needed(): Promise<string[]> {
+  async findStandIns(unread: string[]): Promise<void> {
     const { restic, own } = this.snapshots
     const [latest] = own
-    const patterns = latest ? this.unread.flatMap((path) => storedPath(latest, path) ?? []).map(literal) : []
-    const [wanted, newest] = [new Set(this.unread), new Map<string, number>()]
+    const patterns = latest ? unread.flatMap((path) => storedPath(latest, path) ?? []).map(literal) : []
+    const [wanted, newest] = [new Set(unread), new Map<string, number>()]
     await find(restic, own, patterns, (snapshot, items) => {
       const age = own.indexOf(snapshot)
       for (const { path, type } of items) {
@@ -82,7 +105,7 @@ export class ResticShelf implements Shelf {
         if (holder) newest.set(holder, Math.min(newest.get(holder) ?? age, age))
       }
     })
-    return [...newest.values()].flatMap((age) => own[age]?.key ?? [])
+    this.standIns = [...newest.values()].flatMap((age) => own[age]?.key ?? [])
   }
 
   /** Data that other jobs' snapshots share stays in any case, so those are measured along with these. */

@@ -34,6 +34,8 @@ const factsSchema = v.object({
   done: v.optional(totals),
   /** What its record summed up when the snapshots between it and `next` were removed. */
   gone: v.optional(v.object({ next: string, at: number, files: number, lost: number })),
+  /** It has the last copy of something that newer ones could not read, or had `until` that could be read again. */
+  standsIn: v.optional(v.object({ until: v.optional(number) })),
   /** The first of the files that kept changing while they were read. */
   torn: v.optional(v.array(string)),
   /** The loss that followed it. */

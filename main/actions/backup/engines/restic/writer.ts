@@ -101,7 +101,6 @@ export class ResticWriter implements Writer {
   async store(): Promise<Made> {
     const { run, snapshots, previous } = this
     const found = await this.surveyed()
-    this.noteUnread(found.absent)
     if (previous && this.isAsBefore(previous, found))
       return this.report(previous, false, { files: 0, bytes: 0 }, found.absent)
 
@@ -139,10 +138,6 @@ export class ResticWriter implements Writer {
   private isAsBefore(previous: Stored, { fingerprint }: Survey): boolean {
     const noted = attempt(() => readFileSync(this.fingerprintFile(previous), 'utf8'))
     return previous === this.snapshots.own[0] && !previous.damaged && noted === fingerprint
-  }
-
-  private noteUnread(unread: Map<string, Text>): void {
-    this.shelf.unread = [...unread.keys()]
   }
 
   /** A snapshot gets all its facts when it is made, since an append-only server takes no change to them. */
@@ -184,7 +179,7 @@ export class ResticWriter implements Writer {
       // This frees what the failed attempt wrote, so that the trial below finds all that the snapshot needs.
       await restic.run(['prune', '--max-repack-size=0'])
       const trial = await store(restic, order, '--dry-run')
-      this.noteUnread(this.unreadIn(trial, order.facts))
+      await this.shelf.findStandIns([...this.unreadIn(trial, order.facts).keys()])
       const neededBytes = Math.ceil(trial.packedBytes * (1 + MARGIN_SHARE)) + MARGIN_BYTES
       const freeBytes = this.shelf.space()?.freeBytes ?? Infinity
       if (neededBytes <= freeBytes) return store(restic, order)
@@ -215,7 +210,6 @@ export class ResticWriter implements Writer {
       throw error
     }
     for (const path of torn) unread.set(path, msg('changed while it was copied, so its copy may be torn'))
-    this.noteUnread(unread)
 
     if (previous && result.copied.files === 0 && (await this.holdsNothingNew(made, previous, after, unread.size)))
       await run.upkeep(() => snapshots.forget([made]))
@@ -224,8 +218,13 @@ export class ResticWriter implements Writer {
     const fileCounts = made.sources.map(({ name }) => counts.get(name) ?? 0)
     const done = { counts: fileCounts, bytes, addedBytes: made.done?.addedBytes ?? 0, warnings: unread.size }
     if (isNew) await run.upkeep(() => this.correct(made, done, torn))
+    await run.upkeep(async () => {
+      await this.shelf.findStandIns([...unread.keys()])
+      await this.shelf.tagStandIns()
+    })
     // What restic could not read may be readable next time, with no sign of that in a walk.
-    if (unread.size === found.absent.size) attempt(() => writeFileSync(this.fingerprintFile(kept), found.fingerprint))
+    if (unread.size === found.absent.size && run.troubles.length === 0)
+      attempt(() => writeFileSync(this.fingerprintFile(kept), found.fingerprint))
     return this.report({ ...kept, done }, isNew, previous && result.copied, unread)
   }
 

@@ -9,7 +9,7 @@ import { native } from '../../../files/names'
 import { makeFolders, removeTree, temporaryName, withFolders } from '../../../files/trees'
 import type { Gone } from '../../../gone/fates'
 import { draftRecord, readRecord } from '../../../gone/record'
-import { pathOf } from '../../../lines/cursor'
+import { Cursor, pathOf } from '../../../lines/cursor'
 import { PieceWriter } from '../../../lines/piece-writer'
 import type { Meter } from '../../../meter'
 import { isWithin, walksBefore } from '../../../paths'
@@ -27,13 +27,15 @@ function* ownOf(items: Iterable<Gone>): Generator<Gone> {
 
 /** The manifest's lines for these paths and for the folders above them. */
 function* linesFor(manifest: string, wanted: Iterable<Gone>): Generator<string> {
-  const items = wanted[Symbol.iterator]()
-  let next = items.next()
-  for (const line of linesOf(manifest)) {
-    const path = pathOf(line)
-    while (!next.done && walksBefore(next.value.path, path)) next = items.next()
-    if (next.done) return
-    if (isWithin(next.value.path, path)) yield line
+  const lines = new Cursor(linesOf(manifest))
+  try {
+    for (const { path } of wanted)
+      while (lines.line !== undefined && !walksBefore(path, pathOf(lines.line))) {
+        const line = lines.next() ?? ''
+        if (isWithin(path, pathOf(line))) yield line
+      }
+  } finally {
+    lines.close()
   }
 }
 
