@@ -1,6 +1,7 @@
 // The one API. Electron IPC, the local socket and the web host only carry these calls and events.
 import type * as v from 'valibot'
 import { BACKUP_CALLS } from './api/backups'
+import { CALENDAR_CALLS } from './api/calendars'
 import { CHANNEL_CALLS } from './api/channels'
 import type { DESKTOP_CALLS } from './api/desktop'
 import { HISTORY_CALLS } from './api/history'
@@ -20,6 +21,7 @@ export const CALLS = {
   ...RUN_CALLS,
   ...JOB_CALLS,
   ...BACKUP_CALLS,
+  ...CALENDAR_CALLS,
   ...CHANNEL_CALLS,
   ...HISTORY_CALLS,
   ...SCHEDULE_CALLS,
@@ -36,7 +38,7 @@ export type DesktopCallName = keyof typeof DESKTOP_CALLS
 export type Input<Name extends keyof Table> = v.InferOutput<Table[Name]['input']>
 export type Result<Name extends keyof Table> = Exclude<Table[Name]['result'], undefined>
 
-export type Topic = 'jobs' | 'runs' | 'inbox' | 'settings' | 'channels'
+export type Topic = 'jobs' | 'runs' | 'inbox' | 'settings' | 'channels' | 'calendars'
 
 export type ApiEvent =
   /** Ask again for whatever shows these. Bursts are merged. */

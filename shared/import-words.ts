@@ -2,9 +2,9 @@
 import { actionKind } from './action'
 import type { JobInput } from './job'
 import { say } from './messages/say'
-import { clauses, msg, type Text } from './messages/text'
-import { optionFacts } from './options/options'
-import type { ImportReport } from './transfer'
+import { clauses, list, msg, type Text } from './messages/text'
+import { optionAt, optionFacts, valueText } from './options/options'
+import { isAboutSchedule, type FieldChange, type ImportItem, type ImportReport } from './transfer'
 
 /** One line of what a job does. Only the first line of a list has a label. */
 interface Fact {
@@ -32,6 +32,38 @@ export function factsOf(job: JobInput): Fact[] {
       isCode: !isProse,
     })),
   )
+}
+
+/** One changed field, with the label and the values that the editor shows for it. */
+function worded({ action }: JobInput, change: FieldChange): FieldChange {
+  const { field } = change
+  if (typeof field !== 'string') return change
+  if (field === 'name') return { ...change, field: msg('Name') }
+  const [, group = field, variable] = /^(action\.(?:env|secret))\.([^]*)/.exec(field) ?? []
+  if (variable !== undefined) {
+    const label =
+      group === 'action.env' ? msg('Variable {variable}', { variable }) : msg('{variable} is secret', { variable })
+    return { ...change, field: label }
+  }
+  const option = optionAt(action.kind, field)
+  if (!option) return change
+  // The values have travelled as text, and a list as its items with commas between them.
+  const inWords = (value: Text | undefined): Text | undefined => {
+    if (typeof value !== 'string' || !['switch', 'choice', 'duration', 'durations'].includes(option.type)) return value
+    const items = value.split(', ').map((item) => valueText(option, item === 'false' ? false : item))
+    return list(items, 'commas')
+  }
+  const unset = option.type === 'switch' ? valueText(option, false) : undefined
+  return { field: option.label, before: inWords(change.before) ?? unset, after: inWords(change.after) ?? unset }
+}
+
+/** What the import would change, in words. Where the schedule reads differently, its fields are one change. */
+export function changesOf({ job, changes = [], description, descriptionBefore }: ImportItem): FieldChange[] {
+  if (!job) return []
+  const readsDifferently = description && descriptionBefore && say(description) !== say(descriptionBefore)
+  if (!readsDifferently) return changes.map((change) => worded(job, change))
+  const others = changes.filter((change) => !isAboutSchedule(change)).map((change) => worded(job, change))
+  return [{ field: msg('When'), before: descriptionBefore, after: description }, ...others]
 }
 
 /** "6 new, 12 unchanged, 1 invalid". */

@@ -15,6 +15,7 @@ export const LIMITS = {
   catchUpRuns: 1000,
   retries: 100,
   channels: 20,
+  calendars: 100,
   poolSize: 64,
   previewCount: 10_000,
   importBytes: 50 * 1024 * 1024,

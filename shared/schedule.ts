@@ -17,7 +17,7 @@ export const exclusionSetSchema = v.strictObject({
   workdays: v.optional(dates),
   /** The set holds this country's official working days. */
   country: v.optional(v.literal('CN')),
-  /** The last day that the set covers. A later slot says that its holidays are not known. */
+  /** The last day that the set covers. The user is told once it has passed. */
   knownUntil: v.optional(field.dateTime),
 })
 export const exclusionSetsSchema = field.list(exclusionSetSchema)

@@ -97,6 +97,10 @@ export interface FieldChange {
   after?: Text
 }
 
+export function isAboutSchedule({ field }: FieldChange): boolean {
+  return typeof field === 'string' && /^(?:schedule|also)\./.test(field)
+}
+
 export interface ImportItem {
   status: 'new' | 'changed' | 'same' | 'invalid'
   line: number
@@ -108,6 +112,8 @@ export interface ImportItem {
   job?: JobInput
   /** The schedule in words. */
   description?: Text
+  /** Where the import changes the schedule: the one that the job has now. */
+  descriptionBefore?: Text
   /** The job's times, also where it arrives disabled. */
   next: number[]
   /** For an invalid item, the cause. */
@@ -142,6 +148,8 @@ export interface ImportReport extends Change {
   left: ListedJob[]
   /** The names of the date sets that the import adds or changes. */
   exclusionSets: string[]
+  /** The names of the subscriptions that it adds, or gives an address. */
+  calendars: string[]
   /** Whether anything was written, and so can be undone. */
   written: boolean
 }

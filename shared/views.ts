@@ -32,6 +32,8 @@ export interface JobState {
   recent: FinalOutcome[]
   failing: boolean
   overdue: boolean
+  /** The name of the subscription that it follows. Such a job is changed in its calendar, and not here. */
+  calendar?: string
   /** For each secret that has a value: a random id, which changes when the value is set again. */
   secretVersions?: Record<string, string>
 }

@@ -31,6 +31,6 @@ export interface Context {
   editsSettled(): Promise<void>
 }
 
-export type Handlers<Names extends CallName> = {
-  [Name in Names]: (context: Context, input: Input<Name>) => Result<Name> | Promise<Result<Name>>
+export type Handlers<Names extends CallName, Given extends Context = Context> = {
+  [Name in Names]: (context: Given, input: Input<Name>) => Result<Name> | Promise<Result<Name>>
 }

@@ -1,5 +1,8 @@
 import type { CallName } from '../../shared/api'
 import { backupHandlers } from './backups'
+import { calendarHandlers } from './calendars/calendars'
+import type { WithSubscriptions } from './calendars/subscriptions'
+import { workingDayHandlers } from './calendars/working-days'
 import { channelHandlers } from './channels'
 import type { Handlers } from './context'
 import { runHandlers } from './runs'
@@ -17,8 +20,9 @@ import { typedSecretHandlers } from './typed-secrets'
 import { undoHandlers } from './undo'
 import { upcomingHandlers } from './upcoming/upcoming'
 
-export const HANDLERS: Handlers<CallName> = {
+export const HANDLERS: Handlers<CallName, WithSubscriptions> = {
   ...backupHandlers,
+  ...calendarHandlers,
   ...channelHandlers,
   ...runHandlers,
   ...copyHandlers,
@@ -34,4 +38,5 @@ export const HANDLERS: Handlers<CallName> = {
   ...typedSecretHandlers,
   ...undoHandlers,
   ...upcomingHandlers,
+  ...workingDayHandlers,
 }

@@ -11,11 +11,17 @@ import type { StoredJob } from '../store/catalog/stored-job'
 import type { PreparedImport } from '../transfer/import/prepare'
 import type { Installation } from '../transfer/installation'
 import { runTask } from '../transfer/run-task'
+import { importCalendars } from './calendars/import'
 import type { Context } from './context'
 import { Outdated, saveJobs } from './jobs/save'
 
 /** How often an import is planned, if other edits keep coming between its plan and its save. */
 const ATTEMPTS = 3
+
+/** A subscription's reminders are neither exported nor replaced. */
+function ownJobs(jobs: ReadonlyMap<string, StoredJob>): StoredJob[] {
+  return [...jobs.values()].filter(({ calendar }) => !calendar)
+}
 
 export async function installationOf(
   context: Context,
@@ -25,7 +31,8 @@ export async function installationOf(
   if (zone !== undefined) checkZone(zone)
   await context.editsSettled()
   return {
-    jobs: [...catalog.jobs.values()],
+    jobs: ownJobs(catalog.jobs),
+    calendars: catalog.calendars,
     exclusionSets: catalog.exclusionSets,
     home: homedir(),
     zone: zone ?? platform.zone(),
@@ -36,7 +43,7 @@ export async function installationOf(
 /** An edit made meanwhile matters only if it touched a date set, or a job with an id or a name that the import writes. */
 function stillHolds({ toSave, removed }: PreparedImport, planned: Installation, draft: Readonly<CatalogData>): boolean {
   const unmatched = new Set<StoredJob>(planned.jobs)
-  for (const stored of draft.jobs.values()) if (!unmatched.delete(stored)) unmatched.add(stored)
+  for (const stored of ownJobs(draft.jobs)) if (!unmatched.delete(stored)) unmatched.add(stored)
   const touched = new Set<string | undefined>([...unmatched].flatMap(({ job }) => [job.id, folded(job.name)]))
   const written = [...toSave.map(({ job }) => job), ...removed]
   const clashes = written.some(({ id, name }) => touched.has(id) || touched.has(folded(name)))
@@ -75,13 +82,23 @@ export async function previewImport(context: Context, request: ImportRequest): P
 }
 
 function reportOf(prepared: PreparedImport): ImportReport {
-  const { format, items, skipped, removed, left, exclusionSets, notes, summary } = prepared
-  return { format, items, skipped, removed, left, exclusionSets, notes, summary, written: false }
+  const { format, items, skipped, removed, left, exclusionSets, calendars, notes, summary } = prepared
+  return { format, items, skipped, removed, left, exclusionSets, calendars, notes, summary, written: false }
 }
 
 async function importOnce(context: Context, request: ImportRequest): Promise<ImportReport> {
   const installation = await installationOf(context, request)
   const prepared = await prepare(context, { ...request, ...installation, isPreview: false })
+  const report = await saveJobsOf(context, prepared, installation)
+  await importCalendars(context, prepared.calendarsToSave)
+  return { ...report, written: report.written || prepared.calendarsToSave.length > 0 }
+}
+
+async function saveJobsOf(
+  context: Context,
+  prepared: PreparedImport,
+  installation: Installation,
+): Promise<ImportReport> {
   const { summary, toSave, setsToSave, removed, items } = prepared
   if (toSave.length + removed.length === 0 && !setsToSave) return reportOf(prepared)
 

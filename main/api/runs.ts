@@ -16,6 +16,7 @@ export const runHandlers: Handlers<
 > = {
   status({ catalog, clock, engine, home, ledger: { problem, state } }) {
     const open = engine.isLive ? engine.openRuns() : engine.unrecordedRuns()
+    const listed = [...catalog.jobs.values()].filter((stored) => !stored.finishedAt && !catalog.calendarOf(stored))
     const running = open.filter((run) => run.outcome === 'running')
     const waiting = open.filter((run) => run.outcome === 'waiting')
     return {
@@ -24,7 +25,7 @@ export const runHandlers: Handlers<
       dataFolder: home,
       zone: engine.zone,
       zoneDataVersion: process.versions.tz ?? 'unknown',
-      jobCount: [...catalog.jobs.values()].filter(({ finishedAt }) => !finishedAt).length,
+      jobCount: listed.length + catalog.calendars.filter(({ holidays }) => !holidays).length,
       kinds: [...new Set(Array.from(catalog.jobs.values(), ({ job }) => job.action.kind))],
       scriptsPaused: isPausedAt(catalog.scriptsPause, clock.wallMs()) ? catalog.scriptsPause : undefined,
       quietUntil: engine.inbox.quietUntil(),

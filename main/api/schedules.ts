@@ -42,10 +42,7 @@ export const scheduleHandlers: Handlers<'schedule.preview' | 'schedule.chinaDays
     return {
       set,
       opened,
-      note: msg(
-        'Its dates end on {date}. After that, jobs keep to Monday to Friday, and their slots say that holidays are not known.',
-        { date },
-      ),
+      note: msg('Its days end on {date}. For later ones, subscribe it to a holiday calendar.', { date }),
     }
   },
 

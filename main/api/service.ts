@@ -13,6 +13,7 @@ import { openStore } from '../store/store'
 import { systemClock, type Clock } from '../system/clock'
 import { systemLocales } from '../system/locale'
 import type { Platform } from '../system/platform'
+import { Subscriptions } from './calendars/subscriptions'
 import { channelHost } from './channel-host'
 import type { Context } from './context'
 import { Events } from './events'
@@ -24,7 +25,7 @@ export interface Service extends Connection {
   readonly notices: Text[]
   /** Looks at the clock and the zone at once, as after a resume. */
   reconcile(): void
-  /** Settles once all that has been recorded is on disk, and no tidying is under way. */
+  /** Settles once all that has been recorded is on disk, and no tidying or refresh is under way. */
   flushed(): Promise<void>
   close(): Promise<void>
 }
@@ -58,7 +59,12 @@ export async function openService(options: ServiceOptions): Promise<Service> {
     logs: new Logs(home),
     emit: (event: ApiEvent) => events.emit(event),
   }
-  const engine = new Engine({ ...parts, actions })
+  // The engine sets the one timer at the end of each turn, and the subscriptions keep time by those turns.
+  const setTimer: Clock['setTimer'] = (delayMs, wake) => {
+    clock.setTimer(delayMs, wake)
+    queueMicrotask(() => subscriptions.look())
+  }
+  const engine: Engine = new Engine({ ...parts, actions, clock: { ...clock, setTimer } })
   // A running engine words the notifications. A command has chosen its own language.
   const followLanguage = async (): Promise<void> => {
     const locales = platform.locales?.() ?? systemLocales()
@@ -78,6 +84,7 @@ export async function openService(options: ServiceOptions): Promise<Service> {
     },
     editsSettled: () => engine.edits.settled(),
   }
+  const subscriptions = new Subscriptions(context)
   await followLanguage()
   await engine.open(access)
   channels.start()
@@ -94,7 +101,7 @@ export async function openService(options: ServiceOptions): Promise<Service> {
     if (spec.access !== 'read') quitting.signal.throwIfAborted()
     // A call may be the first thing to happen after a sleep or a clock change.
     engine.wake()
-    return HANDLERS[name](context, valid as never)
+    return HANDLERS[name]({ ...context, subscriptions }, valid as never)
   }
 
   return {
@@ -110,10 +117,12 @@ export async function openService(options: ServiceOptions): Promise<Service> {
     },
     subscribe: (listener) => events.subscribe(listener),
     reconcile: () => engine.wake(),
-    flushed: () => engine.atRest(),
+    flushed: () => subscriptions.settled().then(() => engine.atRest()),
     close() {
       quitting.abort(new Failure(msg('Tickwheel is closing.')))
-      return (closing ??= Promise.all([engine.close(), channels.close()]).then(context.editsSettled).then(store.close))
+      return (closing ??= Promise.all([engine.close(), channels.close(), subscriptions.settled()])
+        .then(context.editsSettled)
+        .then(store.close))
     },
   }
 }

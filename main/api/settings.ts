@@ -21,6 +21,12 @@ function changeSets(
   })
 }
 
+/** A subscription finds its set by name, and would make it anew. */
+function refuseSubscribed({ catalog }: Context, name: string): void {
+  if (catalog.calendars.some((calendar) => calendar.holidays && calendar.name === name))
+    throw new InvalidInput(msg('{name} follows a calendar. Unsubscribe first, which keeps its days.', { name }), 'name')
+}
+
 function withSetRenamed(stored: StoredJob, from: string, to: string): StoredJob {
   const job = mapSchedules(stored.job, (schedule) =>
     isRepeating(schedule) && schedule.exclude
@@ -36,7 +42,7 @@ function withUserChanges(
   current: ExclusionSet | undefined,
 ): ExclusionSet {
   if (replaces !== undefined && !current && !overwrite)
-    throw new Conflict(msg('The date set "{name}" has been renamed or deleted meanwhile.', { name: replaces }))
+    throw new Conflict(msg('The list of days off "{name}" has been renamed or deleted meanwhile.', { name: replaces }))
   if (!opened || !current) return set
   const { value, conflicts } = merge(opened, set, current)
   if (conflicts.length > 0 && !overwrite) throw new ChangedMeanwhile(opened.name, conflicts[0])
@@ -57,25 +63,27 @@ export const settingsHandlers: Handlers<
 
   'exclusions.list': ({ catalog }) => catalog.exclusionSets,
 
-  'exclusions.save': (context, { sets }) => changeSets(context, msg('Changed the date sets'), () => sets),
+  'exclusions.save': (context, { sets }) => changeSets(context, msg('Changed the lists of days off'), () => sets),
 
   'exclusions.remove': (context, { name }) =>
-    changeSets(context, msg('Deleted the date set {name}', { name }), (sets) => {
+    changeSets(context, msg('Deleted the list of days off {name}', { name }), (sets) => {
+      refuseSubscribed(context, name)
       if (sets.some((set) => set.name === name)) return sets.filter((set) => set.name !== name)
-      throw new InvalidInput(msg('There is no date set named "{name}".', { name }), 'name')
+      throw new InvalidInput(msg('There is no list of days off named "{name}".', { name }), 'name')
     }),
 
-  'exclusions.put': ({ edit }, input) =>
-    edit(({ exclusionSets: sets, jobs }) => {
+  'exclusions.put': (context, input) =>
+    context.edit(({ exclusionSets: sets, jobs }) => {
       const index = sets.findIndex((each) => each.name === input.replaces)
       const replaces = sets[index]?.name
       const set = withUserChanges(input, sets[index])
       const { name } = set
       const exclusionSets = index < 0 ? [...sets, set] : sets.with(index, set)
       checkExclusionSets(exclusionSets, [])
-      if (replaces === undefined) return { summary: msg('Added the date set {name}', { name }), exclusionSets }
+      if (replaces === undefined) return { summary: msg('Added the list of days off {name}', { name }), exclusionSets }
+      if (replaces !== name) refuseSubscribed(context, replaces)
       const users = replaces === name ? [] : [...jobs.values()].filter(({ job }) => setsOf(job).includes(replaces))
       const put = users.map((stored) => withSetRenamed(stored, replaces, name))
-      return { summary: msg('Changed the date set {name}', { name }), exclusionSets, put }
+      return { summary: msg('Changed the list of days off {name}', { name }), exclusionSets, put }
     }),
 }

@@ -25,7 +25,8 @@ export const transferHandlers: Handlers<keyof typeof TRANSFER_CALLS> = {
         'tag',
       )
     const chosen = found.map(({ job }) => job.id)
-    return runTask('exportJobs', { ...installation, format, chosen }, context.closing)
+    const isAll = !named && tag === undefined
+    return runTask('exportJobs', { ...installation, format, chosen, isAll }, context.closing)
   },
 
   'transfer.readCrontab': async () => ({ base64: (await installedCrontab()).toString('base64') }),

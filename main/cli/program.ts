@@ -45,7 +45,10 @@ const COMMAND_GROUPS = [
     ],
   },
   { heading: msg('Backups:'), files: [file(() => import('./commands/backups'), 'snapshots', 'versions', 'restore')] },
-  { heading: msg('Import and export:'), files: [file(() => import('./commands/transfer'))] },
+  {
+    heading: msg('Import and export:'),
+    files: [file(() => import('./commands/transfer')), file(() => import('./commands/calendars'))],
+  },
   {
     heading: msg('Settings:'),
     files: [

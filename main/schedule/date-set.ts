@@ -2,7 +2,7 @@
 import { msg, type Text } from '../../shared/messages/text'
 import { InvalidInput } from '../../shared/problem'
 import type { ExclusionSet } from '../../shared/schedule'
-import { dayOf, dayOfDate, firstDayOf, monthNumberOf } from './calendar'
+import { dayOfDate, firstDayOf, monthNumberOf } from './calendar'
 import { readDateTime } from './date-time'
 import { Stretches } from './sorted'
 
@@ -51,8 +51,6 @@ function dayOfNumbers(numbers: number[]): number | undefined {
 
 export interface DateSet {
   name: string
-  /** The last day that it covers. */
-  lastKnownDay: number
   /** Whether the set names the day as worked. That wins over the set's own days off. */
   isWorkday(day: number): boolean
   /** The day itself if the set leaves it free, or else a later day before which none is. */
@@ -65,12 +63,12 @@ function compile({ name, dates, workdays = [], knownUntil }: ExclusionSet, field
   const fieldOf = (key: keyof ExclusionSet): string => field ?? `sets.${key}`
   const off = new Days(dates, name, fieldOf('dates'))
   const worked = new Days(workdays, name, fieldOf('workdays'))
-  const lastKnownDay = knownUntil ? dayOf(readDateTime(knownUntil, fieldOf('knownUntil')).localMs) : Infinity
+  // A last day that does not exist is refused too.
+  if (knownUntil) readDateTime(knownUntil, fieldOf('knownUntil'))
   const isWorkday = (day: number): boolean => worked.skip(day) > day
-  if (workdays.length === 0) return { name, lastKnownDay, isWorkday, skipExcluded: (day) => off.skip(day) }
+  if (workdays.length === 0) return { name, isWorkday, skipExcluded: (day) => off.skip(day) }
   return {
     name,
-    lastKnownDay,
     isWorkday,
     skipExcluded: (day) => (isWorkday(day) ? day : Math.min(day + 1, off.skip(day))),
   }

@@ -5,8 +5,8 @@ import { InvalidInput } from '../../shared/problem'
 import type { ExclusionSet, RepeatLimits } from '../../shared/schedule'
 import { dayOf, secondOfDay, SILENT_DAYS, weekdayNumbers, weekdayOf, WORKING_WEEK } from './calendar'
 import { dateSet, type DateSet } from './date-set'
-import { noted, remembering, type Series, type SlotDetail } from './series'
-import { dateWords, weekdayName } from './words'
+import { remembering, type Series } from './series'
+import { weekdayName } from './words'
 import type { Zone } from './zones/zone'
 
 /** What holds from some time until just before `untilMs`. With no reason, slots may run. */
@@ -24,7 +24,7 @@ export function setsNamed(names: string[], known: readonly ExclusionSet[]): Date
   return names.map((name) => {
     const set = known.find((each) => each.name === name)
     if (set) return dateSet(set, 'schedule.exclude')
-    throw new InvalidInput(msg('There is no date set named "{name}".', { name }), 'schedule.exclude')
+    throw new InvalidInput(msg('There is no list of days off named "{name}".', { name }), 'schedule.exclude')
   })
 }
 
@@ -110,17 +110,7 @@ export class Exclusions {
       }
       return total
     }
-    const detail = (ms: number): SlotDetail | undefined => {
-      const ended = this.sets.find((set) => set.lastKnownDay < dayOf(this.zone.toLocal(ms)))
-      if (!ended) return series.detail?.(ms)
-      const name = ended.name
-      const date = dateWords(ended.lastKnownDay * DAY_MS)
-      return noted(
-        series.detail?.(ms),
-        msg('{name} has no dates after {date}, so this may be a holiday', { name, date }),
-      )
-    }
-    return { next, count, detail }
+    return { next, count, detail: (ms) => series.detail?.(ms) }
   }
 
   private allowsWeekday(day: number): boolean {

@@ -10,8 +10,8 @@ import { describeInterval, intervalSeries } from './interval'
 import { describeRecurrence } from './recurrence/describe'
 import { dateSeries, recurrenceSeries } from './recurrence/recurrence'
 import { parseRule } from './recurrence/rule'
-import { cronWorkweek, ruleWorkweek, withWorkdays } from './working-days'
-import type { Zone } from './zones/zone'
+import { cronWorkweek, ruleWorkweek, withWorkdays, type Workweek } from './working-days'
+import { zoneNamed, type Zone } from './zones/zone'
 import { ElapsedTimeSeries, FixedTimeSeries } from './zones/zoned'
 
 interface TimedKind<Schedule> {
@@ -65,6 +65,12 @@ const TIMED_KINDS: { [Kind in TimedSchedule['kind']]: TimedKind<ScheduleOf<Kind>
     },
     describe: describeRecurrence,
   },
+}
+
+/** How the schedule's own rule keeps to Monday to Friday, if it does. */
+export function workweekOf(schedule: TimedSchedule): Workweek | undefined {
+  const setting = { zone: zoneNamed('UTC'), anchorMs: 0, seed: '', exclusionSets: [], firstAllowed: (ms: number) => ms }
+  return timedKind(schedule).slots(schedule, setting).workweek
 }
 
 export function timedKind({ kind }: TimedSchedule): TimedKind<TimedSchedule> {

@@ -3,7 +3,7 @@ import type { Job } from '../../shared/job'
 import { list, msg, type Text } from '../../shared/messages/text'
 import { variablesOf } from '../../shared/secrets'
 import type { ExportFormat, ExportReport } from '../../shared/transfer'
-import { isPausedAt } from '../store/catalog/stored-job'
+import { isPausedAt, setsOf } from '../store/catalog/stored-job'
 import { FORMATS } from './formats'
 import { leftOutCount, masked } from './inline-secrets'
 import { isMeantToRun, scheduleContextOf, type Installation } from './installation'
@@ -33,19 +33,35 @@ function notesOnPauses(written: Job[], { jobs, nowMs }: Installation): Text[] {
     .map(({ name }) => msg('"{name}" is paused here. The pause is not exported, so the copy will run.', { name }))
 }
 
-/** `chosen` holds the ids of the jobs to write. */
-export function exportJobs(input: Installation & { format: ExportFormat; chosen: string[] }): ExportReport {
+/** `chosen` holds the ids of the jobs to write, and `isAll` says that the user has not narrowed them. */
+export function exportJobs(
+  input: Installation & { format: ExportFormat; chosen: string[]; isAll: boolean },
+): ExportReport {
   const { writer } = FORMATS[input.format]
   const stored = new Map(input.jobs.map((each) => [each.job.id, each]))
   const nameCounts = new Map<string, number>()
   for (const { job } of input.jobs) nameCounts.set(job.name, (nameCounts.get(job.name) ?? 0) + 1)
-  const nameOf = (id: string): string | undefined => (stored.has(id) ? masked(stored.get(id)!.job).job.name : undefined)
-  const { text, jobs, notes } = writer.write({
+  const nameOf = (id: string): string | undefined => {
+    const job = stored.get(id)?.job
+    return job && masked(job).job.name
+  }
+  const chosen = input.chosen.flatMap((id) => stored.get(id) ?? [])
+  const usedSets = new Set(chosen.flatMap(({ job }) => setsOf(job)))
+  const calendars = input.calendars
+    .filter(({ name, holidays }) => input.isAll || (holidays && usedSets.has(name)))
+    .map(({ name, warnBefore, holidays }) => ({ name, warnBefore, holidays }))
+  const {
+    text,
+    jobs,
+    calendarCount = 0,
+    notes,
+  } = writer.write({
     ...input,
-    jobs: input.chosen.map((id) => {
-      const each = stored.get(id)!
-      return { ...masked(each.job).job, enabled: writer.isApprovedOnImport ? isMeantToRun(each) : each.job.enabled }
-    }),
+    calendars,
+    jobs: chosen.map((each) => ({
+      ...masked(each.job).job,
+      enabled: writer.isApprovedOnImport ? isMeantToRun(each) : each.job.enabled,
+    })),
     contextOf: ({ id }) => scheduleContextOf(stored.get(id)!, input),
     nameOf,
     referenceTo(id) {
@@ -53,5 +69,9 @@ export function exportJobs(input: Installation & { format: ExportFormat; chosen:
       return nameCounts.get(name) === 1 && !stored.has(name) ? name : id
     },
   })
-  return { text, count: jobs.length, notes: [...notesOnSecrets(jobs), ...notesOnPauses(jobs, input), ...notes] }
+  return {
+    text,
+    count: jobs.length + calendarCount,
+    notes: [...notesOnSecrets(jobs), ...notesOnPauses(jobs, input), ...notes],
+  }
 }

@@ -1,12 +1,14 @@
 import type { ExclusionSet } from '../../shared/schedule'
 import type { ScheduleContext } from '../schedule/timetable'
 import { startsOf } from '../store/catalog/compile-triggers'
+import type { StoredCalendar } from '../store/catalog/stored-calendar'
 import type { StoredJob } from '../store/catalog/stored-job'
 
 /** What an import or an export is told of this computer. */
 export interface Installation {
   jobs: StoredJob[]
   exclusionSets: ExclusionSet[]
+  calendars: StoredCalendar[]
   /** The user's home folder. */
   home: string
   zone: string

@@ -1,4 +1,5 @@
 // What all readers have in common. A reader turns a file into items, and changes nothing.
+import type { ExportedCalendar } from '../../shared/calendars'
 import type { Job, JobInput } from '../../shared/job'
 import { LIMITS } from '../../shared/limits'
 import { msg, type Text } from '../../shared/messages/text'
@@ -46,6 +47,7 @@ export interface Reading {
   skipped: SkippedItem[]
   notes: Text[]
   exclusionSets?: ExclusionSet[]
+  calendars?: ExportedCalendar[]
   /** Whether an existing job that no item matches came from an earlier copy of this file. */
   supersedes?(job: Job): boolean
 }

@@ -3,8 +3,9 @@
 import { exportJobs } from './export'
 import { findJobs } from './find'
 import { readHolidays } from './ical/holidays'
+import { readFeed } from './ical/subscription'
 import { prepareImport } from './import/prepare'
 
-export const TASKS = { prepareImport, exportJobs, findJobs, readHolidays }
+export const TASKS = { prepareImport, exportJobs, findJobs, readFeed, readHolidays }
 
 export type Tasks = typeof TASKS

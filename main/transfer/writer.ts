@@ -1,4 +1,5 @@
 // What all writers have in common. A writer never sees a secret: export.ts takes them out first.
+import type { Subscription } from '../../shared/calendars'
 import type { Job } from '../../shared/job'
 import { msg, type Text } from '../../shared/messages/text'
 import { InvalidInput } from '../../shared/problem'
@@ -14,6 +15,7 @@ export interface Writer {
 export interface Selection {
   jobs: Job[]
   exclusionSets: readonly ExclusionSet[]
+  calendars: Subscription[]
   /** The user's home folder. */
   home: string
   nowMs: number
@@ -27,6 +29,8 @@ export interface Written {
   text: string
   /** The jobs that the text holds. */
   jobs: Job[]
+  /** How many subscriptions it holds. */
+  calendarCount?: number
   /** What the format could not express. */
   notes: Text[]
 }

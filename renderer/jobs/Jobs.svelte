@@ -6,6 +6,8 @@
   import Plus from '@lucide/svelte/icons/plus'
   import type { Input } from '../../shared/api'
   import { t } from '../../shared/messages/say'
+  import { searchable } from '../../shared/words'
+  import CalendarItem from '../calendars/CalendarItem.svelte'
   import { coalesced, onChange } from '../lib/api'
   import { openDialog } from '../lib/dialogs.svelte'
   import { formatCount } from '../lib/format'
@@ -43,10 +45,17 @@
   const paging = new Paging(25, () => [filter, sort])
   const list = live('jobs.list', () => ({ ...filter, sort, ...paging.range }), ['jobs', 'runs', 'inbox'])
 
+  const subscriptions = live('calendars.list', () => ({}), ['jobs', 'runs', 'calendars'])
+  const calendars = $derived(
+    (subscriptions.value ?? []).filter(
+      ({ name, holidays }) => !holidays && !tag && searchable(name).includes(searchable(search.trim())),
+    ),
+  )
+
   const jobs = $derived(list.value?.jobs ?? [])
   const total = $derived(list.value?.total ?? 0)
   const tags = $derived([...new Set([...(list.value?.tags ?? []), ...(tag ? [tag] : [])])])
-  const firstRun = $derived(status.value?.kinds.length === 0 && !filter.search && !tag)
+  const firstRun = $derived(status.value?.kinds.length === 0 && calendars.length === 0 && !filter.search && !tag)
   let finishedCount = $state(0)
 
   // A new search starts with nothing selected, so that an action never reaches a job that it does not list.
@@ -93,6 +102,9 @@
       <Select aria-label={t('Sort')} options={SORTS} bind:value={sort} />
     </div>
     <ul class={['list', selection.size && 'selecting']} aria-label={title}>
+      {#if !paging.range.offset}
+        {#each calendars as calendar (calendar.id)}<CalendarItem {calendar} />{/each}
+      {/if}
       {#each jobs as job (job.id)}
         <JobItem
           {job}
@@ -101,7 +113,7 @@
         />
       {/each}
     </ul>
-    {#if list.value && total + finishedCount === 0 && (filter.search || tag)}
+    {#if list.value && total + finishedCount + calendars.length === 0 && (filter.search || tag)}
       <Empty icon={Layers} title={t('Nothing matches')}>
         <Button onclick={() => ([search, tag] = ['', undefined])}>{t('Clear the search')}</Button>
       </Empty>

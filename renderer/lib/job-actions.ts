@@ -15,7 +15,7 @@ export function openRun({ jobId, id }: Pick<Run, 'jobId' | 'id'>, sought?: strin
 
 export async function editJob(jobId: string): Promise<void> {
   const job = await attempt(call('jobs.get', { job: jobId }))
-  if (job) openDialog('editor', { job })
+  if (job) openDialog(job.state.calendar === undefined ? 'editor' : 'event', { job })
 }
 
 export function duplicateJob({ id, state: _state, enabled: _enabled, ...job }: JobView): void {

@@ -5,6 +5,7 @@
   import { msg, type Text } from '../../shared/messages/text'
   import { problemOf, type Problem } from '../../shared/problem'
   import type { ExclusionSet } from '../../shared/schedule'
+  import { offerToApply } from '../calendars/offer'
   import DiscardConfirm from '../editor/DiscardConfirm.svelte'
   import { call } from '../lib/api'
   import { announce } from '../lib/toasts.svelte'
@@ -45,7 +46,8 @@
 
   async function work(task: () => Promise<void>): Promise<void> {
     if (isBusy) return
-    ;[isBusy, problem] = [true, undefined]
+    isBusy = true
+    problem = undefined
     await task().catch((error: unknown) => (problem = problemOf(error)))
     isBusy = false
   }
@@ -60,6 +62,8 @@
       workdays: workdays.length > 0 ? workdays : undefined,
     }
     announce(await call('exclusions.put', { set: edited, replaces: set?.name, opened: set, overwrite }))
+    const hasNewWorkdays = workdays.length > 0 && !set?.workdays?.length
+    if (!set || hasNewWorkdays) void offerToApply(edited.name)
     onclose()
   }
 
@@ -97,7 +101,11 @@
   }
 </script>
 
-<Dialog title={set ? t('Edit date set') : t('New date set')} onclose={leave} onsubmit={() => work(save)}>
+<Dialog
+  title={set ? t('Edit list of days off') : t('New list of days off')}
+  onclose={leave}
+  onsubmit={() => work(save)}
+>
   <Field label={t('Name')} error={errorAt('name')}>
     {#snippet children(control)}<input
         {...control}
@@ -127,7 +135,7 @@
   {#if opened.knownUntil}
     <Field
       label={t('Known until')}
-      hint={t('The last day that these lists cover. A later slot says that it may be a holiday.')}
+      hint={t('The last day that these lists cover. You are told when it has passed.')}
       error={errorAt('knownUntil')}
     >
       {#snippet children(control)}<input
@@ -156,7 +164,7 @@
 
 {#if conflict}
   <Confirm
-    title={t('This date set changed while you edited it')}
+    title={t('This list of days off changed while you edited it')}
     message={say(conflict.message)}
     confirmLabel={t('Save mine anyway')}
     cancelLabel={t('Keep editing')}

@@ -32,7 +32,7 @@
       },
       {
         ...setsChanged,
-        effect: t('{count, plural, one {Changes # date set back} other {Changes # date sets back}}', {
+        effect: t('{count, plural, one {Changes # list of days off back} other {Changes # lists of days off back}}', {
           count: setsChanged.count,
         }),
       },

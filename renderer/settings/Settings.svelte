@@ -21,6 +21,7 @@
   import Select from '../ui/Select.svelte'
   import Switch from '../ui/Switch.svelte'
   import Channels from './channels/Channels.svelte'
+  import Calendars from './Calendars.svelte'
   import Copies from './Copies.svelte'
   import DateSets from './DateSets.svelte'
   import Group from './Group.svelte'
@@ -133,6 +134,7 @@
 
       <Reminders settings={shown} {errors} {save} />
       <Channels />
+      <Calendars />
       <DateSets />
 
       {#if !onlyReminders()}

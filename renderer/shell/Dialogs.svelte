@@ -1,6 +1,9 @@
 <script lang="ts">
   import type { Component } from 'svelte'
   import Snapshots from '../backups/Snapshots.svelte'
+  import ApplyDaysDialog from '../calendars/ApplyDaysDialog.svelte'
+  import CalendarDialog from '../calendars/CalendarDialog.svelte'
+  import EventDialog from '../calendars/EventDialog.svelte'
   import Editor from '../editor/Editor.svelte'
   import RunDialog from '../history/RunDialog.svelte'
   import AdoptDialog from '../jobs/AdoptDialog.svelte'
@@ -25,6 +28,9 @@
     approve: ApproveDialog,
     adopt: AdoptDialog,
     time: TimeDialog,
+    calendar: CalendarDialog,
+    event: EventDialog,
+    applyDays: ApplyDaysDialog,
     palette: Palette,
     shortcuts: ShortcutsDialog,
   }

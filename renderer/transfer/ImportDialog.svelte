@@ -1,10 +1,12 @@
 <script lang="ts">
   import { onMount } from 'svelte'
+  import { isCalendarAddress } from '../../shared/calendars'
   import { say, t } from '../../shared/messages/say'
   import { msg } from '../../shared/messages/text'
   import { problemOf, type Problem } from '../../shared/problem'
   import { withFiles, type ImportChoice, type ImportFormat, type ImportReport } from '../../shared/transfer'
   import { call } from '../lib/api'
+  import { openDialog } from '../lib/dialogs.svelte'
   import { announce } from '../lib/toasts.svelte'
   import Button from '../ui/Button.svelte'
   import Dialog from '../ui/Dialog.svelte'
@@ -42,14 +44,17 @@
       ? t('Remove {count, plural, one {# reminder} other {# reminders}}', { count: toRemove })
       : t('Remove {count, plural, one {# job} other {# jobs}}', { count: toRemove }),
   )
+  const calendarCount = $derived(report?.calendars.length ?? 0)
   const importLabel = $derived(
     toImport > 0
       ? t('Import {count, plural, one {# job} other {# jobs}}', { count: toImport })
       : toRemove > 0
         ? removeLabel
         : setCount > 0
-          ? t('Import {count, plural, one {# date set} other {# date sets}}', { count: setCount })
-          : t('Nothing to import'),
+          ? t('Import {count, plural, one {# list of days off} other {# lists of days off}}', { count: setCount })
+          : calendarCount > 0
+            ? t('Import {count, plural, one {# calendar} other {# calendars}}', { count: calendarCount })
+            : t('Nothing to import'),
   )
 
   /** One thing at a time, so that what is imported is always what is shown. */
@@ -78,7 +83,13 @@
     })
   }
 
+  function subscribe(url: string): void {
+    onclose()
+    openDialog('calendar', { url })
+  }
+
   function open(content: File[] | string): void {
+    if (typeof content === 'string' && isCalendarAddress(content)) return subscribe(content)
     if (typeof content === 'string') typed = content
     void preview(() => sourceOfAll(content))
   }
@@ -205,7 +216,7 @@
         </label>
       {/if}
       <Button onclick={back} disabled={busy}>{t('Back')}</Button>
-      <Button variant="primary" {busy} disabled={toImport + toRemove + setCount === 0} onclick={apply}>
+      <Button variant="primary" {busy} disabled={toImport + toRemove + setCount + calendarCount === 0} onclick={apply}>
         {importLabel}
       </Button>
     {:else}

@@ -1,7 +1,7 @@
 <script lang="ts">
   import CircleAlert from '@lucide/svelte/icons/circle-alert'
   import TriangleAlert from '@lucide/svelte/icons/triangle-alert'
-  import { factsOf } from '../../shared/import-words'
+  import { changesOf, factsOf } from '../../shared/import-words'
   import { say, t } from '../../shared/messages/say'
   import { list } from '../../shared/messages/text'
   import type { ImportChoice, ImportItem } from '../../shared/transfer'
@@ -77,10 +77,10 @@
           {#if label}<dt class="muted">{label}</dt>{/if}
           <dd class={{ mono: isCode }}>{text}</dd>
         {/each}
-        {#each item.changes ?? [] as { field, before, after }, index (index)}
+        {#each changesOf(item) as { field, before, after }, index (index)}
           {#if index === 0}<dt class="muted">{t('Changes')}</dt>{/if}
-          <dd class="mono">
-            {say(field)}: <del>{say(before ?? t('(none)'))}</del> → <ins>{say(after ?? t('(none)'))}</ins>
+          <dd>
+            {t('{field}:', { field })} <del>{say(before ?? t('(none)'))}</del> → <ins>{say(after ?? t('(none)'))}</ins>
           </dd>
         {/each}
       </dl>
@@ -140,7 +140,7 @@
   dl {
     display: grid;
     gap: 0.125rem 0.75rem;
-    grid-template-columns: 4.5rem minmax(0, 1fr);
+    grid-template-columns: fit-content(40%) minmax(0, 1fr);
     align-items: baseline;
     margin-block: 0.125rem;
     padding: 0.4375rem 0.625rem;

@@ -39,7 +39,7 @@
   <input bind:this={input} type="file" multiple hidden onchange={picked} />
 </div>
 
-<Field label={t('Or paste it')}>
+<Field label={t('Or paste it')} hint={t('Paste a calendar’s address to subscribe to it.')}>
   {#snippet children(control)}
     <textarea
       {...control}

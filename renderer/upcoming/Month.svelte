@@ -3,7 +3,9 @@
   import ChevronLeft from '@lucide/svelte/icons/chevron-left'
   import ChevronRight from '@lucide/svelte/icons/chevron-right'
   import { Calendar } from 'bits-ui'
-  import { t } from '../../shared/messages/say'
+  import type { DayMarks } from '../../shared/api/calendars'
+  import { currentLanguage, say, t } from '../../shared/messages/say'
+  import { list } from '../../shared/messages/text'
   import { firstWeekday, startOfDay } from '../lib/calendar'
   import { formatDate, locale } from '../lib/format'
   import { live } from '../lib/live.svelte'
@@ -32,6 +34,23 @@
   const counts = $derived((!load.loading && load.value) || [])
   const shades = $derived(weights(counts))
   const from = $derived(msOf(selected))
+
+  const lunar = currentLanguage() === 'zh-CN'
+  const monthMarks = live('exclusions.month', () => ({ year: shown.year, month: shown.month, lunar }), ['jobs'])
+  const marks = $derived((!monthMarks.loading && monthMarks.value) || [])
+
+  /** Where the lists disagree, the day is off for the jobs that use both. */
+  function markOf(day: DayMarks | undefined): { short: string; long: string; isOff: boolean } | undefined {
+    if (day?.offIn.length)
+      return {
+        short: t('Off|a day in the month'),
+        long: t('Day off in {names}', { names: say(list(day.offIn)) }),
+        isOff: true,
+      }
+    if (!day?.workedIn.length) return undefined
+    const long = t('Working day in {names}', { names: say(list(day.workedIn)) })
+    return { short: t('Work|a day in the month'), long, isOff: false }
+  }
 
   /** The selected day always lies in the month that is shown. */
   function show(date: DateValue): void {
@@ -79,6 +98,8 @@
                 {#each week as date (date.toString())}
                   {const inMonth = $derived(date.month === month.value.month)}
                   {const count = $derived((inMonth && counts[date.day - 1]) || 0)}
+                  {const day = $derived(inMonth ? marks[date.day - 1] : undefined)}
+                  {const mark = $derived(markOf(day))}
                   <Calendar.Cell {date} month={month.value}>
                     <Calendar.Day>
                       {#snippet child({ props })}
@@ -86,12 +107,16 @@
                           {...props}
                           class="day"
                           aria-label={t('{when}: {count, plural, one {# run} other {# runs}}', {
-                            when: String(props['aria-label']),
+                            when: [props['aria-label'], day?.lunar, mark?.long].filter(Boolean).join(', '),
                             count,
                           })}
                           style:--shade="{count && 3 + 21 * (shades[date.day - 1] ?? 0)}%"
                         >
                           <span class="number">{date.day}</span>
+                          {#if mark}<span class={['mark', { off: mark.isOff }]} title={mark.long}>
+                              {mark.short}
+                            </span>{/if}
+                          {#if day?.lunar}<span class="lunar">{day.lunar}</span>{/if}
                           {#if count}<span class="count">{compact.format(count)}</span>{/if}
                         </div>
                       {/snippet}
@@ -112,7 +137,9 @@
         from,
         until: startOfDay(from, 1),
         title: formatDate(from, { weekday: 'long' }),
-        subtitle: formatDate(from, { day: 'numeric', month: 'long' }),
+        subtitle: [formatDate(from, { day: 'numeric', month: 'long' }), markOf(marks[selected.day - 1])?.long]
+          .filter(Boolean)
+          .join(' · '),
       }}
     />
   {/snippet}
@@ -146,9 +173,10 @@
   }
 
   .day {
-    display: flex;
-    flex-direction: column;
-    justify-content: space-between;
+    display: grid;
+    grid-template-columns: minmax(0, 1fr) auto;
+    align-content: space-between;
+    align-items: baseline;
     height: clamp(3rem, 9vh, 4.5rem);
     padding: 0.3125rem;
     border-radius: 8px;
@@ -188,10 +216,33 @@
     color: var(--on-accent);
   }
 
+  .mark,
+  .lunar,
   .count {
-    align-self: flex-end;
-    margin-right: 0.125rem;
     font-size: var(--text-xs);
+    white-space: nowrap;
+  }
+
+  .mark {
+    grid-area: 1 / 2;
+    justify-self: end;
+    color: var(--warning);
+    font-weight: 600;
+  }
+
+  .off {
+    color: var(--success);
+  }
+
+  .lunar {
+    grid-area: 2 / 1;
+    opacity: 0.8;
+  }
+
+  .count {
+    grid-area: 2 / 2;
+    justify-self: end;
+    margin-right: 0.125rem;
     opacity: 0.8;
   }
 </style>

@@ -150,7 +150,9 @@ test('a date set in use is renamed in its jobs too, as one change', async () => 
   await world.call('exclusions.put', { set: { name: 'Days off', dates: ['2027-01-14'] }, replaces: 'Holidays' })
   expect([(await open(world)).schedule.exclude, (await world.state('job')).next]).toEqual([['Days off'], next])
   await expect(world.call('exclusions.remove', { name: 'Days off' })).rejects.toThrow('still used by job')
-  await expect(world.call('exclusions.put', { set: { name: 'Days off', dates: [] } })).rejects.toThrow('Two date sets')
+  await expect(world.call('exclusions.put', { set: { name: 'Days off', dates: [] } })).rejects.toThrow(
+    'Two lists of days off',
+  )
   await world.call('undo')
   expect([(await open(world)).schedule.exclude, (await world.state('job')).next]).toEqual([['Holidays'], next])
   expect(await world.inbox()).toEqual([])

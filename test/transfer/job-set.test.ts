@@ -319,7 +319,7 @@ describe('exclusion sets', () => {
     const here = await machine()
     await here.import(jobSet([using('A')], sets('01-14')), { enable: true })
     const { items } = await here.import(jobSet([using('A')], sets('01-15')))
-    expect(items[0].changes).toEqual([{ field: 'exclusion set Off', before: '01-14', after: '01-15' }])
+    expect(items[0].changes).toEqual([{ field: 'list of days off Off', before: '01-14', after: '01-15' }])
     expect((await here.job('A')).state.status).toBe('scheduled')
     expect(await here.call('exclusions.list', {})).toEqual(sets('01-15').exclusionSets)
   })
@@ -346,7 +346,9 @@ describe('exclusion sets', () => {
     const theirs = jobSet(jobs, sets('01-15'))
     expect(await here.preview(theirs)).toMatchObject({
       exclusionSets: ['Off (imported)'],
-      notes: ['A different date set "Off" is already here. It stays, and this one arrives as "Off (imported)".'],
+      notes: [
+        'A different list of days off "Off" is already here. It stays, and this one arrives as "Off (imported)".',
+      ],
     })
     await here.import(theirs)
     expect(await here.call('exclusions.list', {})).toEqual([
@@ -361,8 +363,8 @@ describe('exclusion sets', () => {
     await here.import(jobSet([using('A')], sets('01-14')))
     const exclusionSets = [{ name: 'Off', dates: ['01-14'], workdays: ['2027-01-16'] }]
     const { items, notes } = await here.import(jobSet([using('A')], { exclusionSets }))
-    expect(items[0].changes).toEqual([{ field: 'exclusion set Off', after: 'working day 2027-01-16' }])
-    expect(notes).toEqual(['The dates of the date set "Off" are replaced.'])
+    expect(items[0].changes).toEqual([{ field: 'list of days off Off', after: 'working day 2027-01-16' }])
+    expect(notes).toEqual(['The days of the list "Off" are replaced.'])
     expect(JSON.parse((await here.export()).text).exclusionSets).toEqual(exclusionSets)
   })
 })

@@ -26,7 +26,7 @@ test('settings are saved as they change, and a bad value is explained at its fie
 
 test('a date set is checked, saved, and kept while a job uses it', async ({ page, engine, open }) => {
   await open('#/settings')
-  await page.getByRole('button', { name: 'New set' }).click()
+  await page.getByRole('button', { name: 'New list' }).click()
   await page.getByLabel('Name').fill('Holidays')
   await page.getByLabel('Dates').fill('12-25\nEaster')
   await page.getByRole('button', { name: 'Save' }).click()
@@ -83,7 +83,7 @@ test('a date set takes working days, and dates from a calendar file', async ({ p
       .locator('[type=file]')
       .setInputFiles({ name: 'days.ics', mimeType: 'text/calendar', buffer: Buffer.from(text) })
   await open('#/settings')
-  await page.getByRole('button', { name: 'New set' }).click()
+  await page.getByRole('button', { name: 'New list' }).click()
   await page.getByLabel('Dates').fill('12-25\n2090-01-01')
   await choose('a shopping list')
   await expect(page.getByRole('dialog').getByRole('alert')).toContainText(/calendar/i)
@@ -241,7 +241,7 @@ test('no view is wider than a 720 px window at 200% zoom, whatever the names', a
 
 test('China’s working days are added, and keep their country through an edit', async ({ page, engine, open }) => {
   const add = async () => {
-    await page.getByRole('button', { name: 'Ready-made date sets' }).click()
+    await page.getByRole('button', { name: 'Ready-made holidays' }).click()
     await page.getByRole('menuitem', { name: /China/ }).click()
   }
   const { set } = await engine.call('schedule.chinaDays', {})
@@ -251,7 +251,7 @@ test('China’s working days are added, and keep their country through an edit',
   await page.getByLabel('Dates to leave out').fill('2090-01-01')
   await page.getByLabel('Known until').fill('2090-12-31')
   await page.getByRole('button', { name: 'Save' }).click()
-  await expect(page.getByRole('region', { name: 'Date sets' })).toContainText('2090-01-01')
+  await expect(page.getByRole('region', { name: 'Holidays and days off' })).toContainText('2090-01-01')
   await add()
   await expect
     .poll(() => engine.call('exclusions.list', {}))

@@ -45,17 +45,19 @@ export function checkJob(
 
 export function checkExclusionSets(sets: ExclusionSet[], jobs: Iterable<StoredJob>): void {
   const limit = LIMITS.listItems
-  if (sets.length > limit) throw new InvalidInput(msg('There can be {limit, number} date sets at most.', { limit }))
+  if (sets.length > limit)
+    throw new InvalidInput(msg('There can be {limit, number} lists of days off at most.', { limit }))
   const names = new Set<string>()
   for (const set of sets) {
     checkExclusionSet(set)
     if (names.has(set.name))
-      throw new InvalidInput(msg('Two date sets are named "{name}".', { name: set.name }), 'set.name')
+      throw new InvalidInput(msg('Two lists of days off are named "{name}".', { name: set.name }), 'set.name')
     names.add(set.name)
   }
   for (const { job } of jobs) {
     const set = setsOf(job).find((name) => !names.has(name))
-    if (set) throw new InvalidInput(msg('The date set "{set}" is still used by {name}.', { set, name: job.name }))
+    if (set)
+      throw new InvalidInput(msg('The list of days off "{set}" is still used by {name}.', { set, name: job.name }))
   }
 }
 

@@ -33,8 +33,21 @@ import { ChangedMeanwhile, distinct, namesOf, Outdated, reviseJobs, saveJobs } f
 const PREVIEW_COUNT = 5
 const JOBS_NAMED = 10
 
-export function findJobs({ catalog }: Context, namesOrIds: string[]): StoredJob[] {
-  return [...new Set(namesOrIds.map((each) => catalog.find(each)))]
+/** Only its calendar changes a subscribed reminder, or the next refresh would take the change back. */
+function refuseSubscribed({ catalog }: Context, stored: StoredJob): void {
+  const calendar = catalog.calendarOf(stored)?.name
+  if (calendar === undefined) return
+  const { name } = stored.job
+  throw new InvalidInput(
+    msg('{name} comes from the calendar {calendar}. Change it there, or skip it here.', { name, calendar }),
+  )
+}
+
+/** The user's own jobs with these names or ids. */
+export function findJobs(context: Context, namesOrIds: string[]): StoredJob[] {
+  const found = [...new Set(namesOrIds.map((each) => context.catalog.find(each)))]
+  for (const stored of found) refuseSubscribed(context, stored)
+  return found
 }
 
 function refuseFinished(job: JobInput, timetable: Timetable, nowMs: number): void {
@@ -87,6 +100,7 @@ async function saveJob(context: Context, input: Input<'jobs.save'>): Promise<Res
   const { opened, overwrite = false, dryRun, zone, from, count = PREVIEW_COUNT } = input
   const id = input.job.id ?? opened?.id ?? newId()
   const before = catalog.jobs.get(id)
+  if (before) refuseSubscribed(context, before)
   const lender =
     input.copyOf === undefined ? (opened ? lastVersionOf(context, id) : before) : catalog.find(input.copyOf)
   const given = { ...input.job, id, enabled: input.job.enabled ?? opened?.enabled ?? before?.job.enabled ?? true }

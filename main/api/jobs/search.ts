@@ -29,7 +29,8 @@ export function matchingJobs(
   { search = '', tag, startedBy, finished = false, sort }: Input<'jobs.list'>,
 ): StoredJob[] {
   const words = searchable(search).split(/\s+/).filter(Boolean)
-  const found = [...catalog.jobs.values()].filter(
+  const own = [...catalog.jobs.values()].filter((stored) => !catalog.calendarOf(stored))
+  const found = own.filter(
     ({ job, finishedAt }) =>
       (finishedAt !== undefined) === finished &&
       (tag === undefined || job.tags?.includes(tag)) &&

@@ -87,6 +87,7 @@ export function jobView(context: Context, stored: StoredJob): JobView {
     recent: [...recent].flatMap((digit) => FINAL_OUTCOMES[Number(digit)] ?? []),
     failing,
     overdue,
+    calendar: catalog.calendarOf(stored)?.name,
     secretVersions: stored.secrets,
   }
   return { ...job, action: withoutSecrets(job.action), state }

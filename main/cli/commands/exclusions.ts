@@ -1,12 +1,14 @@
 import type { Command } from 'commander'
-import { t } from '../../../shared/messages/say'
-import { msg, type Text } from '../../../shared/messages/text'
+import { ranOutText } from '../../../shared/calendars'
+import { say, t } from '../../../shared/messages/say'
+import { list, msg, sentences, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import type { ExclusionSet } from '../../../shared/schedule'
-import { folded } from '../../../shared/words'
+import { folded, shortened } from '../../../shared/words'
 import type { Cli } from '../cli'
 import { defineCommand } from '../command'
-import { table } from '../text'
+import { agrees } from '../confirm'
+import { oneLine, table } from '../text'
 import { readInputFile } from './transfer'
 
 async function findSet(cli: Cli, name: string): Promise<ExclusionSet | undefined> {
@@ -15,8 +17,19 @@ async function findSet(cli: Cli, name: string): Promise<ExclusionSet | undefined
 
 async function requireSet(cli: Cli, name: string): Promise<ExclusionSet> {
   const set = await findSet(cli, name)
-  if (!set) throw new InvalidInput(msg('There is no date set named "{name}".', { name }))
+  if (!set) throw new InvalidInput(msg('There is no list of days off named "{name}".', { name }))
   return set
+}
+
+/** In a terminal it asks. Elsewhere it says which command does it. */
+export async function offerToApply(cli: Cli, name: string): Promise<void> {
+  const reminders = await cli.call('exclusions.unapplied', { name })
+  if (reminders.length === 0) return
+  const names = shortened(say(list(reminders.map((reminder) => reminder.name))), 200)
+  const fact = msg('These reminders are for working days, and do not use {name}: {names}.', { name, names })
+  if (!cli.json && (await agrees(sentences(fact, msg('Apply it to them? [y/N]')))))
+    return cli.printChange(await cli.call('exclusions.apply', { name }))
+  cli.note(oneLine(sentences(fact, msg('To apply it, run "tickwheel exclusions apply" with its name.'))))
 }
 
 /** `opened` is the set as it was read, so that a change made meanwhile is kept. */
@@ -28,16 +41,25 @@ async function save(cli: Cli, set: ExclusionSet, opened?: ExclusionSet, notes: T
     opened,
   })
   await cli.printChange({ ...change, notes: [...notes, ...change.notes] })
+  const hasNewWorkdays = (workdays?.length ?? 0) > (opened?.workdays?.length ?? 0)
+  if (!opened || hasNewWorkdays) await offerToApply(cli, set.name)
 }
 
 async function show(cli: Cli): Promise<void> {
   const sets = await cli.call('exclusions.list', {})
-  const rows = sets.flatMap(({ name, dates, workdays }) => [
-    [name, dates.join(' ')],
-    ...(workdays ? [['', t('working days: {dates}', { dates: workdays.join(' ') })]] : []),
-  ])
+  const calendars = await cli.call('calendars.list', {})
+  const today = new Date().toLocaleDateString('sv')
+  const rows = sets.flatMap((set) => {
+    const { name, dates, workdays } = set
+    const isSubscribed = calendars.some((calendar) => calendar.holidays && calendar.name === name)
+    const remarks = [
+      workdays && t('working days: {dates}', { dates: workdays.join(' ') }),
+      ranOutText(set, today, isSubscribed),
+    ]
+    return [[name, dates.join(' ')], ...remarks.flatMap((remark) => (remark ? [['', remark]] : []))]
+  })
   await cli.print(sets, () =>
-    sets.length > 0 ? table([[t('NAME'), t('DATES')], ...rows]) : t('There are no date sets.'),
+    sets.length > 0 ? table([[t('NAME'), t('DATES')], ...rows]) : t('There are no lists of days off.'),
   )
 }
 
@@ -73,7 +95,7 @@ export function register(program: Command, cli: Cli): void {
   const exclusions = defineCommand(
     program,
     'exclusions',
-    t('list or change the named sets of dates, such as holidays, that jobs can leave out'),
+    t('list or change the lists of holidays and days off, that jobs can leave out'),
     'tickwheel exclusions',
   ).action(() => show(cli))
 
@@ -98,6 +120,15 @@ export function register(program: Command, cli: Cli): void {
     const { set, opened, note } = await cli.call('schedule.chinaDays', {})
     await save(cli, set, opened, [note])
   })
+
+  defineCommand(
+    exclusions,
+    'apply <name> [reminders...]',
+    t('make these reminders for working days, or all of them, keep to a list'),
+    'tickwheel exclusions apply Holidays',
+  ).action(async (name, jobs: string[]) =>
+    cli.printChange(await cli.call('exclusions.apply', { name, jobs: jobs.length > 0 ? jobs : undefined })),
+  )
 
   defineCommand(
     exclusions,

@@ -13,6 +13,7 @@ import { flagOf } from '../job-options/option'
 import { JOB_OPTIONS } from '../job-options/options'
 import { localTime, NAME_WIDTH, OUTCOME_WORDS, table } from '../text'
 import { laterInstant } from '../when'
+import { calendarTable } from './calendars'
 
 const DEFAULT_SLOTS = 20
 
@@ -55,7 +56,9 @@ function lastText({ lastDoneAt, recent }: JobState): Text {
 async function listJobs(cli: Cli, options: Input<'jobs.list'>): Promise<void> {
   const { search, tag, sort } = options
   const { jobs } = await cli.call('jobs.list', { search, tag, sort, limit: LIMITS.jobs })
+  const calendars = search || tag ? [] : (await cli.call('calendars.list', {})).filter(({ holidays }) => !holidays)
   await cli.print(jobs, () => {
+    if (jobs.length === 0 && calendars.length > 0) return calendarTable(calendars)
     if (jobs.length === 0)
       return search || tag ? t('No job matches.') : t("No jobs yet. Try: tickwheel add 'tea in 4 min'")
     const rows = jobs.map(({ name, action, state }) => [
@@ -66,7 +69,8 @@ async function listJobs(cli: Cli, options: Input<'jobs.list'>): Promise<void> {
       lastText(state),
       state.description,
     ])
-    return table([[t('NAME'), t('KIND'), t('STATUS'), t('NEXT'), t('LAST'), t('SCHEDULE')], ...rows])
+    const listed = table([[t('NAME'), t('KIND'), t('STATUS'), t('NEXT'), t('LAST'), t('SCHEDULE')], ...rows])
+    return calendars.length > 0 ? `${listed}\n\n${calendarTable(calendars)}` : listed
   })
 }
 

@@ -3,7 +3,7 @@ import { stat } from 'node:fs/promises'
 import { basename, resolve } from 'node:path'
 import { Option, type Command } from 'commander'
 import stringWidth from 'string-width'
-import { factsOf, tallyOf } from '../../../shared/import-words'
+import { changesOf, factsOf, tallyOf } from '../../../shared/import-words'
 import { t } from '../../../shared/messages/say'
 import { msg, sentences, type Text } from '../../../shared/messages/text'
 import { InvalidInput, textOf } from '../../../shared/problem'
@@ -62,25 +62,15 @@ function block(status: Text, title: Text, rows: [label: Text, text: Text][] = []
   return [`${padded(status, STATUS_WIDTH)} ${oneLine(title)}`, ...lines].join('\n')
 }
 
-function itemText({
-  status,
-  name,
-  file,
-  line,
-  job,
-  description = '',
-  next,
-  changes = [],
-  similarTo,
-  notes,
-}: transfer.ImportItem): string {
+function itemText(item: transfer.ImportItem): string {
+  const { status, name, file, line, job, description = '', next, similarTo, notes } = item
   const rows: [Text, Text][] = []
   if (job && status !== 'same') {
     rows.push([msg('When'), description])
     if (next.length > 0) rows.push([msg('Next'), next.map((ms) => localTime(ms)).join(', ')])
     for (const { label, text } of factsOf(job)) rows.push([label, text])
   }
-  for (const { field, before = msg('(none)'), after = msg('(none)') } of changes)
+  for (const { field, before = msg('(none)'), after = msg('(none)') } of changesOf(item))
     rows.push([msg('Change'), msg('{field}: {before} → {after}', { field, before, after })])
   if (similarTo !== undefined)
     rows.push([
@@ -107,14 +97,17 @@ function approvalText(count: number, { dryRun, enable }: ImportOptions): Text {
 }
 
 function reportText(report: transfer.ImportReport, options: ImportOptions): string {
-  const { items, skipped, removed, left, notes, summary, written } = report
+  const { items, skipped, removed, left, notes, summary, written, undoId } = report
   const waiting = items.filter((item) => item.approval === 'needed').length
+  const doneText = undoId
+    ? msg('{summary}. "tickwheel undo" reverses it.', { summary })
+    : msg('{summary}.', { summary })
   const closing = [
     ...notes,
     ...(left.length > 0 ? [msg('To remove what has left the file, import it with --sync.')] : []),
     msg('{tally}.', { tally: tallyOf(report) }),
     ...(waiting > 0 ? [approvalText(waiting, options)] : []),
-    written ? msg('{summary}. "tickwheel undo" reverses it.', { summary }) : msg('Nothing was changed.'),
+    written ? doneText : msg('Nothing was changed.'),
   ]
   return [
     ...items.map(itemText),

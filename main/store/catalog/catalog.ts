@@ -70,6 +70,11 @@ export class Catalog {
     return new Set([...this.data.jobs.keys(), ...undoable])
   }
 
+  /** The subscription that the job follows. Should that have been lost to damage, the job is the user's own. */
+  calendarOf({ calendar }: StoredJob): StoredCalendar | undefined {
+    return calendar && this.calendars.find(({ id }) => id === calendar.id)
+  }
+
   /** The job with that id, or else the only one with that name. */
   find(nameOrId: string): StoredJob {
     return this.data.jobs.get(nameOrId) ?? this.names.find(nameOrId)

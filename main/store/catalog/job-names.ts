@@ -23,9 +23,14 @@ export class JobNames {
     if (alike?.size === 0) this.named.delete(key)
   }
 
-  /** The jobs with that name, finished ones aside. Letter case counts only where it tells two apart. */
+  /**
+   * The jobs with that name, finished ones aside. Letter case counts only where it tells two apart. Others can name the
+   * events of a calendar, so those never stand in the way of the user's own jobs.
+   */
   all(name: string): StoredJob[] {
-    const alike = this.alike(name).filter(({ finishedAt }) => finishedAt === undefined)
+    const open = this.alike(name).filter(({ finishedAt }) => finishedAt === undefined)
+    const own = open.filter(({ calendar }) => !calendar)
+    const alike = own.length > 0 ? own : open
     const exact = alike.filter(({ job }) => job.name === name)
     return exact.length > 0 ? exact : alike
   }

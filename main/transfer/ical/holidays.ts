@@ -1,15 +1,17 @@
 // The days of a holiday calendar, for filling a date set.
 import { DAY_MS } from '../../../shared/duration'
 import { LIMITS } from '../../../shared/limits'
+import { say } from '../../../shared/messages/say'
 import { list, msg, sentences, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
+import type { ExclusionSet } from '../../../shared/schedule'
 import type { Holidays } from '../../../shared/transfer'
 import { dayOf } from '../../schedule/calendar'
 import { nextSlots } from '../../schedule/compile'
 import { isWeekend } from '../../schedule/working-days'
 import { jobTimetable } from '../../triggers/timetable'
 import { bytesOf } from '../file'
-import { invalidItem, type Reading } from '../reader'
+import { invalidItem, type FileItem, type Reading } from '../reader'
 import { calendarName, readCalendars, type Component } from './components'
 import { reasonOf, type Source } from './event'
 import { timesIn, readItem, titleOf, type Item } from './item'
@@ -31,6 +33,13 @@ const CLOSED_TITLE = /\bno (?:school|class|students)|\bclosed\b|\bday off\b/i
 const OBSERVANCE = /^(?:observance|gedenktag|célébration|celebración|纪念日|紀念日)/i
 /** Apple marks the days off and the make-up days, in a calendar that also has festivals and seasons. */
 const APPLE_MARK = 'X-APPLE-SPECIAL-DAY'
+
+const HOLIDAY_CALENDAR = /holiday|feiertag|féri[ée]|festiv|[节節]?假[日期]|[节節]日|放假|祝日/i
+
+export interface FoundHolidays extends Omit<Holidays, 'name'>, Pick<ExclusionSet, 'knownUntil' | 'country'> {
+  /** Every event could be read. */
+  isWhole: boolean
+}
 
 type DayKind = 'dates' | 'workdays' | 'ordinary'
 /** The first and the last day, as midnights. */
@@ -81,7 +90,7 @@ function merged(ranges: DayRange[]): DayRange[] {
 
 function checkDateCount(count: number): void {
   if (count > LIMITS.dates)
-    throw new InvalidInput(msg('A date set can hold {limit, number} dates at most.', { limit: LIMITS.dates }))
+    throw new InvalidInput(msg('A list of days off can hold {limit, number} dates at most.', { limit: LIMITS.dates }))
 }
 
 function named(events: { title: Text }[]): Text {
@@ -134,8 +143,32 @@ function datesOf(events: Days[]): string[] {
   return [...[...new Set(yearly)].sort(), ...dated.map((range) => rangeText(range))]
 }
 
-export function readHolidays({ base64, zone, nowMs }: { base64: string; zone: string; nowMs: number }): Holidays {
-  const calendars = readCalendars(bytesOf(base64))
+export function notesOnUnreadable(items: FileItem[]): Text[] {
+  const notes: Text[] = items
+    .slice(0, NAMED_IN_NOTES)
+    .map(({ name, notes: [cause] }) => msg('"{name}" cannot be read, and is left out. {cause}', { name, cause }))
+  if (items.length > NAMED_IN_NOTES)
+    notes.push(msg('In all, {count, number} events cannot be read.', { count: items.length }))
+  return notes
+}
+
+/** Calendars publish a year at a time, so one that reaches October is taken to cover its year. */
+function lastKnownDay(events: Days[]): string | undefined {
+  const dated = events.filter(({ isYearly }) => !isYearly).flatMap(({ ranges }) => ranges)
+  const lastMs = merged(dated).at(-1)?.[1]
+  if (lastMs === undefined) return undefined
+  const last = wallText(lastMs).slice(0, 10)
+  return last.slice(5) >= '10' ? `${last.slice(0, 4)}-12-31` : last
+}
+
+/** It only decides what a preview offers first. */
+export function looksLikeHolidays(calendars: Component[]): boolean {
+  const events = calendars.flatMap(({ children }) => children).filter(({ name }) => name === 'VEVENT')
+  const isAllDay = (event: Component): boolean => /^\d{8}$/.test(event.prose('DTSTART') ?? '')
+  return HOLIDAY_CALENDAR.test(calendarName(calendars) ?? '') && events.length > 0 && events.every(isAllDay)
+}
+
+export function holidaysIn(calendars: Component[], { zone, nowMs }: { zone: string; nowMs: number }): FoundHolidays {
   const reading: Reading = { items: [], skipped: [], notes: [] }
   const groups = [...groupByUid(calendars, reading, zone, nowMs).values()]
   const marksDaysOff = groups.flat().some(({ component }) => component.has(APPLE_MARK))
@@ -158,16 +191,25 @@ export function readHolidays({ base64, zone, nowMs }: { base64: string; zone: st
   const endless = [...events.dates, ...events.workdays].filter(({ goesOn }) => goesOn)
   const year = new Date(nowMs).getUTCFullYear() + YEARS_AHEAD
   const notes = [
-    ...reading.items
-      .slice(0, NAMED_IN_NOTES)
-      .map(({ name, notes: [cause] }) => msg('"{name}" cannot be read, and is left out. {cause}', { name, cause })),
-    reading.items.length > NAMED_IN_NOTES &&
-      msg('In all, {count, number} events cannot be read.', { count: reading.items.length }),
+    ...notesOnUnreadable(reading.items),
     events.ordinary.length > 0 &&
       msg('Left out, because the calendar does not mark them as days off: {names}.', { names: named(events.ordinary) }),
     endless.length > 0 && msg('Listed up to the end of {year}: {names}.', { year, names: named(endless) }),
   ].filter((note) => note !== false)
   if (dates.length + workdays.length === 0)
     throw new InvalidInput(sentences(msg('This calendar has no holidays.'), ...notes))
+  return {
+    dates,
+    workdays,
+    notes,
+    knownUntil: lastKnownDay([...events.dates, ...events.workdays]),
+    country: events.workdays.some(({ title }) => say(title).includes('班')) ? 'CN' : undefined,
+    isWhole: reading.items.length === 0,
+  }
+}
+
+export function readHolidays(input: { base64: string; zone: string; nowMs: number }): Holidays {
+  const calendars = readCalendars(bytesOf(input.base64))
+  const { dates, workdays, notes } = holidaysIn(calendars, input)
   return { name: calendarName(calendars), dates, workdays, notes }
 }

@@ -1,5 +1,4 @@
 // An event may still lie ahead when all its alarms have passed. It then reminds at its start.
-import { DAY_MS } from '../../../shared/duration'
 import type { Schedule } from '../../../shared/schedule'
 import { compileSchedule, nextSlots } from '../../schedule/compile'
 import type { Timetable } from '../../schedule/timetable'
@@ -11,7 +10,9 @@ import { offsetsOf, shiftOf, wallText } from './times'
 /** More occurrences than this within one alarm's reach come so often that the next alarm is reminder enough. */
 const MAX_OCCURRENCES = 20
 
-export function timetableOf(schedule: Schedule, { zone, nowMs }: Pick<ReadOptions, 'zone' | 'nowMs'>): Timetable {
+type Now = Pick<ReadOptions, 'zone' | 'nowMs'>
+
+export function timetableOf(schedule: Schedule, { zone, nowMs }: Now): Timetable {
   return compileSchedule(schedule, { zone, anchorMs: nowMs, seed: '', exclusionSets: [] })
 }
 
@@ -20,7 +21,7 @@ function atStart({ start }: Item): string[] {
 }
 
 /** For a schedule with no slot left: one that reminds at the start of each occurrence still to come. */
-export function atStartInstead(schedule: Schedule, item: Item, options: ReadOptions): Schedule {
+export function atStartInstead(schedule: Schedule, item: Item, options: Now): Schedule {
   if ('offsets' in schedule && schedule.offsets)
     return { ...schedule, offsets: offsetsOf([...schedule.offsets, ...atStart(item)].map(shiftOf)) }
   const isSingleWithAlarms = item.rules.length + item.exceptDates.length === 0 && item.alarms.length > 0
@@ -28,18 +29,22 @@ export function atStartInstead(schedule: Schedule, item: Item, options: ReadOpti
   return withoutAlarms ?? schedule
 }
 
-/** For a series that has later alarms: the starts of the occurrences whose own have all passed, if there are any. */
-export function unannounced(schedule: Schedule, item: Item, options: ReadOptions): Schedule | undefined {
-  if (!('offsets' in schedule) || !schedule.offsets || (!schedule.rule && !schedule.dates)) return undefined
-  const { nowMs } = options
-  const lastAlarm = timetableOf({ ...schedule, offsets: schedule.offsets.slice(-1) }, options)
-  const starts = timetableOf({ ...schedule, offsets: atStart(item) }, options)
-  const { days, ms } = shiftOf(schedule.offsets.at(-1)!)
-  const nextAlarmMs = lastAlarm.next(nowMs)
+/** The starts still to come of the occurrences whose alarms have all passed. An all-day one starts in the morning. */
+export function startsPastAlarms(schedule: Schedule, item: Item, now: Now): number[] {
+  const lastOffset = 'offsets' in schedule ? schedule.offsets?.at(-1) : undefined
+  if (!('offsets' in schedule) || !lastOffset?.startsWith('-')) return []
+  const lastAlarm = timetableOf({ ...schedule, offsets: [lastOffset] }, now)
+  const starts = timetableOf({ ...schedule, offsets: atStart(item) }, now)
+  const nextAlarmMs = lastAlarm.next(now.nowMs)
   const announcedMs = nextAlarmMs === undefined ? Infinity : (lastAlarm.occurrenceOf(nextAlarmMs) ?? nextAlarmMs)
-  const times =
-    days * DAY_MS + ms < 0 ? nextSlots(starts, nowMs, MAX_OCCURRENCES + 1).filter((each) => each < announcedMs) : []
-  const [start, ...dates] = times.map((each) => `${wallText(each)}Z`)
-  if (!start || times.length > MAX_OCCURRENCES) return undefined
+  const times = nextSlots(starts, now.nowMs, MAX_OCCURRENCES + 1).filter((ms) => ms < announcedMs)
+  return times.length > MAX_OCCURRENCES ? [] : times
+}
+
+/** For a series that has later alarms: a schedule of those starts, if there are any. */
+export function unannounced(schedule: Schedule, item: Item, now: Now): Schedule | undefined {
+  if (!('start' in schedule) || (!schedule.rule && !schedule.dates)) return undefined
+  const [start, ...dates] = startsPastAlarms(schedule, item, now).map((ms) => `${wallText(ms)}Z`)
+  if (!start) return undefined
   return dates.length > 0 ? { kind: 'recurrence', start, dates } : { kind: 'once', at: start }
 }

@@ -114,12 +114,12 @@ export function hasOccurrence(series: Series, { wallMs, isDate }: CalendarTime):
 
 /** An exception at another time of day than the series was probably meant to remove that day, and does not. */
 export function notesOnExceptions(series: Series): Text[] {
-  const whole = { ...series, exceptDates: [] }
+  const whole = { ...series, exceptDates: series.exceptDates.filter(({ isDate }) => isDate) }
   const atOtherTimes = series.exceptDates.filter((at) => !at.isDate && timeOfDayOf(at) !== timeOfDayOf(series.start))
   const stray = atOtherTimes
     .slice(-MAX_CHECKED_EXCEPTIONS)
     .findLast(
-      (at) => !hasOccurrence(whole, at) && hasOccurrence(series, { wallMs: startOfDay(at.wallMs), isDate: true }),
+      (at) => !hasOccurrence(whole, at) && hasOccurrence(whole, { wallMs: startOfDay(at.wallMs), isDate: true }),
     )
   if (!stray) return []
   const time = wallText(stray.wallMs).slice(0, 16).replace('T', ' ')

@@ -4,7 +4,7 @@ import { revealed } from '../../../shared/import-words'
 import { knownDrives, type JobInput } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
 import { unsetSecrets, withStoredSecrets } from '../../../shared/secrets'
-import type { FieldChange, ImportItem } from '../../../shared/transfer'
+import { isAboutSchedule, type FieldChange, type ImportItem } from '../../../shared/transfer'
 import type { ScheduleStarts } from '../../schedule/timetable'
 import type { StoredJob } from '../../store/catalog/stored-job'
 import { LEFT_OUT, leftOutCount, masked } from '../inline-secrets'
@@ -35,10 +35,6 @@ interface ArrivalOptions {
   approve: boolean
   /** The names of all jobs, here and in the import. A copy's name is added. */
   takenNames: Set<string>
-}
-
-function isAboutSchedule({ field }: FieldChange): boolean {
-  return typeof field === 'string' && /^(?:schedule|also)\./.test(field)
 }
 
 /** Approval is of what a job does, and not of what it is called or when it runs. A changed date set has no field's path. */

@@ -51,7 +51,7 @@ export function mergeSets(
       const differs = (before ?? after) !== undefined
       if ((differs && !mayReplace(name)) || (attempt > 0 && taken.has(name))) continue
       if (attempt > 0) renamed.set(set.name, name)
-      if (differs) changes.set(name, { field: msg('exclusion set {name}', { name }), before, after })
+      if (differs) changes.set(name, { field: msg('list of days off {name}', { name }), before, after })
       if (!old || differs) all.set(name, { ...set, name })
       break
     }
@@ -61,11 +61,11 @@ export function mergeSets(
 
 /** What the user must be told about a set that the import writes. */
 export function noteOnSet(name: string, { renamed, changes }: MergedSets): Text {
-  if (changes.has(name)) return msg('The dates of the date set "{name}" are replaced.', { name })
+  if (changes.has(name)) return msg('The days of the list "{name}" are replaced.', { name })
   const [original] = [...renamed].find(([, newName]) => newName === name) ?? []
   return original === undefined
-    ? msg('The date set "{name}" is added.', { name })
-    : msg('A different date set "{original}" is already here. It stays, and this one arrives as "{name}".', {
+    ? msg('The list of days off "{name}" is added.', { name })
+    : msg('A different list of days off "{original}" is already here. It stays, and this one arrives as "{name}".', {
         original,
         name,
       })

@@ -81,8 +81,7 @@ function useRenamedSets({ job }: PlannedJob, { renamed }: MergedSets): void {
 
 /** Pairs each item with the job here that it stands for, or else with one that it only resembles. */
 function paired(readings: FileReading[], input: ImportInput, source: string | undefined): PlannedJob[] {
-  const { choices, onConflict } = input
-  const jobs = input.jobs.filter(({ calendar }) => !calendar)
+  const { choices, onConflict, jobs } = input
   const incoming = readings.flatMap(({ items, format, file }) =>
     items.map((item) => ({ item, file, reader: FORMATS[format].reader })),
   )

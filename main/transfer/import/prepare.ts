@@ -1,5 +1,6 @@
 // An import up to the point of saving: the report, and what to save. A preview is the same, with nothing saved.
 import { actionKind } from '../../../shared/action'
+import type { ExportedCalendar } from '../../../shared/calendars'
 import { jobTraits, schedulesOf, type JobInput } from '../../../shared/job'
 import { LIMITS } from '../../../shared/limits'
 import { msg, type Text } from '../../../shared/messages/text'
@@ -15,6 +16,7 @@ import { masked, maskedMessage } from '../inline-secrets'
 import { scheduleContextOf } from '../installation'
 import { distinct } from '../reader'
 import { arrivalOf, changesSchedule, type Arrival, type JobToSave } from './arrival'
+import { calendarsToSave, noteOnCalendar } from './calendars'
 import { checkLeadersAreChosen } from './chains'
 import { noteOnSet, type MergedSets } from './exclusion-sets'
 import { findMissing, unchecked } from './missing'
@@ -34,6 +36,8 @@ export interface PreparedImport extends Omit<ImportReport, 'written'> {
   toSave: (JobToSave & { index?: number })[]
   /** All date sets, if any of them changes. */
   setsToSave?: ExclusionSet[]
+  /** With their addresses, which the report leaves out. */
+  calendarsToSave: ExportedCalendar[]
   /** The jobs whose stored secrets must be read to tell whether the file changes them. */
   secretsWanted: string[]
   /** Items whose interval goes on from the job's last run, which only the engine knows. */
@@ -91,7 +95,13 @@ function changedSets(
   return sets.all.filter((set) => !existing.includes(set) && (used.has(set.name) || !named.has(set.name)))
 }
 
-function summaryOf(imported: number, removedJobs: StoredJob[], sets: number, isLinked: boolean): Text {
+function summaryOf(
+  imported: number,
+  removedJobs: StoredJob[],
+  sets: number,
+  calendars: number,
+  isLinked: boolean,
+): Text {
   const count = removedJobs.length
   const removed = removedJobs.every(({ job }) => actionKind(job.action).wantsAnswer)
     ? msg('{count, plural, one {# reminder} other {# reminders}}', { count })
@@ -100,7 +110,8 @@ function summaryOf(imported: number, removedJobs: StoredJob[], sets: number, isL
     return msg('Imported {imported, plural, one {# job} other {# jobs}} and removed {removed}', { imported, removed })
   if (imported > 0) return msg('Imported {imported, plural, one {# job} other {# jobs}}', { imported })
   if (count > 0) return msg('Removed {removed}', { removed })
-  if (sets > 0) return msg('Imported {sets, plural, one {# date set} other {# date sets}}', { sets })
+  if (sets > 0) return msg('Imported {sets, plural, one {# list of days off} other {# lists of days off}}', { sets })
+  if (calendars > 0) return msg('Imported {calendars, plural, one {# calendar} other {# calendars}}', { calendars })
   return isLinked ? msg('Noted which jobs the file holds') : msg('Nothing to import')
 }
 
@@ -121,6 +132,10 @@ async function arrivals(
   const nameOf = (id: string): string | undefined => (jobsById.has(id) ? masked(jobsById.get(id)!).job.name : undefined)
   const options = { approve: input.enable === true, takenNames: new Set(jobs.map(({ name }) => name)) }
   const count = Math.min(input.count ?? DEFAULT_COUNT, Math.floor(MAX_PREVIEWED_SLOTS / plan.length))
+  const describe = (job: JobInput): Text =>
+    schedulesOf(job)
+      .map((schedule) => describeSchedule(schedule, nameOf, input.zone))
+      .reduce((first, further) => msg('{first}; also: {further}', { first, further }))
   const hasSeveralFiles = Boolean(input.more?.length) || new Set(plan.map(({ file }) => file)).size > 1
 
   return plan.map((planned) => {
@@ -132,10 +147,13 @@ async function arrivals(
     const context = match &&
       !changesSchedule(planned) && { ...scheduleContextOf(match, input), exclusionSets: sets.all }
     const slots = nextSlots(context ? jobTimetable(job, context) : timetable, input.nowMs, Math.max(count, 1))
-    const description = schedulesOf(job)
-      .map((schedule) => describeSchedule(schedule, nameOf, input.zone))
-      .reduce((first, further) => msg('{first}; also: {further}', { first, further }))
-    const item = { ...itemOf({ ...planned, job }, arrival, slots), file, description, next: slots.slice(0, count) }
+    const item = {
+      ...itemOf({ ...planned, job }, arrival, slots),
+      file,
+      description: describe(job),
+      descriptionBefore: match && changesSchedule(planned) ? describe(match.job) : undefined,
+      next: slots.slice(0, count),
+    }
     return { item, save: arrival.save }
   })
 }
@@ -181,6 +199,10 @@ export async function prepareImport(input: ImportInput & { isPreview: boolean })
   })
   const newSets = changedSets(plan, sets, imported, input.exclusionSets)
   const allSets = new Map([...input.exclusionSets, ...newSets].map((set) => [set.name, set]))
+  const calendars = calendarsToSave(
+    readings.flatMap((reading) => reading.calendars ?? []),
+    input.calendars,
+  )
   const indexesOf = (isWanted: (planned: PlannedJob) => unknown): number[] =>
     [...plan.keys()].filter((index) => isWanted(plan[index]!))
 
@@ -191,13 +213,22 @@ export async function prepareImport(input: ImportInput & { isPreview: boolean })
     removed: removed.map(listed),
     left: offered.filter(({ job }) => !chosen.has(job.id)).map(listed),
     exclusionSets: newSets.map(({ name }) => name),
+    calendars: calendars.map(({ name }) => name),
+    calendarsToSave: calendars,
     notes: [
       ...distinct(readings.flatMap(({ notes }) => notes)),
       ...newSets.map(({ name }) => noteOnSet(name, sets)),
+      ...calendars.map(noteOnCalendar),
       ...left.notes,
       ...(input.sync && !isWhole ? [msg('No job is removed while the file has an invalid one.')] : []),
     ],
-    summary: summaryOf(imported.length, removed, newSets.length, toSave.length + left.save.length > 0),
+    summary: summaryOf(
+      imported.length,
+      removed,
+      newSets.length,
+      calendars.length,
+      toSave.length + left.save.length > 0,
+    ),
     toSave: input.isPreview ? [] : [...toSave, ...left.save],
     setsToSave: newSets.length > 0 ? [...allSets.values()] : undefined,
     secretsWanted: plan.filter(wantsSecrets).map(({ match }) => match!.job.id),

@@ -90,7 +90,7 @@ function readHeader(document: Document): Omit<JobSet, 'jobs'> & { jobs: unknown[
   for (const exclusionSet of header.exclusionSets ?? []) {
     const { name } = exclusionSet
     checkExclusionSet(exclusionSet)
-    if (names.has(name)) throw new InvalidInput(msg('Two date sets are named "{name}".', { name }))
+    if (names.has(name)) throw new InvalidInput(msg('Two lists of days off are named "{name}".', { name }))
     names.add(name)
   }
   return { ...header, jobs: set.jobs as unknown[] }
@@ -108,7 +108,7 @@ function progressOf(progress: ExportedJob['progress'], zone: string): FileItem['
 
 function read(bytes: Buffer, { home, zone }: ReadOptions): Reading {
   const document = parseJson(decoded(bytes))
-  const { jobs, exclusionSets, home: oldHome } = readHeader(document)
+  const { jobs, exclusionSets, calendars, home: oldHome } = readHeader(document)
   checkItemCount(jobs.length)
   const move = oldHome && oldHome !== home ? homeMover(oldHome, home) : undefined
 
@@ -128,7 +128,7 @@ function read(bytes: Buffer, { home, zone }: ReadOptions): Reading {
       return invalidItem(line, name || msg('Job {number}', { number: index + 1 }), error)
     }
   })
-  return { items, exclusionSets, skipped: [], notes: [] }
+  return { items, exclusionSets, calendars, skipped: [], notes: [] }
 }
 
 export const jobSetReader: Reader = {

@@ -1,4 +1,5 @@
 import * as v from 'valibot'
+import { exportedCalendarSchema } from '../../../shared/calendars'
 import * as field from '../../../shared/fields'
 import { jobSchema } from '../../../shared/job'
 import { LIMITS } from '../../../shared/limits'
@@ -26,6 +27,7 @@ export const jobSetSchema = v.strictObject({
   /** The exporting machine's home folder, where a command or variable spells it out. */
   home: v.optional(field.path),
   exclusionSets: v.optional(exclusionSetsSchema),
+  calendars: v.optional(field.list(exportedCalendarSchema, LIMITS.calendars)),
   jobs: field.list(exportedJobSchema, LIMITS.jobs),
 })
 

@@ -38,7 +38,7 @@ function notesOn(job: Job, exportedIds: Set<string>, { nameOf }: Selection): Tex
 }
 
 function write(selection: Selection): Written {
-  const { jobs, exclusionSets, home, contextOf } = selection
+  const { jobs, exclusionSets, calendars, home, contextOf } = selection
   const used = new Set(jobs.flatMap(setsOf))
   const sets = exclusionSets.filter(({ name }) => used.has(name)).sort((a, b) => (a.name < b.name ? -1 : 1))
   // Validating puts every key in the schema's order, however the job was made.
@@ -46,6 +46,7 @@ function write(selection: Selection): Written {
     tickwheel: JOB_SET_VERSION,
     home: spellsOutHome(jobs, home) ? home : undefined,
     exclusionSets: sets.length > 0 ? sets : undefined,
+    calendars: calendars.length > 0 ? calendars.map((calendar) => ({ ...calendar, url: null })) : undefined,
     jobs: jobs.map((job) => ({
       ...withLeaders(withPortablePaths(job, home), selection.referenceTo),
       progress: progressOf(job, contextOf(job)),
@@ -53,7 +54,9 @@ function write(selection: Selection): Written {
   })
   const ids = new Set(jobs.map((job) => job.id))
   const notes = jobs.flatMap((job) => notesOn(job, ids, selection))
-  return { text: `${JSON.stringify(set, undefined, 2)}\n`, jobs, notes }
+  for (const { name } of calendars)
+    notes.push(msg('The address of the calendar "{name}" is a secret, and is left out.', { name }))
+  return { text: `${JSON.stringify(set, undefined, 2)}\n`, jobs, calendarCount: calendars.length, notes }
 }
 
 export const jobSetWriter: Writer = { isApprovedOnImport: true, write }
