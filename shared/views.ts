@@ -88,6 +88,8 @@ export interface Status {
   quietUntil?: number
   /** Why nothing can be written just now, such as a full disk. */
   storageProblem?: Text
+  /** The program's files were replaced while it runs. */
+  wasUpdated: boolean
 }
 
 export interface UpcomingSlot extends Slot {

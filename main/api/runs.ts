@@ -6,6 +6,7 @@ import { Failure, InvalidInput } from '../../shared/problem'
 import { withStoredSecrets } from '../../shared/secrets'
 import { isPausedAt } from '../store/catalog/stored-job'
 import { identifyProcess } from '../system/processes'
+import { wasUpdated } from '../system/build'
 import type { Handlers } from './context'
 import { refuseUnapproved } from './jobs/save'
 
@@ -33,6 +34,7 @@ export const runHandlers: Handlers<
       runningCount: running.length,
       waitingCount: waiting.length,
       inboxCount: [...state.inbox.values()].filter((item) => item.snoozedUntil === undefined).length,
+      wasUpdated: wasUpdated(),
       storageProblem: problem && msg('Runs cannot be recorded, so scripts and backups wait: {problem}.', { problem }),
     }
   },

@@ -30,6 +30,12 @@
       {isDesktop ? t('Trying again…') : t('If it was restarted, “tickwheel open” opens a new window.')}
     </Notice>
   {:else}
+    {#if status.value?.wasUpdated}
+      <Notice tone="warning">
+        <strong>{t('Tickwheel was updated.')}</strong>
+        {t('Quit it and start it again. Until then, backups and some other jobs fail.')}
+      </Notice>
+    {/if}
     {#if status.value?.storageProblem}
       <Notice tone="danger"><strong>{t('Nothing can be saved.')}</strong> {say(status.value.storageProblem)}</Notice>
     {/if}
