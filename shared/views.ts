@@ -116,6 +116,8 @@ export interface UpcomingSlot extends Slot {
   nextAt?: number
   /** "drive absent": a condition that is unmet now. */
   willWait?: Text
+  /** "Connect MyPassport": what would end that wait, where the user can end it. */
+  remedy?: Text
 }
 
 /** A reminder with no time yet. */

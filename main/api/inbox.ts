@@ -87,7 +87,7 @@ export const inboxHandlers: Handlers<`inbox.${'list' | 'done' | 'snooze' | 'reop
     const from = asked ?? nextRun(context, target)
     if (from === undefined) {
       const hasRung = engine.reminders.unanswered(target.job.id).length > 0
-      if (!hasRung && takesNewTime(target) && target.job.enabled) return setTime(context, target, to)
+      if (!hasRung && takesNewTime(context, target) && target.job.enabled) return setTime(context, target, to)
       throw new InvalidInput(
         hasRung
           ? msg('{name} has already rung. Snooze it instead.', { name })

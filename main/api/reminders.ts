@@ -69,14 +69,15 @@ function reschedule(context: Context, target: StoredJob, schedule: Schedule, sum
   }))
 }
 
-/** Whether giving it another time would lose none that is still to come. */
-export function takesNewTime(stored: StoredJob): boolean {
+/** Whether giving it another time would lose none that is still to come. A calendar keeps the times of its events. */
+export function takesNewTime({ catalog }: Context, stored: StoredJob): boolean {
+  if (catalog.calendarOf(stored)) return false
   return ringsOnce(stored) || stored.finishedAt !== undefined
 }
 
 export function setTime(context: Context, target: StoredJob, atMs: number | undefined): Promise<Change> {
   const { name } = target.job
-  if (!takesNewTime(target)) throw new InvalidInput(msg('{name} is not a reminder that rings once.', { name }))
+  if (!takesNewTime(context, target)) throw new InvalidInput(msg('{name} is not a reminder that rings once.', { name }))
   if (atMs === undefined)
     return reschedule(context, target, NO_TIME, msg('{name} stays on Today until it is done', { name }))
   if (atMs <= context.clock.wallMs()) throw new InvalidInput(msg('The new time must be in the future.'))

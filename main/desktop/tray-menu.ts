@@ -105,10 +105,11 @@ function openRuns({ status }: TrayState, actions: TrayActions): Item[] {
   return [...group('running', status.runningCount), ...group('waiting', status.waitingCount)]
 }
 
-function slotLabel({ jobName, due, skipped, paused, willWait }: UpcomingSlot, state: TrayState): string {
+function slotLabel({ jobName, due, skipped, paused, willWait, remedy }: UpcomingSlot, state: TrayState): string {
   const slot = `${format(due, state, { timeStyle: 'short' })}  ${menuText(jobName)}`
   if (skipped) return t('{slot} (skipped)', { slot })
   if (paused) return t('{slot} (paused)', { slot })
+  if (remedy) return t('{slot} ({remedy})', { slot, remedy: menuText(remedy) })
   return willWait ? t('{slot} (will wait: {reason})', { slot, reason: menuText(willWait) }) : slot
 }
 

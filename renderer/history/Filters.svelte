@@ -1,7 +1,7 @@
 <script lang="ts">
   import ChevronDown from '@lucide/svelte/icons/chevron-down'
   import Layers from '@lucide/svelte/icons/layers'
-  import { say, t } from '../../shared/messages/say'
+  import { currentLanguage, say, t } from '../../shared/messages/say'
   import { live } from '../lib/live.svelte'
   import { KIND_LOOKS } from '../lib/looks'
   import { navigate, route, routeTo } from '../lib/route.svelte'
@@ -21,7 +21,7 @@
   let jobSearch = $state('')
   const job = live('jobs.get', () => (get('job') ? { job: get('job') } : undefined), ['jobs'])
   const found = live('jobs.list', () =>
-    choosing ? { search: jobSearch, sort: 'name' as const, limit: 30 } : undefined,
+    choosing ? { search: jobSearch, sort: 'name' as const, language: currentLanguage(), limit: 30 } : undefined,
   )
   const choices = $derived([
     ...(jobSearch ? [] : [{ id: '', label: t('All jobs'), icon: Layers, run: () => set('job', '') }]),

@@ -5,7 +5,7 @@
   import Layers from '@lucide/svelte/icons/layers'
   import Plus from '@lucide/svelte/icons/plus'
   import type { Input } from '../../shared/api'
-  import { t } from '../../shared/messages/say'
+  import { currentLanguage, t } from '../../shared/messages/say'
   import { searchable } from '../../shared/words'
   import CalendarItem from '../calendars/CalendarItem.svelte'
   import { coalesced, onChange } from '../lib/api'
@@ -43,7 +43,11 @@
   let sort = $state<Input<'jobs.list'>['sort']>('name')
   const filter = $derived({ search: search.trim() || undefined, tag })
   const paging = new Paging(25, () => [filter, sort])
-  const list = live('jobs.list', () => ({ ...filter, sort, ...paging.range }), ['jobs', 'runs', 'inbox'])
+  const list = live('jobs.list', () => ({ ...filter, sort, language: currentLanguage(), ...paging.range }), [
+    'jobs',
+    'runs',
+    'inbox',
+  ])
 
   const subscriptions = live('calendars.list', () => ({}), ['jobs', 'runs', 'calendars'])
   const calendars = $derived(

@@ -52,7 +52,7 @@
       { icon: Clock, text: slot.note, warns: true },
       {
         icon: Hourglass,
-        text: willRun(slot) && slot.willWait && msg('Will wait: {reason}', { reason: slot.willWait }),
+        text: willRun(slot) && slot.willWait && (slot.remedy ?? msg('Will wait: {reason}', { reason: slot.willWait })),
         warns: true,
       },
     ].flatMap(({ text, ...look }) => (text ? [{ ...look, text: say(text) }] : [])),

@@ -2,6 +2,7 @@ import * as v from 'valibot'
 import { optional, strictObject as object } from 'valibot'
 import * as field from '../fields'
 import { jobSchema, type JobInput } from '../job'
+import { LANGUAGES, type LanguageName } from '../messages/languages'
 import type * as view from '../views'
 import { call, job, jobs, nothing, overwrite, page, preview, search } from './call'
 
@@ -21,6 +22,8 @@ export const JOB_CALLS = {
       /** The one-off reminders that have been answered, in place of all other jobs. */
       finished: optional(v.boolean()),
       sort: optional(v.picklist(['name', 'next', 'created'])),
+      /** Whose order of names it is, where the caller speaks another language than the engine. */
+      language: optional(v.picklist(Object.keys(LANGUAGES) as LanguageName[])),
       ...page,
     }),
   )<{ jobs: view.JobView[]; total: number; tags: string[] }>(),

@@ -107,3 +107,10 @@ test('a timer that is done early, or while it is paused, can be restarted', asyn
   await world.pass('10m')
   expect(await ringing(world)).toEqual(['tea 2027-01-13T13:05Z'])
 })
+
+test('in Chinese, names are in the order of their pinyin', async () => {
+  const world = await World.start()
+  for (const name of ['交房租', '吃药', '买菜', '倒垃圾']) await world.add(name, NO_TIME, reminder())
+  const { jobs } = await world.call('jobs.list', { sort: 'name', language: 'zh-CN' })
+  expect(jobs.map(({ name }) => name)).toEqual(['吃药', '倒垃圾', '交房租', '买菜'])
+})

@@ -27,7 +27,7 @@ test('slots are in the system’s zone, under the name of their day', () => {
     slot('2027-01-13T14:00Z', { jobName: 'Tea' }),
     slot('2027-01-13T22:59Z'),
     slot('2027-01-13T23:00Z', { willWait: 'drive absent' }),
-    slot('2027-01-19T18:00Z', { jobName: 'Bins' }),
+    slot('2027-01-19T18:00Z', { jobName: 'Photos', willWait: 'Ext is absent', remedy: 'Connect Ext' }),
     slot('2027-01-20T08:00Z', { skipped: true }),
     slot('2028-01-13T08:00Z', { paused: true }),
   ]
@@ -38,7 +38,7 @@ test('slots are in the system’s zone, under the name of their day', () => {
     'Tomorrow',
     '00:00  Sync (will wait: drive absent)',
     'Tuesday',
-    '19:00  Bins',
+    '19:00  Photos (Connect Ext)',
     expect.stringMatching(/^Wed,? 20 Jan$/),
     '09:00  Sync (skipped)',
     expect.stringMatching(/^Thu,? 13 Jan 2028$/),

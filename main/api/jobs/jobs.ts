@@ -146,7 +146,7 @@ async function saveJob(context: Context, input: Input<'jobs.save'>): Promise<Res
   if (dropped > 0)
     change.notes.push(
       msg(
-        '{dropped, plural, one {A slot that you had skipped or moved is} other {# slots that you had skipped or moved are}} no longer in the schedule.',
+        '{dropped, plural, one {A time that you had skipped or moved is} other {# times that you had skipped or moved are}} no longer in the schedule.',
         { dropped },
       ),
     )

@@ -1,7 +1,7 @@
 import { actionKind } from '../../../shared/action'
 import type { Input } from '../../../shared/api'
 import { schedulesOf, type Job } from '../../../shared/job'
-import { say } from '../../../shared/messages/say'
+import { currentLanguage, say } from '../../../shared/messages/say'
 import { traitsOf } from '../../../shared/schedule'
 import { searchable } from '../../../shared/words'
 import type { StoredJob } from '../../store/catalog/stored-job'
@@ -26,7 +26,7 @@ export function allTags({ catalog }: Context): string[] {
 /** The jobs that have the tag and every word of the search, oldest first unless sorted by name. */
 export function matchingJobs(
   { catalog }: Context,
-  { search = '', tag, startedBy, finished = false, sort }: Input<'jobs.list'>,
+  { search = '', tag, startedBy, finished = false, sort, language = currentLanguage() }: Input<'jobs.list'>,
 ): StoredJob[] {
   const words = searchable(search).split(/\s+/).filter(Boolean)
   const own = [...catalog.jobs.values()].filter((stored) => !catalog.calendarOf(stored))
@@ -38,6 +38,7 @@ export function matchingJobs(
       (words.length === 0 || hasWords(job, words)),
   )
   if (sort !== 'name') return found
-  const { compare } = new Intl.Collator(undefined, { numeric: true })
+  // English stands in for every language that has no catalogue, and those keep the system's order.
+  const { compare } = new Intl.Collator(language === 'en' ? undefined : language, { numeric: true })
   return found.sort((a, b) => compare(a.job.name, b.job.name))
 }

@@ -87,6 +87,9 @@ async function markWaiting({ catalog, engine }: Context, slots: UpcomingSlot[]):
     const conditions = willRun(slot) ? await unmet.get(slot.jobId) : undefined
     if (!conditions?.length || slot.willWait) continue
     slot.willWait = list(conditions.map(({ state }) => state))
+    const remedies = conditions.flatMap(({ remedy }) => remedy ?? [])
+    if (remedies.length < conditions.length) continue
+    slot.remedy = remedies.reduce((first, next) => msg('{first} · {next}', { first, next }))
   }
 }
 

@@ -54,13 +54,14 @@ function lastText({ lastDoneAt, recent }: JobState): Text {
 }
 
 async function listJobs(cli: Cli, options: Input<'jobs.list'>): Promise<void> {
-  const { search, tag, sort } = options
-  const { jobs } = await cli.call('jobs.list', { search, tag, sort, limit: LIMITS.jobs })
-  const calendars = search || tag ? [] : (await cli.call('calendars.list', {})).filter(({ holidays }) => !holidays)
+  const { search, tag, sort, finished } = options
+  const isFiltered = Boolean(search || tag || finished)
+  const { jobs } = await cli.call('jobs.list', { search, tag, sort, finished, limit: LIMITS.jobs })
+  const calendars = isFiltered ? [] : (await cli.call('calendars.list', {})).filter(({ holidays }) => !holidays)
   await cli.print(jobs, () => {
     if (jobs.length === 0 && calendars.length > 0) return calendarTable(calendars)
     if (jobs.length === 0)
-      return search || tag ? t('No job matches.') : t("No jobs yet. Try: tickwheel add 'tea in 4 min'")
+      return isFiltered ? t('No job matches.') : t("No jobs yet. Try: tickwheel add 'tea in 4 min'")
     const rows = jobs.map(({ name, action, state }) => [
       shortened(name, NAME_WIDTH),
       kindWord(action),
@@ -160,6 +161,7 @@ export function register(program: Command, cli: Cli): void {
   defineCommand(program, 'list', t('list the jobs, each with its state'), 'tickwheel list --sort next')
     .option('--search <text>', t('only jobs that match'))
     .option('--tag <tag>', t('only jobs with this tag'))
+    .option('--finished', t('the one-off reminders that have been answered'))
     .addOption(new Option('--sort <order>', t('the order')).choices(['name', 'next', 'created']))
     .action((options) => listJobs(cli, options))
 
