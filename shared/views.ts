@@ -135,6 +135,8 @@ export interface Timer {
   lengthMs: number
   endsAt?: number
   leftMs?: number
+  /** It ends in quiet time, and so will not ring then. */
+  isSilenced?: boolean
 }
 
 export interface TimelineLane {

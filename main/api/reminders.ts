@@ -8,6 +8,7 @@ import { InvalidInput } from '../../shared/problem'
 import { NO_TIME, onceAt, pausedWith, timeLeftMs } from '../../shared/reminders'
 import type { Schedule } from '../../shared/schedule'
 import type { Change, Timer, Undated } from '../../shared/views'
+import { quietEnd } from '../engine/alerts/quiet'
 import { revised } from '../engine/edits/revise'
 import { isPausedAt, type StoredJob } from '../store/catalog/stored-job'
 import { findRecord } from '../store/history/history'
@@ -27,7 +28,7 @@ function timerLengthMs(stored: StoredJob): number | undefined {
 }
 
 /** The job as a timer, if it is one that is running, paused or ringing. */
-export function timerOf({ clock, engine }: Context, stored: StoredJob): Timer | undefined {
+export function timerOf({ catalog, clock, engine }: Context, stored: StoredJob): Timer | undefined {
   const { id: jobId, name, enabled, schedule } = stored.job
   const lengthMs = timerLengthMs(stored)
   if (lengthMs === undefined || !enabled || stored.finishedAt || isPausedAt(stored.pause, clock.wallMs()))
@@ -35,7 +36,10 @@ export function timerOf({ clock, engine }: Context, stored: StoredJob): Timer | 
   const endsAt = engine.timetables.nextToRun(stored)
   const leftMs = timeLeftMs(schedule)
   const isOpen = endsAt !== undefined || leftMs !== undefined || engine.reminders.unanswered(jobId).length > 0
-  return isOpen ? { jobId, name, lengthMs, endsAt, leftMs } : undefined
+  if (!isOpen) return undefined
+  const endsInQuiet = endsAt !== undefined && quietEnd(catalog.settings, engine.zone, endsAt) !== undefined
+  const isSilenced = endsInQuiet && !asReminder(stored.job.action)?.urgent
+  return { jobId, name, lengthMs, endsAt, leftMs, isSilenced }
 }
 
 function undatedOf(context: Context, stored: StoredJob): Undated | undefined {

@@ -32,7 +32,11 @@
   </svg>
   <div class="item-text">
     <button class="item-title truncate" onclick={() => editJob(job)}>{name}</button>
-    <span class="muted small">{endsAt ? t('Rings at {time}', { time: formatTime(endsAt) }) : t('Paused')}</span>
+    {#if timer.isSilenced}
+      <span class="silenced small">{t('It ends in quiet time. Make it urgent to hear it.')}</span>
+    {:else}
+      <span class="muted small">{endsAt ? t('Rings at {time}', { time: formatTime(endsAt) }) : t('Paused')}</span>
+    {/if}
   </div>
   <span class="countdown" role="timer">{formatCountdown(leftMs)}</span>
   <div class="item-actions">
@@ -79,6 +83,10 @@
 
   .left {
     stroke: var(--color);
+  }
+
+  .silenced {
+    color: var(--warning);
   }
 
   .countdown {

@@ -114,3 +114,11 @@ test('in Chinese, names are in the order of their pinyin', async () => {
   const { jobs } = await world.call('jobs.list', { sort: 'name', language: 'zh-CN' })
   expect(jobs.map(({ name }) => name)).toEqual(['吃药', '倒垃圾', '交房租', '买菜'])
 })
+
+test('a timer says when quiet time will keep it from ringing', async () => {
+  const world = await withTea()
+  await world.add('oven', once('2027-01-13T13:04Z'), reminder({ timer: '4m', urgent: true }))
+  await world.add('wash', once('2027-01-13T14:00Z'), reminder({ timer: '1h' }))
+  await world.call('settings.update', { quietUntil: Date.parse('2027-01-13T13:30Z') })
+  expect((await world.call('timers.list')).map(({ isSilenced }) => isSilenced)).toEqual([true, false, false])
+})
