@@ -1,5 +1,6 @@
 // What the backup engines answer with. The window and the command line show these for every engine alike.
 import * as v from 'valibot'
+import type { RoomQuestion } from './backups/room'
 import type { Text } from './messages/text'
 
 /** A report names this many files at most, and counts them all. */
@@ -218,6 +219,8 @@ export interface DriveStatus {
   snapshots: number
   damagedFiles: number
   vanished?: Vanished
+  /** It was too full for the last run, and this would make room. */
+  roomQuestion?: RoomQuestion
   /** Why the last run could not use it. */
   failure?: Text
   /** The job's sources that no snapshot on it has yet. */

@@ -12,6 +12,7 @@
 //
 // Each process works on one call at a time, so giving up on a call harms no other.
 import { fork, type ChildProcess, type ForkOptions, type SpawnOptions } from 'node:child_process'
+import { parse } from 'node:path'
 import { SECOND_MS } from '../../shared/duration'
 import { msg } from '../../shared/messages/text'
 import { Failure } from '../../shared/problem'
@@ -178,6 +179,8 @@ export class HelperPool<Functions extends HelperFunctions> {
       // A helper that is left behind must not hold this process's output open.
       stdio: system.onlyStreams(['pipe', 'ignore', 'ignore', 'ipc']),
       serialization: 'advanced',
+      // The folder that Tickwheel was started in may be deleted, and no thread can start in one that is gone.
+      cwd: parse(process.execPath).root,
       // A group of its own, so that Ctrl+C reaches only the parent, and one signal ends all that the helper started.
       detached: HAS_PROCESS_GROUPS,
       windowsHide: true,

@@ -3,6 +3,7 @@
   import ShieldAlert from '@lucide/svelte/icons/shield-alert'
   import ShieldCheck from '@lucide/svelte/icons/shield-check'
   import ShieldX from '@lucide/svelte/icons/shield-x'
+  import Trash from '@lucide/svelte/icons/trash-2'
   import { actionKind } from '../../shared/action'
   import { schemeOf } from '../../shared/actions/backup'
   import type { BackupStatus } from '../../shared/backups'
@@ -12,12 +13,14 @@
   import { hasTimes } from '../../shared/schedule'
   import type { JobView } from '../../shared/views'
   import RunProgress from '../history/RunProgress.svelte'
+  import { call } from '../lib/api'
   import { openDialog } from '../lib/dialogs.svelte'
   import { capitalised, formatRelative, formatWhen } from '../lib/format'
   import { editJob, runNow, stopRun } from '../lib/job-actions'
   import { live } from '../lib/live.svelte'
   import { now } from '../lib/now'
   import { navigate, routeTo } from '../lib/route.svelte'
+  import { edit } from '../lib/toasts.svelte'
   import { getStatus } from '../shell/engine.svelte'
   import Badge from '../ui/Badge.svelte'
   import Button from '../ui/Button.svelte'
@@ -41,6 +44,10 @@
   const run = $derived(engine.value?.open.find((each) => each.jobId === jobId))
   const hasDrives = $derived(drives.some(({ path }) => !schemeOf(path)))
   let isAddingDrive = $state(false)
+
+  function forget(label: string): void {
+    void edit(call('jobs.adoptDrives', { job: jobId, forget: label }))
+  }
 
   /** An open run hides the status "on demand", but the job will still start again in the same way. */
   function awaitsEvent(job: JobView): boolean {
@@ -69,6 +76,9 @@
         </div>
         <p class="muted small truncate">{say(actionKind(job.action).summary(job.action) ?? '')}</p>
       </div>
+      <Button icon={Trash} onclick={() => openDialog('snapshots', { target: jobId, view: 'deleted' })}>
+        {t('Recently deleted')}
+      </Button>
       <Button icon={ArchiveRestore} onclick={() => openDialog('snapshots', { target: jobId })}>
         {t('Restore files…')}
       </Button>
@@ -100,7 +110,10 @@
 
     {#if drives.length > 0}
       <ul aria-label={t('Drives')}>
-        {#each drives as drive (drive.id)}<Drive {drive} />{/each}
+        {#each drives as drive (drive.id)}<Drive
+            {drive}
+            onforget={drives.length > 1 ? () => forget(drive.label) : undefined}
+          />{/each}
       </ul>
     {/if}
   </section>

@@ -1,7 +1,8 @@
 <!-- What a backup needs the user for, each with its answer. -->
 <script lang="ts">
-  import type { BackupStatus } from '../../shared/backups'
+  import type { BackupStatus, DriveStatus } from '../../shared/backups'
   import { holdText, isAtHand, predecessorText, problemText, vanishedText } from '../../shared/backups/reports'
+  import { roomQuestionText } from '../../shared/backups/room'
   import { driveNotices } from '../../shared/backups/verdict'
   import { say, t } from '../../shared/messages/say'
   import type { JobView } from '../../shared/views'
@@ -11,7 +12,9 @@
   import { live } from '../lib/live.svelte'
   import { edit } from '../lib/toasts.svelte'
   import Button from '../ui/Button.svelte'
+  import Confirm from '../ui/Confirm.svelte'
   import Notice from '../ui/Notice.svelte'
+  import FirstBackup from './FirstBackup.svelte'
   import ReleaseButton from './ReleaseButton.svelte'
 
   let { status, job }: { status: BackupStatus; job: JobView } = $props()
@@ -20,12 +23,21 @@
 
   const { jobId, holds, unread, unreadCount, drives } = $derived(status)
   const isConnected = $derived(drives.some(isAtHand))
+  const isIdle = $derived(job.enabled && !job.state.failing && !['running', 'waiting'].includes(job.state.status))
+  const isNew = $derived(drives.some(({ connected }) => connected) && drives.every(({ snapshots }) => snapshots === 0))
   const predecessors = live('backups.predecessors', () => (isConnected ? { job: jobId } : undefined), ['inbox'])
   const failures = live(
     'history.list',
     () => (job.state.failing ? { job: jobId, outcomes: ['failed', 'timed-out'], limit: 1 } : undefined),
     ['runs'],
   )
+
+  let makingRoom = $state.raw<DriveStatus>()
+
+  function makeRoom(): void {
+    void edit(call('backups.makeRoom', { job: jobId, drive: makingRoom?.id }))
+    makingRoom = undefined
+  }
 
   async function continueFrom(from: string): Promise<void> {
     await edit(call('backups.continue', { job: jobId, from }))
@@ -41,7 +53,7 @@
       <Button size="small" onclick={() => openDialog('snapshots', { target: jobId, snapshot })}>
         {t('Show the snapshot')}
       </Button>
-      <ReleaseButton job={jobId} {snapshot} />
+      <ReleaseButton job={jobId} {snapshot} isRewrite={hold.loss.rewritten !== undefined} />
     {/snippet}
   </Notice>
 {/each}
@@ -59,6 +71,14 @@
         <Button size="small" onclick={() => edit(call('backups.release', { job: jobId, drive: drive.id }))}>
           {t('I know')}
         </Button>
+      {/snippet}
+    </Notice>
+  {/if}
+  {#if drive.roomQuestion}
+    <Notice tone="danger">
+      {say(roomQuestionText(drive.roomQuestion))}
+      {#snippet actions()}
+        <Button size="small" onclick={() => (makingRoom = drive)}>{t('Make room…')}</Button>
       {/snippet}
     </Notice>
   {/if}
@@ -86,3 +106,15 @@
       </Button>{/snippet}
   </Notice>
 {/each}
+<!-- Its files are counted anew only when the job takes in others. -->
+{#if isNew && isIdle}{#key JSON.stringify(job.action)}<FirstBackup job={jobId} />{/key}{/if}
+{#if makingRoom?.roomQuestion}
+  <Confirm
+    title={t('{job}: make room on {drive}?', { job: job.name, drive: makingRoom.label })}
+    message={say(roomQuestionText(makingRoom.roomQuestion))}
+    confirmLabel={t('Remove them and back up')}
+    danger
+    onconfirm={makeRoom}
+    oncancel={() => (makingRoom = undefined)}
+  />
+{/if}

@@ -6,12 +6,13 @@
   import { say, t } from '../../shared/messages/say'
   import { formatRelative } from '../lib/format'
   import Badge from '../ui/Badge.svelte'
+  import Menu from '../ui/Menu.svelte'
 
-  let { drive }: { drive: DriveStatus } = $props()
+  let { drive, onforget }: { drive: DriveStatus; onforget?: () => void } = $props()
 
   const NEARLY_FULL = 0.9
 
-  const { label, path, connected, overdue, snapshots, lastCompleteAt, space } = $derived(drive)
+  const { label, path, connected, overdue, snapshots, lastCompleteAt, space, lacks } = $derived(drive)
   /** Whether a server answers is known only once a run tries it. */
   const isServer = $derived(schemeOf(path) !== undefined)
 </script>
@@ -23,6 +24,7 @@
       <span class="item-title" title={path}>{label}</span>
       <span class="muted small">{isServer ? t('Server') : connected ? t('Connected') : t('Not connected')}</span>
       {#if overdue}<Badge tone="warning">{t('Overdue')}</Badge>{/if}
+      {#if snapshots > 0 && lacks.length > 0}<Badge tone="warning">{t('Lacks a folder')}</Badge>{/if}
     </div>
     <span class="muted small">
       {lastCompleteAt === undefined
@@ -39,6 +41,14 @@
       <span class="muted small">{say(spaceText(space))}</span>
       <div class="track"><div class={['fill', { full: used > NEARLY_FULL }]} style:width="{used * 100}%"></div></div>
     </div>
+  {/if}
+  {#if onforget}
+    <Menu
+      variant="ghost"
+      size="small"
+      label={t('More for {name}', { name: label })}
+      items={[{ label: t('Stop using this drive'), run: onforget }]}
+    />
   {/if}
 </li>
 

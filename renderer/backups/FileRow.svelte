@@ -40,8 +40,11 @@
       {/if}
       {#if detail}<span class="detail muted small truncate">{say(detail)}</span>{/if}
     </span>
-    {#each labels as { text, tone }, index (index)}<Badge {tone}>{say(text)}</Badge>{/each}
-    {#if modifiedAt !== undefined}<span class="time muted small">{capitalised(formatWhen(modifiedAt))}</span>{/if}
+    {#if labels.length > 0}
+      <span class="labels">
+        {#each labels as { text, tone }, index (index)}<Badge {tone}>{say(text)}</Badge>{/each}
+      </span>
+    {:else if modifiedAt !== undefined}<span class="time muted small">{capitalised(formatWhen(modifiedAt))}</span>{/if}
     <span class="size muted small">{type === 'link' ? t('Link') : say(size(bytes))}</span>
   </label>
   <span class="versions">
@@ -85,8 +88,19 @@
 
   .name {
     display: flex;
+    min-width: 45%;
     align-items: baseline;
     gap: 0.5rem;
+  }
+
+  /* The name comes first. Labels that find no room beside it go below each other. */
+  .labels {
+    display: flex;
+    flex-wrap: wrap;
+    justify-content: end;
+    gap: 0.125rem 0.25rem;
+    min-width: 0;
+    overflow: hidden;
   }
 
   .detail {

@@ -11,11 +11,12 @@
   import Button from '../ui/Button.svelte'
   import SearchInput from '../ui/SearchInput.svelte'
   import FileRow from './FileRow.svelte'
-  import { changeRows, entryRow, foundRow, versionRow, type Row } from './rows'
+  import { changeRows, entryRow, foundRows, versionRow, type Row } from './rows'
   import type { Selection } from './selection'
+  import type { Target } from './target'
 
   interface Props {
-    target: string
+    target: Target
     snapshots: Snapshot[]
     snapshot: Snapshot
     selection: Selection
@@ -39,25 +40,28 @@
   const mode = $derived(versionsOf ? 'versions' : search ? 'search' : showsChanges ? 'changes' : 'folder')
   let shown = $derived((void [mode, folder, search], PAGE))
   const limit = $derived(shown + 1)
-  const within = $derived({ target, snapshot: snapshot.path, limit })
+  const within = $derived({ ...target, snapshot: snapshot.path, limit })
   const asked = {
     folder: live('backups.browse', () => (mode === 'folder' ? { ...within, folder } : undefined)),
     changes: live('backups.changes', () => (mode === 'changes' ? within : undefined)),
-    search: live('backups.search', () => (search ? { target, text: search, limit } : undefined)),
-    versions: live('backups.versions', () => (versionsOf ? { target, path: versionsOf } : undefined)),
+    search: live('backups.search', () => (search ? { ...target, text: search, limit } : undefined)),
+    versions: live('backups.versions', () => (versionsOf ? { ...target, path: versionsOf } : undefined)),
   }
-  const { problem, loading } = $derived(asked[mode])
+  // Whoever searches from an earlier snapshot wants things as they were then.
+  const here = live('backups.browse', () => (search && snapshot !== snapshots[0] ? { ...within, search } : undefined))
+  const problem = $derived(asked[mode].problem)
+  const loading = $derived(asked[mode].loading || (mode === 'search' && here.loading && snapshot !== snapshots[0]))
   const rows = $derived(
     {
       folder: () => asked.folder.value?.map((entry) => entryRow(entry, snapshot.path)),
       changes: () => asked.changes.value && changeRows(asked.changes.value, snapshot, snapshots),
-      search: () => asked.search.value?.map(foundRow),
-      versions: () => asked.versions.value?.map((version) => versionRow(version, snapshots)),
+      search: () => asked.search.value && foundRows(asked.search.value, here.value ?? [], snapshot),
+      versions: () => asked.versions.value?.map(versionRow),
     }[mode](),
   )
   const parts = $derived(folder === '' ? [] : folder.split('/'))
 
-  // A search reads every snapshot's manifest, so it waits for a pause in the typing.
+  // A search reads the drive, so it waits for a pause in the typing.
   $effect(() => {
     const text = typed.trim()
     const timer = setTimeout(() => (search = text), SEARCH_PAUSE_MS)
@@ -71,8 +75,10 @@
     list?.focus()
   }
 
+  /** A folder that is kept only among the deleted files has no snapshot to be opened in, and is ticked whole. */
   function open(row: Row): void {
     if (row.type !== 'folder') versionsOf = row.path
+    else if (!snapshots.some(({ path }) => path === row.snapshot)) selection.toggle(row.path, row.snapshot)
     else {
       showsChanges = false
       onjump(row.snapshot)

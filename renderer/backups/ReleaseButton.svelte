@@ -6,25 +6,32 @@
   import Button from '../ui/Button.svelte'
   import Confirm from '../ui/Confirm.svelte'
 
-  let { job, snapshot, onreleased }: { job: string; snapshot: string; onreleased?: () => void } = $props()
+  interface Props {
+    job: string
+    snapshot: string
+    /** The files were rewritten, and not deleted. */
+    isRewrite?: boolean
+  }
+
+  let { job, snapshot, isRewrite }: Props = $props()
 
   let isAsking = $state(false)
 
   async function release(): Promise<void> {
     isAsking = false
-    if (await edit(call('backups.release', { job, snapshot }))) onreleased?.()
+    await edit(call('backups.release', { job, snapshot }))
   }
 </script>
 
-<Button size="small" onclick={() => (isAsking = true)}>{t('Let it go…')}</Button>
+<Button size="small" onclick={() => (isAsking = true)}>
+  {isRewrite ? t('I meant to change these') : t('I meant to delete these')}
+</Button>
 
 {#if isAsking}
   <Confirm
-    title={t('Let the snapshot go?')}
-    message={t(
-      'It may be the last that has the missing files. It will expire like any other, so restore what you need first.',
-    )}
-    confirmLabel={t('Let it go')}
+    title={t('Was this meant?')}
+    message={t('The snapshot from before will then expire like any other, so restore what you need first.')}
+    confirmLabel={t('I meant to')}
     danger
     onconfirm={release}
     oncancel={() => (isAsking = false)}

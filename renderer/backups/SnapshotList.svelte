@@ -6,20 +6,19 @@
 
   interface Props {
     snapshots: Snapshot[]
-    /** The names of those that were let go since the list was read. */
-    released: ReadonlySet<string>
     /** It takes longer to work out than the list. */
     usage?: Usage
     chosen: Snapshot
     onchoose: (snapshot: Snapshot) => void
   }
 
-  let { snapshots, released, usage, chosen, onchoose }: Props = $props()
+  let { snapshots, usage, chosen, onchoose }: Props = $props()
 
   const group = $props.id()
   const ownerOf = ({ jobName, host }: Snapshot): string =>
     host ? t('{jobName} on {host}', { jobName, host }) : jobName
   const severalOwners = $derived(new Set(snapshots.map(ownerOf)).size > 1)
+  const hasEncrypted = $derived(snapshots.some(({ form }) => form === 'repository'))
   const costs = $derived(new Map(usage?.snapshots.map(({ path, addedBytes }) => [path, addedBytes])))
   const minutes = $derived(snapshots.map(({ createdAt }) => formatWhen(createdAt)))
 </script>
@@ -37,18 +36,23 @@
         {@attach (input) => void (snapshot === chosen && input.scrollIntoView({ block: 'nearest' }))}
       />
       <span class="when">{capitalised(formatWhen(snapshot.createdAt, sharesMinute))}</span>
+      {#if snapshot.drive}<span class="small truncate">{snapshot.drive}</span>{/if}
       {#if severalOwners}<span class="small truncate">{ownerOf(snapshot)}</span>{/if}
-      <span class="muted small">
-        {t('{files, plural, one {# file} other {# files}} · {bytes}', {
-          files: snapshot.files,
-          bytes: size(snapshot.bytes),
-        })}
-      </span>
+      <!-- Older versions of restic do not record what a snapshot holds. -->
+      {#if snapshot.files > 0}
+        <span class="muted small">
+          {t('{files, plural, one {# file} other {# files}} · {bytes}', {
+            files: snapshot.files,
+            bytes: size(snapshot.bytes),
+          })}
+        </span>
+      {/if}
+      {#if hasEncrypted && snapshot.form !== 'repository'}<span class="warning small">{t('Not encrypted')}</span>{/if}
       {#if costs.has(snapshot.path)}<span class="muted small">
           {t('Adds {bytes}', { bytes: size(costs.get(snapshot.path)!) })}
         </span>{/if}
       {#if snapshot.warnings > 0}<span class="warning small">{t('Incomplete')}</span>{/if}
-      {#if snapshot.held && !released.has(snapshot.name)}<span class="warning small">{t('Held')}</span>{/if}
+      {#if snapshot.held}<span class="warning small">{t('Before the loss')}</span>{/if}
       {#if snapshot.damaged}<span class="damaged small">{t('Damaged')}</span>{/if}
     </label>
   {/each}

@@ -45,7 +45,8 @@
 
   /** What the user has agreed to during one press of Save. */
   interface Consent {
-    /** How many of the questions of the job's kind of action. */
+    /** The questions of the job's kind of action, which are worked out once, and how many of them. */
+    asked?: Question[]
     answered?: number
     overwrite?: true
   }
@@ -127,15 +128,16 @@
         overwrite: consent.overwrite,
       }
       const { answered = 0 } = consent
-      const asked = (await questions?.(request.job, request.opened))?.[answered]
-      if (asked) {
-        question = { ...asked, consent: { answered: answered + 1 } }
+      const asked = consent.asked ?? (await questions?.(request.job, request.opened, copyOf)) ?? []
+      const next = asked[answered]
+      if (next) {
+        question = { ...next, consent: { asked, answered: answered + 1 } }
         return
       }
       // The engine takes one consent for all. So that these answers overwrite no newer change, a dry run looks for one.
       if (answered > 0) await call('jobs.save', { ...request, dryRun: true })
       announce(await call('jobs.save', { ...request, overwrite: consent.overwrite ?? answered > 0 }))
-      if (!job) void afterAdding?.(jobId)
+      if (!job) afterAdding?.()
       onclose()
     } catch (error) {
       const problem = problemOf(error)

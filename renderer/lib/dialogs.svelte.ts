@@ -6,7 +6,7 @@ export interface DialogProps {
   editor: { job?: JobView; draft?: Partial<JobInput>; copyOf?: string }
   import: { file?: File | File[]; text?: string }
   export: { jobs?: string[]; tag?: string }
-  snapshots: { target?: string; snapshot?: string }
+  snapshots: { target?: string; snapshot?: string; view?: 'deleted' }
   run: { jobId: string; runId: string }
   pause: { jobs?: string[] }
   tag: { jobs: JobView[] }

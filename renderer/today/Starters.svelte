@@ -63,13 +63,13 @@
     {
       name: t('Back up Documents'),
       schedule: { kind: 'cron', expression: '30 12 * * *' },
-      action: { kind: 'backup', sources: ['~/Documents'], destination: '' },
+      action: { kind: 'backup', sources: ['~/Documents'], destination: '', excludeCaches: true },
     },
     {
       name: t('Back up when I plug it in'),
       schedule: { kind: 'drive', folder: '' },
       atMostEvery: '1d',
-      action: { kind: 'backup', sources: ['~/Documents'], destination: '' },
+      action: { kind: 'backup', sources: ['~/Documents'], destination: '', excludeCaches: true },
     },
     {
       name: t('Watch disk space'),

@@ -3,6 +3,8 @@ import { optional, strictObject as object } from 'valibot'
 import { backupSchema, keepSchema } from '../actions/backup'
 import type * as backups from '../backups'
 import type { Deletion } from '../backups/deleted'
+import type { Measurement } from '../backups/verdict'
+import { HOUR_MS } from '../duration'
 import * as field from '../fields'
 import type { JobInput } from '../job'
 import { LIMITS } from '../limits'
@@ -96,6 +98,8 @@ export const BACKUP_CALLS = {
     trouble?: Text
     change?: Text
   }>(),
+  /** What the job's first backup would copy. It fails if counting takes longer than `withinMs`. */
+  'backups.measure': call('read', object({ job, withinMs: optional(field.wholeNumber(1, HOUR_MS)) }))<Measurement>(),
   /** How many of the job's snapshots its next run would remove under this retention. The drive need not be there. */
   'backups.wouldRemove': call('read', object({ job, keep: optional(keepSchema) }))<{
     count: number

@@ -1,4 +1,6 @@
 // What went from the sources, and can still be restored.
+import { DAY_MS } from '../duration'
+import { msg, type Text } from '../messages/text'
 
 export interface DeletedFile {
   /** As a snapshot has it. */
@@ -25,4 +27,12 @@ export interface Deletion {
   bytes: number
   /** The first ones, in the order of their paths. */
   entries: DeletedFile[]
+}
+
+export function keptText({ keptUntil }: Deletion, nowMs: number): Text {
+  if (keptUntil === undefined) return msg('Kept until its snapshot expires')
+  const days = Math.max(Math.ceil((keptUntil - nowMs) / DAY_MS) - 1, 0)
+  return msg('{days, plural, =0 {Kept for less than a day} one {Kept for # more day} other {Kept for # more days}}', {
+    days,
+  })
 }

@@ -1,7 +1,7 @@
 // The answer to "am I safe?", for the window and the command line alike.
 import type { BackupStatus, DriveStatus } from '../backups'
 import { DAY_MS } from '../duration'
-import { list, msg, type Text } from '../messages/text'
+import { list, msg, sentences, size, type Text } from '../messages/text'
 import type { JobView } from '../views'
 import { printable } from './reports'
 
@@ -34,6 +34,7 @@ export function verdictOf(status: BackupStatus, { state, enabled, overdueAfter }
   const behind = labelsOf(({ lacks }) => lacks.length > 0)
 
   const findings: [boolean, Verdict['level'], Text][] = [
+    [holds.some(({ loss }) => loss.rewritten), 'at-risk', msg('Many files were rewritten')],
     [holds.length > 0, 'at-risk', msg('Many files were deleted')],
     [drives.some(({ vanished }) => vanished), 'at-risk', msg('Earlier backups are gone')],
     [drives.some(({ damagedFiles }) => damagedFiles > 0), 'at-risk', msg('Stored files are damaged')],
@@ -57,11 +58,30 @@ export function verdictOf(status: BackupStatus, { state, enabled, overdueAfter }
   return { level: 'safe', text: msg('Only on the same disk'), isOnSameDisk: true }
 }
 
+/** What a first backup would copy, and the room that its drive has. */
+export interface Measurement {
+  files: number
+  bytes: number
+  freeBytes?: number
+}
+
+export function firstBackupText(measured: Measurement | undefined): Text {
+  if (!measured) return msg('Nothing is backed up yet.')
+  const { files, bytes, freeBytes = Infinity } = measured
+  return sentences(
+    msg('Nothing is backed up yet. There {files, plural, one {is # file} other {are # files}} to copy ({bytes}).', {
+      files,
+      bytes: size(bytes),
+    }),
+    bytes > freeBytes && msg('The drive has only {free} free.', { free: size(freeBytes) }),
+  )
+}
+
 /** What is to be said of a drive that has no answer to give in the app, the gravest first. */
 export function driveNotices(drive: DriveStatus): { isGrave: boolean; text: Text }[] {
   const { label, damagedFiles, failure, sharesDiskWith, unencryptedIn } = drive
   const damaged = msg(
-    '{damagedFiles, plural, one {# stored file on {label} is} other {# stored files on {label} are}} damaged, and could not be mended. The snapshots that are affected are marked.',
+    '{damagedFiles, plural, one {# stored file on {label} is} other {# stored files on {label} are}} damaged. The snapshots that are affected are marked.',
     { damagedFiles, label },
   )
   const sameDisk = msg(

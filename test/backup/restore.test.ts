@@ -37,8 +37,13 @@ describe('choosing', () => {
     expect(await rig.ask('search', { text: 'resume', folder: '', limit: 9 })).toEqual([])
   })
 
+  test('a path that the snapshot lacks does not hold up the others', async () => {
+    const paths = ['Documents/a.txt', 'Documents/not']
+    expect(await rig.restore({ paths })).toMatchObject({ files: 1, unheld: ['Documents/not'] })
+  })
+
   test.each([
-    [{ paths: ['Documents/a.txt', 'Documents/not'] }, /does not hold "Documents\/not"/],
+    [{ paths: ['Documents/not'] }, /does not hold "Documents\/not"/],
     [{ paths: ['../Backup'] }, /does not hold/],
     [{ snapshot: 'yesterday' }, /no snapshot "yesterday"/],
   ])('%j is refused before anything is written', async (options, message) => {

@@ -187,45 +187,6 @@ async function measureShape({ name, write, hasGoals, isExfat }: Shape, product: 
   })
 }
 
-async function measureSearch(product: Product): Promise<Row> {
-  const [source, drive] = ['Data', 'drive'].map((name) => join(product.folder, name))
-  const paths = writeMixedFiles(source, scaled(10_000), () => 100)
-  mkdirSync(drive)
-  await product.json([
-    'add',
-    '--name',
-    'Job',
-    '--manual',
-    '--source',
-    source,
-    '--destination',
-    drive,
-    '--keep-last',
-    '50',
-  ])
-  for (let snapshot = 0; snapshot < 50; snapshot++) {
-    paths.forEach((path, index) => index % 100 === snapshot && appendFileSync(path, 'edit'))
-    await product.json(['run', 'Job'])
-  }
-  const rounds = []
-  for (let round = 0; round < ROUNDS; round++)
-    rounds.push([
-      await timeMs(async () => {
-        const found = await product.json(['snapshots', 'Job', '--find', 'number 77.'])
-        if (!JSON.stringify(found).includes('document number 77.dat')) throw new Error('The search found nothing.')
-      }),
-      await timeMs(() => spawnSync('find', [drive, '-iname', '*number 77.*'])),
-    ])
-  const [ours, find] = [0, 1].map((side) => median(rounds.map((times) => times[side])))
-  spawnSync('rm', ['-rf', drive])
-  return {
-    work: `Search, 50 snapshots of ${figure(paths.length)} files`,
-    ours: text(ours),
-    peer: `find ${text(find)}`,
-    ratio: find / ours,
-  }
-}
-
 /** One failure must not cost the rows that took minutes to measure. */
 function failed(work: string): (error: Error) => Row[] {
   return (error) => {
@@ -247,5 +208,5 @@ export async function measure(): Promise<Row[]> {
         ...(await withProduct([], (product) => measureShape(shape, product)).catch(failed(`Backup, ${shape.name}`))),
       )
   }
-  return rows.concat(await withProduct([], measureSearch).catch(failed('Search')))
+  return rows
 }

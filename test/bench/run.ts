@@ -21,6 +21,7 @@ const AREAS = [
   'window',
   'transfer',
   'backup',
+  'snapshot-search',
 ]
 
 function line(cells: string[]): string {

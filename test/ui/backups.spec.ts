@@ -4,6 +4,8 @@ import { editManifest, writeFiles, writeSparse } from '../backup/support'
 import { backUpTwice, MARKUP_NAME } from './backups-setup'
 import { expect, expectAccessible, test } from './fixtures'
 
+const snapshots = (page) => page.getByRole('radiogroup', { name: 'Snapshot' }).getByRole('radio')
+
 test('a deleted file comes back from an older snapshot, and nothing is replaced unasked', async ({
   page,
   engine,
@@ -20,10 +22,13 @@ test('a deleted file comes back from an older snapshot, and nothing is replaced 
   await files.getByRole('button', { name: 'Taxes' }).click()
   await expect(files.getByRole('checkbox')).toHaveCount(1)
 
-  await page.getByRole('radio').last().check()
+  await snapshots(page).last().check()
   await files.getByRole('checkbox', { name: 'return.pdf' }).check()
   await files.getByRole('checkbox', { name: 'notes.txt' }).check()
+  await expect(page.getByRole('list', { name: 'Chosen' }).getByRole('listitem')).toHaveText(['return.pdf', 'notes.txt'])
   await page.getByLabel('Restore into').fill(product.folder)
+  await expect(page.getByRole('switch', { name: /Keep both/ })).toBeChecked()
+  await page.getByRole('switch', { name: /Keep both/ }).click()
   await page.getByRole('button', { name: 'Restore 2 items' }).click()
   await expect(page.getByText('notes.txt already exists, and differs')).toBeInViewport()
   expect(readFileSync(join(source, 'Taxes/return.pdf'), 'utf8')).toBe('owed')
@@ -70,7 +75,7 @@ test('an absent drive is named, and can be looked for again', async ({ page, eng
   await expect(page.getByText('Backup is not connected')).toBeVisible()
   renameSync(`${drive} away`, drive)
   await page.getByRole('button', { name: 'Look again' }).click()
-  await expect(page.getByRole('radio')).toHaveCount(2)
+  await expect(snapshots(page)).toHaveCount(2)
 })
 
 test('a long restore shows progress, and Stop leaves no half file', async ({ page, engine, product, open }) => {
@@ -130,7 +135,7 @@ test('a search finds a deleted file, and an old version goes beside the new one'
   const files = page.getByRole('list', { name: 'Files', exact: true })
   await open('#/snapshots?target=Nightly')
   await expect(page.getByText(/2 snapshots take .* free of/)).toBeVisible()
-  await expect(page.getByRole('radio').first()).toHaveAccessibleName(/Adds/)
+  await expect(snapshots(page).first()).toHaveAccessibleName(/Adds/)
   await page.getByRole('searchbox').fill('notes')
   await page.getByRole('button', { name: 'Versions of notes.txt' }).click()
   await expect(files.getByRole('listitem')).toHaveText([/6 B/, /5 B/])

@@ -1,3 +1,4 @@
+import { hasRestic, PASSWORD, ResticRig } from '../backup/restic-support'
 import { button, chooseKind, edit, editor, expectError, field, fill, folder, save, stored } from './editor-page'
 import { expect, expectAccessible, test } from './fixtures'
 
@@ -24,8 +25,10 @@ test('an encrypted backup needs its password twice, and the word that it is note
   await fill(page, { 'Backup password again': 'correct house' })
   await expectError(page, 'Backup password again', /differ/)
   await expectAccessible(page)
-  await fill(page, { 'Backup password again': 'correct horse' })
+  await fill(page, { 'Backup password again': 'correct horse', 'Upload limit, in MB a second': '1.5' })
   await button(page, 'Save').click()
+  await expect(page.getByRole('dialog', { name: 'The destination could not be opened' })).toBeVisible()
+  await button(page, 'Save anyway').click()
   await expect(page.getByRole('dialog', { name: /password noted/ })).toBeVisible()
   expect((await engine.call('jobs.list', {})).total).toBe(0)
   await button(page, 'I have noted it').click()
@@ -36,6 +39,8 @@ test('an encrypted backup needs its password twice, and the word that it is note
     engine: 'restic',
     sources: [source],
     destination: 'rest:http://127.0.0.1:1/ana',
+    excludeCaches: true,
+    uploadLimit: 1_500_000,
     env,
   }
   expect((await stored(engine, 'Off-site')).action).toEqual(action)
@@ -49,6 +54,38 @@ test('an encrypted backup needs its password twice, and the word that it is note
   await editor(page).locator('summary', { hasText: 'Variables for restic' }).click()
   await button(page, 'Add a variable').click()
   await fill(page, { 'Name of variable 1': 'RESTIC_COMPRESSION', 'Value of RESTIC_COMPRESSION': 'max' })
-  await save(page)
+  await button(page, 'Save').click()
+  await button(page, 'Save anyway').click()
+  await expect(editor(page)).toBeHidden()
   expect((await stored(engine, 'Off-site')).action).toEqual({ ...action, env: { ...env, RESTIC_COMPRESSION: 'max' } })
+})
+
+test('a repository opens with its password alone, and becomes a job', async ({ page, engine, open }) => {
+  test.skip(!hasRestic)
+  const rig = new ResticRig()
+  try {
+    await rig.run()
+    await open('#/snapshots')
+    await page.getByLabel('Backup folder').fill(rig.repository)
+    await page.keyboard.press('Enter')
+    const password = page.getByLabel('Backup password')
+    await expect(password).toBeFocused()
+    await password.fill('battery staple')
+    await page.keyboard.press('Enter')
+    await expect(password).toHaveAccessibleDescription(/password is wrong/)
+    await password.fill(PASSWORD)
+    await page.keyboard.press('Enter')
+    await expect(page.getByRole('checkbox', { name: 'Documents' })).toBeVisible()
+
+    await button(page, 'Go on with this backup…').click()
+    await fill(page, { 'Backup password': 'battery staple', 'Backup password again': 'battery staple' })
+    await expectError(page, 'Backup password', /password is wrong/)
+    await fill(page, { 'Backup password': PASSWORD, 'Backup password again': PASSWORD })
+    await button(page, 'Save').click()
+    await button(page, 'I have noted it').click()
+    await button(page, 'Continue them').click()
+    await expect.poll(() => engine.call('backups.snapshots', { target: 'Nightly' })).toMatchObject([{ foreign: false }])
+  } finally {
+    rig.dispose()
+  }
 })

@@ -144,6 +144,7 @@ test('only the wrong folder is marked, and spaces and quotes around a path are d
     kind: 'backup',
     sources: [documents, pictures],
     destination: drive,
+    excludeCaches: true,
   })
 })
 

@@ -20,7 +20,7 @@ export const vanishedKey = (driveId: string): string => `vanished:${driveId}`
 
 /** The id of the drive that an alert is about, if it is about one. */
 export function driveOfKey(key: string): string | undefined {
-  return /^(?:damage|vanished|failed|overdue-\d+):(.*)$/s.exec(key)?.[1]
+  return /^(?:damage|vanished|failed|full|overdue-\d+):(.*)$/s.exec(key)?.[1]
 }
 
 function restoreOffer({ id }: Job, snapshot?: string): Offer {

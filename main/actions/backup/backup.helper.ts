@@ -8,7 +8,7 @@ import type { HelperCall } from '../../system/helper-protocol'
 import { look, mark, search } from '../drive-identity'
 import type { BackupEngine, RoomNews, Task } from './engines/engine'
 import { ENGINES } from './engines/table'
-import { glance, onSameDisk, takenIn } from './glance'
+import { glance, measure, onSameDisk, takenIn } from './glance'
 import { Meter } from './meter'
 import { WorkerPool } from './worker-pool'
 
@@ -46,6 +46,6 @@ async function call(
   }
 }
 
-const functions = { call, look, mark, search, glance, onSameDisk, takenIn }
+const functions = { call, look, mark, search, glance, measure, onSameDisk, takenIn }
 export type BackupFunctions = typeof functions
 serveHelper(functions)

@@ -1,12 +1,15 @@
-// Quick looks, for the verdict and for opening a folder. They run in a helper, need no password and read no snapshot.
+// Looks at sources and drives, for the verdict and for opening a folder. They run in a helper, and need no password.
 import { existsSync, readdirSync } from 'node:fs'
 import { basename, join, relative, sep } from 'node:path'
 import { diskOf } from '../drive-identity'
-import type { Place } from './engines/engine'
+import type { BackupOrder, Place } from './engines/engine'
 import { foldersAt } from './engines/folders/read/find'
 import { attempt } from './errors'
 import { Exclusions } from './exclude'
-import { liesWithin } from './sources'
+import { statsOf } from './files/names'
+import type { Totals } from './meter'
+import { findSources, liesWithin } from './sources'
+import { Walk } from './walk'
 
 export interface Glance {
   /** The owner's plain snapshots, or with no owner the first job's. Nothing, if the folder cannot be read. */
@@ -42,4 +45,17 @@ export function takenIn({ paths, sources, exclude }: Record<'paths' | 'sources' 
       return liesWithin(path, source.path) && !exclusions.covers([source.name, ...parts].join('/'), true)
     }),
   )
+}
+
+/** What a first backup would copy. */
+export function measure(order: Pick<BackupOrder, 'sources' | 'exclude' | 'excludeCaches' | 'neverCopy'>): Totals {
+  const sources = findSources(order.sources)
+  const totals = { files: 0, bytes: 0 }
+  for (const step of new Walk({ ...order, sources, exclusions: new Exclusions(order.exclude, sources) })) {
+    const stats = step.kind === 'file' ? statsOf(step.origin) : undefined
+    if (!stats?.isFile() && !stats?.isSymbolicLink()) continue
+    totals.files++
+    totals.bytes += stats.isFile() ? stats.size : 0
+  }
+  return totals
 }

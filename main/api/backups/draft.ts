@@ -8,7 +8,7 @@ import { msg } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import type { Context } from '../context'
 import { snapshotsOf } from './read'
-import { targetOf } from './target'
+import { isBackup, targetOf } from './target'
 
 const HOME_FOLDER = /^(?:\/root|\/(?:home|Users)\/[^/]+|[A-Za-z]:\\Users\\[^\\]+)(?=$|[\\/])/
 
@@ -39,6 +39,8 @@ export async function draftFrom(context: Context, input: Input<'backups.draft'>)
       ? withLoginApart({ kind: 'backup', sources, destination: target, engine: 'restic', env })
       : { kind: 'backup', sources, destination: dirname(dirname(path)) }
   const name = isHandMade ? t('Backup of {host}', { host }) : jobName
+  if ([...context.catalog.jobs.values()].some((stored) => isBackup(stored) && stored.job.name === name))
+    throw new InvalidInput(msg('There is already a backup named {name}.', { name }))
   const job = { name, schedule: { kind: 'cron', expression: '30 2 * * *' }, action } as const
   return { job, series: isHandMade ? undefined : series }
 }

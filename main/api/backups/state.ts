@@ -13,9 +13,9 @@ import { predecessorsOf } from './predecessors'
 import { wouldRemove } from './retention'
 import { statusOf } from './status'
 import { findBackup, fromFirst, isBackup, jobStores } from './target'
-import { tryDestination } from './trial'
+import { measureJob, tryDestination } from './trial'
 
-type Calls = 'status' | 'try' | 'wouldRemove' | 'release' | 'leaveOut' | 'predecessors' | 'continue'
+type Calls = 'status' | 'try' | 'measure' | 'wouldRemove' | 'release' | 'leaveOut' | 'predecessors' | 'continue'
 
 export const stateHandlers: Handlers<`backups.${Calls}`> = {
   'backups.status'(context, { job }) {
@@ -26,6 +26,7 @@ export const stateHandlers: Handlers<`backups.${Calls}`> = {
   'backups.wouldRemove': (context, { job, keep }) => wouldRemove(context, findBackup(context, job), keep),
 
   'backups.try': tryDestination,
+  'backups.measure': measureJob,
 
   async 'backups.release'(context, { job: name, snapshot, drive }) {
     const { engine, home } = context

@@ -114,6 +114,7 @@ export async function statusOf(context: Context, stored: BackupJob): Promise<Bac
       snapshots: retained.length,
       damagedFiles: noted?.damage.left ?? 0,
       vanished: vanishedOf(noted),
+      roomQuestion: notes.room?.[id]?.question,
       failure: notes.failures?.[id],
       lacks: wanted.sources.filter((source) => retained.length === 0 || !covered.sources.includes(source)),
       sharesDiskWith: [],

@@ -6,16 +6,19 @@ import { SECOND_MS } from '../../../shared/duration'
 import { msg, type Text } from '../../../shared/messages/text'
 import { InvalidInput, textOf } from '../../../shared/problem'
 import { unsetSecrets, withSecrets } from '../../../shared/secrets'
-import { withPath } from '../../actions/backup/backup'
+import { selectionOf, withPath } from '../../actions/backup/backup'
 import { callEngine } from '../../actions/backup/call-engine'
 import { REFUSED } from '../../actions/backup/errors'
+import { helpers } from '../../actions/backup/helpers'
 import { notesFor, readNotes } from '../../actions/backup/notes'
+import { findDrive } from '../../actions/drive'
 import { hasCode } from '../../system/files'
 import { expandPath } from '../../system/paths'
 import type { Context } from '../context'
-import { isBackup, type BackupJob } from './target'
+import { findBackup, isBackup, type BackupJob } from './target'
 
 const TRIAL_MS = 20 * SECOND_MS
+const MEASURE_MS = 120 * SECOND_MS
 
 async function withValues({ secrets }: Context, action: BackupAction, stored?: BackupJob): Promise<BackupAction> {
   return withSecrets(withSecrets(action, stored?.job.action.env), await secrets.read(stored?.secrets))
@@ -66,4 +69,17 @@ export async function tryDestination(context: Context, input: Input<'backups.try
   const isAsBefore = isDeepStrictEqual([action.destination, action.env], [before?.destination, before?.env])
   if (isAsBefore || unsetSecrets(action).length > 0) return { change }
   return { change, trouble: await openRepository(context, action) }
+}
+
+export async function measureJob(
+  context: Context,
+  input: Input<'backups.measure'>,
+): Promise<Result<'backups.measure'>> {
+  const { job, drives } = findBackup(context, input.job)
+  const options = { timeoutMs: input.withinMs ?? MEASURE_MS, key: `measure ${job.id}`, signal: context.closing }
+  const totals = await helpers.call('measure', selectionOf(job.action, context.home), options)
+  const mark = drives?.[job.action.destination]
+  const { drive } = mark ? await findDrive(job.action.destination, mark) : { drive: undefined }
+  const seen = drive && (await helpers.call('look', drive.path, { ...options, key: drive.path }))
+  return { ...totals, freeBytes: seen?.freeBytes }
 }

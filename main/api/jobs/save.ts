@@ -14,6 +14,8 @@ import { JobNames } from '../../store/catalog/job-names'
 import { leadersOf, mapSchedules, type StoredJob } from '../../store/catalog/stored-job'
 import { lastUndoable, newId } from '../../store/catalog/undo-steps'
 import { predecessorNotes } from '../backups/predecessors'
+import { clearSettledAlerts } from '../backups/settle'
+import { isBackup } from '../backups/target'
 import { checkCycles, checkExclusionSets } from './check'
 import type { Context } from '../context'
 import { approveDrives, type Approval } from '../drives'
@@ -160,6 +162,7 @@ export async function saveJobs(context: Context, request: SaveRequest): Promise<
     return { summary, notes: distinct(notes), put: saved, remove, exclusionSets }
   })
   for (const [index, stored] of saved.entries()) {
+    if (isBackup(stored)) await clearSettledAlerts(context, stored.job.id)
     const isNewlyMarked = approved[index]?.approval?.notes.length
     if (isNewlyMarked) change.notes.push(...(await predecessorNotes(context, stored)))
   }

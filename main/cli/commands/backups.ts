@@ -30,17 +30,6 @@ async function watched<T>(cli: Cli, work: (taskId: string) => Promise<T>): Promi
   }
 }
 
-/** The newest snapshot that has these files, if it is the same for all. So a deleted file needs only its name. */
-async function lastHolder(cli: Cli, target: string, paths: string[]): Promise<string | undefined> {
-  const holders = new Set<string | undefined>()
-  for (const path of paths) {
-    // A folder has no versions, and the restore itself says what is wrong with any other path.
-    const [newest] = await cli.call('backups.versions', { target, path }).catch(() => [])
-    if (holders.add(newest?.snapshotPath).size > 1) return undefined
-  }
-  return [...holders][0]
-}
-
 export function register(program: Command, cli: Cli): void {
   registerListings(program, cli)
 
@@ -55,11 +44,11 @@ export function register(program: Command, cli: Cli): void {
     .option('--all', t('every snapshot'))
     .action(async (job: string, { snapshot, all }) => {
       if (all && snapshot !== undefined) throw new InvalidInput(msg('Give --snapshot or --all, not both.'))
-      const { target } = await targetOf(cli, job)
-      const every = all ? (await cli.call('backups.snapshots', { target })).map(({ path }) => path) : []
+      const { source } = await targetOf(cli, job)
+      const every = all ? (await cli.call('backups.snapshots', source)).map(({ path }) => path) : []
       const reports = []
       for (const each of every.length > 0 ? every : [snapshot])
-        reports.push(await watched(cli, (taskId) => cli.call('backups.verify', { target, snapshot: each, taskId })))
+        reports.push(await watched(cli, (taskId) => cli.call('backups.verify', { ...source, snapshot: each, taskId })))
       const lines = reports.flatMap((each) => [...problemLines(each.damaged, each.damagedCount), say(verifyText(each))])
       await cli.print(all ? reports : reports[0], () => lines.join('\n'))
       if (reports.some(({ damagedCount }) => damagedCount > 0)) cli.exitStatus = 1
@@ -70,26 +59,29 @@ export function register(program: Command, cli: Cli): void {
     'restore <job> [paths...]',
     t('put files back where they were, or copy them into a folder'),
     'tickwheel restore Documents ~/Documents/report.odt',
+    'tickwheel restore Documents Wedding',
     'tickwheel restore Documents --to ~/Restored',
     'tickwheel restore /media/Backup --to ~/Restored --snapshot 2027-01-13_02-30-00 Documents/report.odt',
   )
     .option('--to <folder>', t('put them here, each source under its own name'))
     .option('--snapshot <name>', t('this snapshot, and not the newest'))
+    .option('--deleted', t('only the files in these folders that were deleted recently'))
     .option('--keep-both', t('put a file beside a different one of its name (the default without --to)'))
     .option('--overwrite', t('replace files that are already there'))
-    .action(async (job: string, typed: string[], { to, snapshot, keepBoth, overwrite }) => {
+    .action(async (job: string, typed: string[], { to, snapshot, deleted, keepBoth, overwrite }) => {
       if (keepBoth && overwrite) throw new InvalidInput(msg('Give --keep-both or --overwrite, not both.'))
       if (to === undefined && typed.length === 0)
         throw new InvalidInput(msg('Name the files or folders to put back, or give --to and a folder for all of them.'))
-      const { target, pathOf } = await targetOf(cli, job)
+      const { source, pathOf } = await targetOf(cli, job)
       const paths = to === undefined ? typed.map(pathOf) : typed
-      snapshot ??= await lastHolder(cli, target, paths)
-      const input = { target, to: to && absolutePath(to), snapshot, paths, keepBoth, overwrite }
+      const input = { ...source, to: to && absolutePath(to), snapshot, paths, deleted, keepBoth, overwrite }
       const report = await watched(cli, (taskId) => cli.call('backups.restore', { ...input, taskId }))
-      const hint =
-        report.conflicts > 0
-          ? [t('Choose another folder, give --keep-both, or give --overwrite to replace what is there.')]
-          : []
+      const isAllInPlace = report.files + report.skippedCount === 0 && !deleted
+      const hint = [
+        report.conflicts > 0 &&
+          t('Choose another folder, give --keep-both, or give --overwrite to replace what is there.'),
+        isAllInPlace && t('To bring back what was deleted from a folder, add --deleted.'),
+      ].filter(Boolean)
       await cli.print(report, () =>
         [
           ...problemLines(report.skipped, report.skippedCount),

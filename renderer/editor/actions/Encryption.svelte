@@ -1,5 +1,6 @@
 <!-- The password of a restic repository, and the login for its server. -->
 <script lang="ts">
+  import { untrack } from 'svelte'
   import {
     LOGIN_VARIABLES,
     PASSWORD_SOURCES,
@@ -8,6 +9,7 @@
     type BackupAction,
   } from '../../../shared/actions/backup'
   import { t } from '../../../shared/messages/say'
+  import { loginLabels } from '../../backups/target'
   import Field from '../../ui/Field.svelte'
   import Columns from '../Columns.svelte'
   import { getForm } from '../form.svelte'
@@ -23,24 +25,16 @@
       ([scheme, names]) => scheme === schemeOf(destination) || names?.some((name) => env[name] !== undefined),
     ),
   )
-  let repeated = $state('')
+  /** A password that came with the draft has just opened the repository. */
+  let repeated = $state(untrack(() => password ?? ''))
 </script>
 
 <Columns>
   {#each logins as [scheme, names] (scheme)}
     {#if names}
       {const missing = $derived(scheme === 's3' ? t('Fill this in.') : undefined)}
-      <VariableField
-        name={names[0]}
-        label={scheme === 's3' ? t('Access key ID') : t('User name on the server')}
-        {missing}
-      />
-      <VariableField
-        name={names[1]}
-        label={scheme === 's3' ? t('Secret access key') : t('Password for the server')}
-        isSecret
-        {missing}
-      />
+      <VariableField name={names[0]} label={loginLabels(scheme)[0]} {missing} />
+      <VariableField name={names[1]} label={loginLabels(scheme)[1]} isSecret {missing} />
     {/if}
   {/each}
   <VariableField

@@ -23,7 +23,7 @@
   const isStored = untrack(() => value === null)
 </script>
 
-<Field {label} {hint} error={value === undefined && form.errorAt('action.env') ? missing : undefined}>
+<Field {label} {hint} error={value === undefined && form.errorAt('action.env') ? missing : form.errorAt(path)}>
   {#snippet children(control)}
     <input
       {...control}

@@ -6,7 +6,7 @@ import { newReminder } from '../../../shared/reminders'
 import type { Settings } from '../../../shared/settings'
 import type { KindProps, Question } from '../form.svelte'
 import Backup from './Backup.svelte'
-import { backupQuestions, showPredecessors } from './backup-saving'
+import { backupQuestions, showBackups } from './backup-saving'
 import Reminder from './Reminder.svelte'
 import Script from './Script.svelte'
 
@@ -15,9 +15,9 @@ interface ActionEditor<Of> {
   titles: { adding: Text; editing: Text }
   blank(settings: Settings): Of
   /** What the user must agree to before this is saved. `opened` is absent for a new job. */
-  questions?(job: JobInput, opened: JobInput | undefined): Promise<Question[]>
+  questions?(job: JobInput, opened: JobInput | undefined, copyOf: string | undefined): Promise<Question[]>
   /** What follows the saving of a new job. */
-  afterAdding?(jobId: string): Promise<void>
+  afterAdding?(): void
 }
 
 export const ACTION_EDITORS: { [Kind in Action['kind']]: ActionEditor<ActionOf<Kind>> } = {
@@ -34,8 +34,8 @@ export const ACTION_EDITORS: { [Kind in Action['kind']]: ActionEditor<ActionOf<K
   backup: {
     Fields: Backup,
     titles: { adding: msg('New backup'), editing: msg('Edit backup') },
-    blank: () => ({ kind: 'backup', sources: [], destination: '' }),
+    blank: () => ({ kind: 'backup', sources: [], destination: '', excludeCaches: true }),
     questions: backupQuestions,
-    afterAdding: showPredecessors,
+    afterAdding: showBackups,
   },
 }

@@ -1,8 +1,25 @@
 // The commands that answer what a backup asks: about its drive, a loss, room, unreadable paths or an earlier computer.
 import type { Command } from 'commander'
+import type { BackupAction } from '../../../../shared/actions/backup'
 import { t } from '../../../../shared/messages/say'
+import { list, msg } from '../../../../shared/messages/text'
+import type { Change } from '../../../../shared/views'
 import type { Cli } from '../../cli'
 import { absolutePath, defineCommand } from '../../command'
+import { targetOf, type Target } from './target'
+
+/** Makes a job from the backup in a folder or on a server, and gives it that backup's snapshots. */
+async function continueWithNewJob(cli: Cli, source: Target['source'], snapshot: string | undefined): Promise<Change> {
+  const { job, series } = await cli.call('backups.draft', { ...source, snapshot })
+  const { job: saved, summary } = await cli.call('jobs.save', { job })
+  const continued =
+    series === undefined ? undefined : await cli.call('backups.continue', { job: saved.id, from: series })
+  const { sources } = job.action as BackupAction
+  const what = msg('It backs up {sources}, every night at 02:30. Change that with "tickwheel edit".', {
+    sources: list(sources),
+  })
+  return { summary, notes: continued ? [what, continued.summary] : [what] }
+}
 
 export function registerAnswers(program: Command, cli: Cli): void {
   defineCommand(
@@ -13,14 +30,17 @@ export function registerAnswers(program: Command, cli: Cli): void {
     'tickwheel adopt-drive Documents --also /media/Offsite',
   )
     .option('--also', t('keep the drives it knew, and let this one take turns with them'))
-    .action(async (job: string, folder: string | undefined, { also }) =>
-      cli.printChange(await cli.call('jobs.adoptDrives', { job, also, folder: folder && absolutePath(folder) })),
+    .option('--forget <label>', t('stop using this one of its drives'))
+    .action(async (job: string, folder: string | undefined, { also, forget }) =>
+      cli.printChange(
+        await cli.call('jobs.adoptDrives', { job, also, forget, folder: folder && absolutePath(folder) }),
+      ),
     )
 
   defineCommand(
     program,
     'release <job> [snapshot]',
-    t('let a snapshot that is held after a sudden loss expire like any other'),
+    t('answer that a loss of files or of snapshots was meant'),
     'tickwheel release Documents',
   ).action(async (job: string, snapshot: string | undefined) =>
     cli.printChange(await cli.call('backups.release', { job, snapshot })),
@@ -43,9 +63,18 @@ export function registerAnswers(program: Command, cli: Cli): void {
   defineCommand(
     program,
     'continue <job>',
-    t('take over the snapshots that this job made on an earlier computer'),
+    t('take over the snapshots of an earlier computer; given a folder or repository, also make the job'),
     'tickwheel continue Documents',
+    'tickwheel continue /media/Backup',
   )
-    .option('--from <folder>', t("the earlier computer's folder on the drive, if there are several"))
-    .action(async (job: string, { from }) => cli.printChange(await cli.call('backups.continue', { job, from })))
+    .option(
+      '--from <name>',
+      t("if there are several: the earlier computer's folder on the drive, or with no job a snapshot"),
+    )
+    .action(async (job: string, { from }) => {
+      const { source, isJob } = await targetOf(cli, job)
+      await cli.printChange(
+        await (isJob ? cli.call('backups.continue', { job, from }) : continueWithNewJob(cli, source, from)),
+      )
+    })
 }

@@ -1,5 +1,6 @@
 import { schemeOf } from '../../../../shared/actions/backup'
 import type * as backups from '../../../../shared/backups'
+import { keptText, type Deletion } from '../../../../shared/backups/deleted'
 import * as reports from '../../../../shared/backups/reports'
 import { driveNotices, type Verdict } from '../../../../shared/backups/verdict'
 import { say, t } from '../../../../shared/messages/say'
@@ -15,6 +16,10 @@ function words(...parts: (Text | false | undefined)[]): Text {
     parts.filter((part): part is Text => Boolean(part)),
     'commas',
   )
+}
+
+function onDrive(drive: string | undefined): Text | undefined {
+  return drive && msg('on {drive}', { drive })
 }
 
 function flaws({
@@ -36,14 +41,14 @@ export function problemLines(problems: backups.FileProblem[], count: number): st
 
 export function snapshotTable(snapshots: (backups.Snapshot & { addedBytes?: number })[]): string {
   const rows = snapshots.map(
-    ({ name, createdAt, files, bytes, addedBytes, form, warnings, damaged, held, jobName, host }) => [
+    ({ name, createdAt, files, bytes, addedBytes, form, warnings, damaged, held, jobName, host, drive }) => [
       name,
       localTime(createdAt),
-      String(files),
-      size(bytes),
+      files > 0 ? String(files) : undefined,
+      files > 0 ? size(bytes) : undefined,
       addedBytes === undefined ? undefined : size(addedBytes),
       words(FORMS[form], warnings > 0 && msg('incomplete'), held && msg('held'), damaged && msg('damaged')),
-      host ? msg('{jobName} on {host}', { jobName, host }) : jobName,
+      words(host ? msg('{jobName} on {host}', { jobName, host }) : jobName, onDrive(drive)),
     ],
   )
   return table([
@@ -57,7 +62,12 @@ export function entryTable(entries: (backups.SnapshotEntry & Partial<backups.Fou
     localTime(entry.modifiedAt),
     entry.type === 'link' ? msg('link') : size(entry.bytes),
     printable(entry.path) + (entry.type === 'folder' ? '/' : ''),
-    words(entry.deleted && msg('deleted; last in {snapshot}', { snapshot: entry.snapshot }), ...flaws(entry)),
+    words(
+      entry.deleted && msg('deleted; last in {snapshot}', { snapshot: entry.snapshot }),
+      entry.absence && reports.ABSENCE_LABELS[entry.absence],
+      onDrive(entry.drive),
+      ...flaws(entry),
+    ),
   ])
   return table([[msg('MODIFIED'), msg('SIZE'), msg('PATH')], ...rows])
 }
@@ -67,9 +77,19 @@ export function versionTable(versions: backups.FileVersion[]): string {
     version.snapshot,
     localTime(version.modified),
     size(version.bytes),
-    words(...flaws(version)),
+    words(onDrive(version.drive), ...flaws(version)),
   ])
   return table([[msg('SNAPSHOT'), msg('MODIFIED'), msg('SIZE')], ...rows])
+}
+
+export function deletionTable(deletions: Deletion[]): string {
+  const rows = deletions.map((deletion) => {
+    const { goneAt, folder, isWhole, files, bytes, entries } = deletion
+    const only = files === 1 && !isWhole ? entries[0]?.path : undefined
+    const what = only ?? `${folder}/${isWhole ? '' : '…'}`
+    return [localTime(goneAt), String(files), size(bytes), printable(what), keptText(deletion, Date.now())]
+  })
+  return table([[msg('GONE BY'), msg('FILES'), msg('SIZE'), msg('PATH')], ...rows])
 }
 
 export function changeTable(changes: backups.SnapshotChanges): string {

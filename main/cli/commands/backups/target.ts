@@ -1,14 +1,22 @@
 import { existsSync } from 'node:fs'
-import { basename, resolve, sep } from 'node:path'
+import { basename, join, resolve, sep } from 'node:path'
+import { createInterface } from 'node:readline/promises'
+import { Writable } from 'node:stream'
 import { actionKind } from '../../../../shared/action'
-import { schemeOf } from '../../../../shared/actions/backup'
+import { PASSWORD_SOURCES, PASSWORD_VARIABLE, schemeOf } from '../../../../shared/actions/backup'
+import { t } from '../../../../shared/messages/say'
+import { msg } from '../../../../shared/messages/text'
 import { expandPath } from '../../../system/paths'
 import type { Cli } from '../../cli'
 import { absolutePath } from '../../command'
 
-interface Target {
-  /** A job's id, an absolute folder, or a server's address. */
-  target: string
+/** What restic reads for a password and for each kind of server. The repository itself is named as an argument. */
+const RESTIC_VARIABLE = /^(?:RESTIC_(?!REPOSITORY|HOST)|AWS_|B2_|AZURE_|GOOGLE_|OS_|ST_|RCLONE_)/
+
+export interface Target {
+  /** A job's id, or else an absolute folder or a server's address, with the variables that open a repository there. */
+  source: { target: string; env?: Record<string, string> }
+  isJob: boolean
   /** A typed path as the engine should read it. */
   pathOf: (typed: string) => string
 }
@@ -22,6 +30,29 @@ function pathAmong(sources: string[], typed: string): string {
   return isFromHere ? absolutePath(typed) : typed
 }
 
+/** What is typed is not shown. */
+async function askPassword(cli: Cli): Promise<string> {
+  const nowhere = new Writable({ write: (_chunk, _encoding, done) => done() })
+  const terminal = createInterface({ input: process.stdin, output: nowhere, terminal: true })
+  cli.write(`${t('Backup password')}: `, process.stderr)
+  const password = await terminal.question('').catch(() => '')
+  terminal.close()
+  cli.write('\n', process.stderr)
+  return password
+}
+
+/** The engine may be another process, which has none of this shell's variables. */
+async function resticVariables(cli: Cli): Promise<Record<string, string>> {
+  const set = Object.entries(process.env).flatMap(([name, value]) =>
+    value && RESTIC_VARIABLE.test(name) ? [[name, value]] : [],
+  )
+  const env = Object.fromEntries(set) as Record<string, string>
+  if (PASSWORD_SOURCES.some((name) => name in env)) return env
+  if (process.stdin.isTTY) return { ...env, [PASSWORD_VARIABLE]: await askPassword(cli) }
+  cli.note(msg('To open the restic repository, set RESTIC_PASSWORD.'))
+  return env
+}
+
 /** A job of that name wins over a folder of that name. */
 export async function targetOf(cli: Cli, typed: string): Promise<Target> {
   try {
@@ -29,9 +60,13 @@ export async function targetOf(cli: Cli, typed: string): Promise<Target> {
     const sources = actionKind(action)
       .paths(action)
       .flatMap(({ path, is }) => (is === 'drive' ? [] : resolve(expandPath(path))))
-    return { target: id, pathOf: (path) => pathAmong(sources, path) }
+    return { source: { target: id }, isJob: true, pathOf: (path) => pathAmong(sources, path) }
   } catch (error) {
     if (!existsSync(typed) && !schemeOf(typed) && !/[\\/]/.test(typed)) throw error
-    return { target: schemeOf(typed) ? typed : absolutePath(typed), pathOf: (path) => pathAmong([], path) }
+    const target = schemeOf(typed) ? typed : absolutePath(typed)
+    const isRepository =
+      schemeOf(typed) || ['config', 'keys'].every((name) => existsSync(join(expandPath(target), name)))
+    const env = isRepository ? await resticVariables(cli) : undefined
+    return { source: { target, env }, isJob: false, pathOf: (path) => pathAmong([], path) }
   }
 }

@@ -5,10 +5,13 @@ import { msg } from '../../../../../shared/messages/text'
 import { InvalidInput } from '../../../../../shared/problem'
 import { searchable } from '../../../../../shared/words'
 import { listChanges } from '../../changes'
-import { FirstByName, nameMatcher, piecesOf } from '../../listing'
+import type { Fate } from '../../gone/fates'
+import { readRecord } from '../../gone/record'
+import { absenceOf, FirstByName, nameMatcher, piecesOf } from '../../listing'
 import { isWithin, nameOf, parentOf } from '../../paths'
 import { checkNamesOneFile, readings } from '../../typed-path'
 import { filesInPacks } from './check'
+import { Records } from './gone'
 import { locate } from './hand-made'
 import { byPath, find, list, Listing, literal, shownPaths, storedPath, type Listed } from './listing'
 import { parsed, type Restic } from './program'
@@ -113,12 +116,18 @@ export async function search(
       if (age < (newest.get(entry.path)?.age ?? Infinity)) newest.set(entry.path, { entry, age })
   })
   const flawsOf = await flawsIn(snapshots.restic, history)
+  const records = new Records(snapshots.restic)
+  const fates = new Map<string, Fate>()
+  for (const [age, snapshot] of history.entries())
+    for (const { path, fate } of readRecord(records.fileOf(snapshot))?.items() ?? [])
+      if (newest.get(path)?.age === age) fates.set(path, fate)
   const found = new FirstByName<FoundEntry>(limit)
   for (const { entry, age } of newest.values()) {
     const snapshot = history[age]!
     const where = { snapshot: snapshot.name, snapshotPath: snapshot.key, takenAt: snapshot.createdAt }
-    const deleted = !histories.some(([first]) => first === snapshot)
-    found.add({ ...entry, ...where, deleted, ...flawsOf(snapshot, entry.path) })
+    const isNewest = histories.some(([first]) => first === snapshot)
+    const fate = isNewest ? undefined : (fates.get(entry.path) ?? 'deleted')
+    found.add({ ...entry, ...where, ...absenceOf(fate), ...flawsOf(snapshot, entry.path) })
   }
   return found.sorted()
 }

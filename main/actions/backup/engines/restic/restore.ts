@@ -73,21 +73,30 @@ interface Plan {
   hollow: string[]
 }
 
-/** Listings stay packed throughout, since a snapshot may have millions of items. */
-function planFor(items: Listing, chosen: Set<string>, roots: Roots): Plan {
+/**
+ * Listings stay packed throughout, since a snapshot may have millions of items. restic takes long over many paths, so
+ * where single files are chosen and a folder has no other, `takesFolders` has the folder fetched in their place.
+ */
+function planFor(items: Listing, chosen: Set<string>, roots: Roots, takesFolders: boolean): Plan {
   const missing = new Listing()
   const totals = { files: 0, bytes: 0 }
   const hollow = new Set(chosen)
-  const partlyInPlace = new Set<string>()
+  /** The folders that hold a file which is not to be fetched. */
+  const partial = new Set([''])
+  const spare = (file: string): void => {
+    for (let path = parentOf(file); !partial.has(path); path = parentOf(path)) partial.add(path)
+  }
   let inPlace = 0
   for (const item of items) {
     const top = holderAmong(chosen, item.path)
-    if (top === undefined) continue
+    if (top === undefined) {
+      if (item.type !== 'folder') spare(item.path)
+      continue
+    }
     if (isVisibleFile(item) || (item.path === top && item.type !== 'folder')) hollow.delete(top)
     if (isInPlace(item, roots)) {
       inPlace++
-      for (let path = parentOf(item.path); path !== '' && !partlyInPlace.has(path); path = parentOf(path))
-        partlyInPlace.add(path)
+      spare(item.path)
       continue
     }
     missing.add(item)
@@ -95,8 +104,11 @@ function planFor(items: Listing, chosen: Set<string>, roots: Roots): Plan {
     totals.bytes += item.bytes
   }
   const toFetch: string[] = []
-  for (const { path } of missing)
-    if (!partlyInPlace.has(path) && !isWithin(path, toFetch.at(-1) ?? '/')) toFetch.push(path)
+  for (let { path } of missing) {
+    if (partial.has(path) || isWithin(path, toFetch.at(-1) ?? '/')) continue
+    while (takesFolders && !partial.has(parentOf(path))) path = parentOf(path)
+    toFetch.push(path)
+  }
   return { missing, totals, inPlace, toFetch, hollow: [...hollow] }
 }
 
@@ -228,7 +240,7 @@ export async function restore(snapshots: Snapshots, order: RestoreOrder): Promis
   const origin = { installationId: snapshot.made.installationId, sources: snapshot.sources }
   const roots = rootsFor(order, names, origin, schemeOf(place.location) ? undefined : `${place.location}/data`)
 
-  const { missing, totals, inPlace, toFetch: wanted, hollow } = planFor(items, chosen, roots)
+  const { missing, totals, inPlace, toFetch: wanted, hollow } = planFor(items, chosen, roots, order.areExact === true)
   const stagings = new Map<string, string>()
   try {
     task.meter.begin('restoring', totals)
