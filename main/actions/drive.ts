@@ -5,6 +5,7 @@ import type { DriveMark } from '../../shared/backups'
 import { SECOND_MS } from '../../shared/duration'
 import { capitalized, list, msg, size, type Text } from '../../shared/messages/text'
 import { InvalidInput } from '../../shared/problem'
+import { Updated } from '../system/build'
 import { hasCode } from '../system/files'
 import { HelperTimeout } from '../system/helper-process'
 import { expandPath } from '../system/paths'
@@ -94,6 +95,7 @@ async function lookAt(folder: string, drives: Drive[]): Promise<{ drive?: Drive;
     }
   } catch (error) {
     if (hasCode(error, 'ENOENT', 'ENOTDIR')) return {}
+    if (error instanceof Updated) return { problem: msg('Tickwheel was updated and must restart') }
     return {
       problem:
         error instanceof HelperTimeout

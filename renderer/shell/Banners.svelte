@@ -33,7 +33,7 @@
     {#if status.value?.wasUpdated}
       <Notice tone="warning">
         <strong>{t('Tickwheel was updated.')}</strong>
-        {t('Quit it and start it again. Until then, backups and some other jobs fail.')}
+        {t('Quit it and start it again. Until then, backups and some other jobs cannot run.')}
       </Notice>
     {/if}
     {#if status.value?.storageProblem}

@@ -14,6 +14,7 @@ test('after an update, the command, the window and a run each ask for a restart,
   symlinkSync(resolve('node_modules'), at('app', 'node_modules'), 'junction')
   const installed = { command: [process.execPath, at('app', 'dist', 'main', 'cli.cjs')] }
   for (const folder of ['documents', 'drive']) mkdirSync(at(folder))
+  writeFileSync(at('documents', 'letter.txt'), 'Dear all')
   await product.json(['add', 'Backup', '--manual', '--source', 'documents', '--destination', 'drive'], installed)
   const serve = await product.serve([], installed)
   expect((await serve.call('status', {})).wasUpdated).toBe(false)
@@ -25,15 +26,12 @@ test('after an update, the command, the window and a run each ask for a restart,
   })
   expect((await serve.call('status', {})).wasUpdated).toBe(true)
   await serve.call('jobs.run', { job: 'Backup' })
-  const run = await until(async () =>
-    (await serve.call('history.list', {})).runs.find((each) => each.outcome === 'failed'),
-  )
-  expect(run.reason).toContain(MUST_RESTART)
+  const reasons = async () => (await serve.call('status', {})).open.map((run) => run.reason)
+  await expect.poll(reasons, { timeout: 40_000 }).toEqual([expect.stringContaining(MUST_RESTART)])
 
   await serve.stop()
-  await product.serve([], installed)
-  writeFileSync(at('documents', 'letter.txt'), 'Dear all')
-  expect(await product.json(['run', 'Backup'], installed)).toMatchObject({ outcome: 'succeeded' })
+  const restarted = await product.serve([], installed)
+  await until(async () => (await restarted.call('history.list', {})).runs.some((run) => run.outcome === 'succeeded'))
 })
 
 test.runIf(process.platform === 'linux')('a backup whose native part does not load fails, and says why', async () => {
