@@ -23,6 +23,9 @@ export type UntimedKind = Exclude<TriggerKind, TimedSchedule['kind']>
 /** What started a run: a slot of the job's timetable, an extra run, Run now, or an event. */
 export type Trigger = 'schedule' | 'extra' | UntimedKind
 
+/** Names the file that lists the changed paths which a run is given. */
+export const CHANGES_VARIABLE = 'TICKWHEEL_CHANGES'
+
 /** Tells a process from a later one that was given the same id. */
 export interface ProcessIdentity {
   pid: number

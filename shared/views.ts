@@ -31,6 +31,8 @@ export interface JobState {
   /** Oldest first. */
   recent: FinalOutcome[]
   failing: boolean
+  /** A run did not succeed with its changed files, and the next one is given them again. */
+  hasOwedChanges?: boolean
   overdue: boolean
   /** The name of the subscription that it follows. Such a job is changed in its calendar, and not here. */
   calendar?: string

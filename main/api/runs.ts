@@ -4,6 +4,7 @@ import { t } from '../../shared/messages/say'
 import { msg } from '../../shared/messages/text'
 import { Failure, InvalidInput } from '../../shared/problem'
 import { withStoredSecrets } from '../../shared/secrets'
+import { itemId } from '../engine/alerts/items'
 import { isPausedAt } from '../store/catalog/stored-job'
 import { identifyProcess } from '../system/processes'
 import { wasUpdated } from '../system/build'
@@ -13,7 +14,7 @@ import { refuseUnapproved } from './jobs/save'
 const OPEN_RUNS_SHOWN = 50
 
 export const runHandlers: Handlers<
-  'status' | `jobs.${'run' | 'stop' | 'test'}` | `runs.${'stop' | 'claim' | 'report'}`
+  'status' | `jobs.${'run' | 'stop' | 'dropChanges' | 'test'}` | `runs.${'stop' | 'claim' | 'report'}`
 > = {
   status({ catalog, clock, engine, home, ledger: { problem, state } }) {
     const open = engine.isLive ? engine.openRuns() : engine.unrecordedRuns()
@@ -51,6 +52,15 @@ export const runHandlers: Handlers<
     const stopped = await engine.stopJob(catalog.find(job).job.id)
     await engine.flushed()
     return { stopped }
+  },
+
+  async 'jobs.dropChanges'({ catalog, engine }, { job }) {
+    const { id, name } = catalog.find(job).job
+    if (!engine.owedChanges.of(id)) throw new InvalidInput(msg('No changed files are waiting for {name}.', { name }))
+    engine.owedChanges.set(id, undefined)
+    engine.inbox.withdraw(itemId('failure', id))
+    await engine.flushed()
+    return { summary: msg('Gave up the changed files that were waiting for {name}', { name }), notes: [] }
   },
 
   async 'jobs.test'({ catalog, engine: { testRuns } }, { action: input, job, name, timeout }) {

@@ -48,6 +48,7 @@ import { Scheduler } from './scheduler'
 import { Chains } from './slots/chains'
 import { EventSlots } from './slots/event-slots'
 import { Occurrences } from './slots/occurrences'
+import { OwedChanges } from './slots/owed-changes'
 import { Planner } from './slots/planner'
 import { Timetables } from './slots/timetables'
 import { Watchers } from './slots/watchers'
@@ -74,6 +75,7 @@ interface Surroundings {
 export class Engine {
   readonly timetables: Timetables
   readonly occurrences: Occurrences
+  readonly owedChanges: OwedChanges
   readonly inbox: Inbox
   readonly reminders: Reminders
   readonly answers: Answers
@@ -108,6 +110,7 @@ export class Engine {
     const time = new TimeKeeper(clock, platform, recorder, driver, timetables, corrections)
     const planner = new Planner(catalog, clock, recorder, driver, timetables, occurrences, chains)
     const eventSlots = new EventSlots(catalog, clock, recorder, timetables)
+    const owedChanges = new OwedChanges(home, recorder, runs)
 
     const inbox = new Inbox(catalog, clock, platform, emit, recorder, driver, timetables, (itemId, button) => {
       if (this.isLive) this.unattended(this.answers.press(itemId, button))
@@ -131,6 +134,7 @@ export class Engine {
       driver,
       timetables,
       runs,
+      owedChanges,
       inbox,
       fire: (stored, event, delayMs) => this.scheduler.sendAll(stored.job.id, eventSlots.take(stored, event, delayMs)),
       disable: (jobId) => this.unattended(this.disable(jobId)),
@@ -144,6 +148,7 @@ export class Engine {
       timetables,
       planner,
       watchers,
+      owedChanges,
       runs,
       performer,
       inbox,
@@ -213,6 +218,7 @@ export class Engine {
     this.timetables = timetables
     this.occurrences = occurrences
     this.eventSlots = eventSlots
+    this.owedChanges = owedChanges
     this.inbox = inbox
     this.reminders = reminders
     this.alerts = alerts
@@ -275,6 +281,7 @@ export class Engine {
 
   /** Settles once they have ended, with how many there were. */
   async stopJob(jobId: string): Promise<number> {
+    this.owedChanges.hold(jobId)
     const delayed = this.eventSlots.dropDelayed(jobId, STOPPED.reason)
     this.scheduler.sendAll(jobId, delayed)
     return delayed.length + (await this.scheduler.stop(jobId, STOPPED))
@@ -282,7 +289,9 @@ export class Engine {
 
   stopRun(runId: string): Promise<number> {
     const jobId = this.runs.find(runId)?.run.jobId
-    return jobId === undefined ? this.testRuns.stop(runId) : this.scheduler.stop(jobId, STOPPED, runId)
+    if (jobId === undefined) return this.testRuns.stop(runId)
+    this.owedChanges.hold(jobId)
+    return this.scheduler.stop(jobId, STOPPED, runId)
   }
 
   /** Gives `tickwheel run` the runs that it is to perform in its own process. A reminder comes back finished. */

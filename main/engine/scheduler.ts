@@ -16,6 +16,7 @@ import type { Performer } from './runs/performer'
 import { newRunId } from './runs/records'
 import { transition } from './runs/transition'
 import { WorkerPool } from './runs/worker-pool'
+import type { OwedChanges } from './slots/owed-changes'
 import { pausedUntil } from './slots/pauses'
 import type { Planner } from './slots/planner'
 import { isChained, type Timetables } from './slots/timetables'
@@ -32,6 +33,7 @@ interface Needs {
   timetables: Timetables
   planner: Planner
   watchers: Watchers
+  owedChanges: OwedChanges
   runs: OpenRuns
   performer: Performer
   inbox: Inbox
@@ -168,6 +170,7 @@ export class Scheduler {
       wokeAtMs: time.wokeAtMs,
       storageProblem: recorder.problem,
       brokenDue: recorder.marks(jobId).brokenDue,
+      owedChanges: this.needs.owedChanges.of(jobId)?.file,
       downtime: time.downtime(),
       newRunId: () => newRunId(nowMs),
     }
@@ -228,6 +231,7 @@ export class Scheduler {
       case 'alert-failure':
         return alerts.noteFailure(job, effect.run, effect.failure)
       case 'concluded':
+        if (effect.changes) this.needs.owedChanges.noteEnd(effect.run, effect.changes, effect.result === 'success')
         alerts.noteEnd(job, effect.run, effect.result === 'success', effect.ending)
         return this.needs.watchers.tell(`ended:${job.id}`, {
           name: job.name,

@@ -3,15 +3,16 @@
 //
 // The journal is written before the job list. A crash between the two leads here again, and a job that has its progress
 // in the journal by then is not moved a second time.
+import { win32 } from 'node:path'
 import { jobTraits } from '../../shared/job'
-import type { Run } from '../../shared/run'
+import { CHANGES_VARIABLE, type Run } from '../../shared/run'
 import { toLocal } from '../schedule/zones/zone'
 import { hasSlot } from '../triggers/timetable'
 import type { TriggerSlots } from '../triggers/trigger-slots'
 import { compileTriggers } from './catalog/compile-triggers'
 import type { CatalogData } from './catalog/format'
 import type { Format2Job } from './catalog/format-2'
-import { isSame, type StoredJob } from './catalog/stored-job'
+import { isSame, triggersOf, type StoredJob } from './catalog/stored-job'
 import { newId, type UndoStep } from './catalog/undo-steps'
 import type { AnswerState, JobMarks, JournalChange } from './journal/entries'
 import type { Ledger } from './journal/ledger'
@@ -25,6 +26,8 @@ interface Format2Marks extends JobMarks {
   movedSlots?: [stored: number[], moved: number[]]
   doneAhead?: number[]
   delay?: Chain | null
+  /** What the watchers remembered, by the place of each schedule, for as long as the job had this `activeAt`. */
+  watched?: { activeAt: number; values: Record<string, number> }
 }
 
 interface Format2Answer extends AnswerState {
@@ -41,6 +44,8 @@ function blank({ key, triggerId, time }: Occurrence): Occurrence {
 
 class Upgrade {
   private readonly upgraded = new Map<Format2Job, StoredJob>()
+  /** By job id. */
+  private readonly openRuns = new Map<string, Run[]>()
 
   constructor(
     private readonly data: CatalogData,
@@ -49,6 +54,8 @@ class Upgrade {
   ) {}
 
   run(): void {
+    for (const run of this.ledger.state.open.values())
+      this.openRuns.set(run.jobId, [...(this.openRuns.get(run.jobId) ?? []), run])
     for (const old of this.data.jobs.values()) this.moveToJournal(old)
     this.data.undo = this.data.undo.map((step) => this.stepOf(step))
     for (const [id, old] of this.data.jobs) this.data.jobs.set(id, this.jobOf(old))
@@ -142,7 +149,26 @@ class Upgrade {
       trigger.id,
       { explained: through && trigger.wallTime(through) },
     ])
-    this.ledger.record({ jobId, marks: { progress: Object.fromEntries(entries), chain: this.chainOf(old, delay) } })
+    this.ledger.record({
+      jobId,
+      marks: { progress: Object.fromEntries(entries), chain: this.chainOf(old, delay), ...this.watchingOf(old) },
+    })
+  }
+
+  /** A list of changes went with its run, and was owed only for as long as that was open or set for later. */
+  private watchingOf(old: Format2Job): Pick<JobMarks, 'remembered' | 'owedChanges'> {
+    const { watched, delayed = [] } = this.marksOf(old)
+    const values = watched?.activeAt === old.activeAt ? watched.values : {}
+    const remembered = triggersOf(old).flatMap(({ id, schedule }) =>
+      id in values ? [[id, { value: values[id], schedule }]] : [],
+    )
+    const carriers = [...delayed, ...(this.openRuns.get(old.job.id) ?? [])]
+    const file = carriers.map(({ variables }) => variables?.[CHANGES_VARIABLE]).find(Boolean)
+    return {
+      remembered: remembered.length > 0 ? Object.fromEntries(remembered) : undefined,
+      // Windows' rules take either slash, so this also holds for a folder that was moved to another system.
+      owedChanges: file === undefined ? undefined : { name: win32.basename(file) },
+    }
   }
 
   private stepOf(step: UndoStep): UndoStep {

@@ -16,7 +16,7 @@ export async function fireOnArrival(
 ): Promise<void> {
   while (watch.isLive && !watch.signal.aborted) {
     const seen = await isThere().catch(() => undefined)
-    const before = watch.recall()
+    const before = watch.isAsRemembered() ? watch.recall()?.value : undefined
     if (seen !== undefined && Number(seen) !== before) watch.remember(Number(seen))
     if (seen && before === 0) watch.fire({ trigger })
     await watch.sleep(LOOK_EVERY_MS)

@@ -1,7 +1,7 @@
 // What starts a job. A kind of schedule has times, which timetable.ts gives, or watches for an event until its signal aborts.
 import { devNull } from 'node:os'
 import { schedulesOf, type Job } from '../../shared/job'
-import type { Trigger, UntimedKind } from '../../shared/run'
+import { CHANGES_VARIABLE, type Trigger, type UntimedKind } from '../../shared/run'
 import type { Schedule, ScheduleOf } from '../../shared/schedule'
 import { watchLeader } from './after'
 import { watchFolders } from './change/change'
@@ -33,7 +33,7 @@ const SOURCES: { [Kind in UntimedKind]: EventSource<ScheduleOf<Kind>> } = {
   startup: { watch: watchStartup, comesAtEachStart: true },
   wake: { watch: watchWake },
   after: { watch: watchLeader, followsJob: true },
-  change: { watch: watchFolders, variables: { TICKWHEEL_CHANGES: devNull }, isNeverSkipped: true },
+  change: { watch: watchFolders, variables: { [CHANGES_VARIABLE]: devNull }, isNeverSkipped: true },
   drive: { watch: watchDrive },
   network: { watch: watchNetwork },
   unlock: { watch: watchUnlock },

@@ -2,6 +2,7 @@ import type { InboxItem } from '../../shared/inbox'
 import type { Job } from '../../shared/job'
 import type { Text } from '../../shared/messages/text'
 import type { Run, Trigger } from '../../shared/run'
+import type { Schedule } from '../../shared/schedule'
 import type { Platform } from '../system/platform'
 
 /** How a job's slot came out, once its last attempt is over. */
@@ -38,6 +39,13 @@ export interface JobEvent {
   passedOn?: PassedOn
 }
 
+/** The file that lists the changed paths which a job owes. */
+export interface OwedList {
+  file: string
+  /** A run has failed with it or been stopped. It then goes with the next run, and starts none by itself. */
+  isTried?: boolean
+}
+
 /** What the engine offers the watcher of one of a job's schedules. */
 export interface Watch {
   /** Aborted when the job's schedules change, when it is disabled or deleted, and on quitting. */
@@ -60,11 +68,17 @@ export interface Watch {
   sleep(ms: number): Promise<void>
   fire(event: JobEvent): void
   /** One number that outlasts a restart. Set in the same turn as `fire`, it reaches the disk together with the run. */
-  recall(): number | undefined
   remember(value: number): void
+  /** That number, and the schedule as it was then. It outlasts an edit too, but not the job's being disabled. */
+  recall(): { value: number; schedule: Schedule } | undefined
+  /** Whether the schedule is still as it was then. */
+  isAsRemembered(): boolean
+  /** The changes that the job's next run is given, until one succeeds with them. */
+  owed(): OwedList | undefined
+  owe(list: OwedList | undefined): void
   /** Puts the watcher's trouble in the inbox, or with no argument takes it out. */
   alert(alert?: Pick<InboxItem, 'title' | 'message' | 'offers'>): void
   disableJob(): void
 }
 
-export type Watcher<Schedule> = (schedule: Schedule, watch: Watch) => void
+export type Watcher<Kind> = (schedule: Kind, watch: Watch) => void

@@ -71,6 +71,11 @@ export function jobMenu(job: JobView): (MenuItem | false)[] {
       icon: Undo2,
       run: () => edit(call('jobs.unskip', { job: id, due: state.skipped[0]!.due })),
     },
+    !!state.hasOwedChanges && {
+      label: msg('Give up the changed files'),
+      icon: CircleSlash,
+      run: () => edit(call('jobs.dropChanges', { job: id })),
+    },
     paused && { label: msg('Resume'), icon: CirclePlay, run: () => edit(call('jobs.resume', { jobs })) },
     job.enabled &&
       !paused &&

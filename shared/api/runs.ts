@@ -17,6 +17,8 @@ export const RUN_CALLS = {
   /** One run for each shard. Pauses do not hold it back; an absent drive does. */
   'jobs.run': call('live', object({ job }))<{ runs: Run[] }>(),
   'jobs.stop': call('edit', object({ job }))<{ stopped: number }>(),
+  /** Gives up the changed files that no run has succeeded with, so that later runs are not given them. */
+  'jobs.dropChanges': call('edit', object({ job }))<view.Change>(),
   /** Tries an unsaved script with the real launcher. Follow it with `runs.log` and `runs.get`; it is not history. */
   'jobs.test': call(
     'live',

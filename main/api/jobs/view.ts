@@ -86,6 +86,7 @@ export function jobView(context: Context, stored: StoredJob): JobView {
     unanswered: engine.reminders.unanswered(job.id).length || undefined,
     recent: [...recent].flatMap((digit) => FINAL_OUTCOMES[Number(digit)] ?? []),
     failing,
+    hasOwedChanges: engine.owedChanges.of(job.id)?.isTried,
     overdue,
     calendar: catalog.calendarOf(stored)?.name,
     secretVersions: stored.secrets,

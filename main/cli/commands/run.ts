@@ -51,17 +51,15 @@ export function register(program: Command, cli: Cli): void {
     .option('--raw', t('keep all terminal escapes'))
     .action((job, options) => run(cli, job, options))
 
-  defineCommand(
-    program,
-    'stop <job>',
-    t("end a job's running and waiting runs"),
-    "tickwheel stop 'Nightly sync'",
-  ).action(async (job) => {
-    const answer = await cli.call('jobs.stop', { job })
-    await cli.print(answer, () =>
-      msg('{stopped, plural, =0 {It is not running.} one {Stopped # run.} other {Stopped # runs.}}', {
-        stopped: answer.stopped,
-      }),
-    )
-  })
+  defineCommand(program, 'stop <job>', t("end a job's running and waiting runs"), "tickwheel stop 'Nightly sync'")
+    .option('--drop-changes', t('also give up the changed files that no run has succeeded with'))
+    .action(async (job, { dropChanges }) => {
+      const answer = await cli.call('jobs.stop', { job })
+      if (dropChanges) return cli.printChange(await cli.call('jobs.dropChanges', { job }))
+      await cli.print(answer, () =>
+        msg('{stopped, plural, =0 {It is not running.} one {Stopped # run.} other {Stopped # runs.}}', {
+          stopped: answer.stopped,
+        }),
+      )
+    })
 }

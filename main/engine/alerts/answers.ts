@@ -155,10 +155,12 @@ export class Answers {
       id: jobId,
       name,
       enabled: true,
-      schedule: onceAt(Math.min(run.due, moment().nowMs)),
+      schedule: onceAt(run.due),
       action: { kind: 'reminder' },
     }
-    const journal = [{ jobId, before: { done }, after: { item: occurrenceItem(job, run, done.occurrence) } }]
+    const isAhead = run.due > moment().nowMs
+    const item = isAhead ? undefined : occurrenceItem(job, run, done.occurrence)
+    const journal = [{ jobId, before: { done }, after: { item } }]
     return edits.edit(({ jobs }) => ({
       summary,
       journal,

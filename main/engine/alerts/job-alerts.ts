@@ -42,7 +42,10 @@ export class JobAlerts {
     // An item that the user dismissed stays away until the job has recovered or been edited, and fails anew.
     if (failing && !earlier && !isEditedSinceFailure) return
     const item = this.item('failure', job, msg('{name} failed', { name: job.name }), reason)
-    const updated = { ...earlier, ...item, due: run.due, runId, output, count: (earlier?.count ?? 0) + 1 }
+    // One file that can never be handled would fail every later run too.
+    const drop = { label: msg('Give up the changed files'), call: 'jobs.dropChanges', input: { job: job.id } }
+    const offers = this.recorder.marks(job.id).owedChanges ? [drop] : undefined
+    const updated = { ...earlier, ...item, offers, due: run.due, runId, output, count: (earlier?.count ?? 0) + 1 }
     if (earlier || !mayRing(job, run.trigger)) this.inbox.put(updated)
     else this.inbox.raise(updated)
   }

@@ -150,15 +150,16 @@ export class EditEffects {
       return
     }
     scheduler.prepare(stored)
-    if (!before || !hasSameTriggers(stored, before)) this.restartWatchers(stored)
+    if (!before || !hasSameTriggers(stored, before)) this.restartWatchers(stored, before)
   }
 
-  private restartWatchers(stored: StoredJob): void {
+  private restartWatchers(stored: StoredJob, before: StoredJob | undefined): void {
     const { eventSlots, scheduler, watchers } = this.needs
     const { id, enabled } = stored.job
     const reason = enabled ? msg('The job was changed.') : msg('The job was disabled.')
     for (const event of eventSlots.dropDelayed(id, reason)) scheduler.send(id, event)
     if (enabled) watchers.clearAlerts(id)
+    watchers.forget(stored, before?.job.enabled ?? false)
     watchers.start(stored)
   }
 }

@@ -8,7 +8,7 @@ import { rulesOf } from '../../triggers/triggers'
 import type { JobResult } from '../../triggers/watcher'
 import { lateStartNote } from '../time/downtime'
 import type { Ending, OpenRun } from './life'
-import { areSiblings } from './records'
+import { areSiblings, changesOf } from './records'
 import type { Step } from './step'
 
 /** An action that has not ended this long after it was told to is left behind, so that it holds no worker for ever. */
@@ -49,7 +49,7 @@ function planRetry(step: Step, ended: Run, delayMs: number, lastFailure: Run['la
 }
 
 /** The last attempt is over. A slot with shards has ended when all have, and succeeded only if all did. */
-function conclude(step: Step, run: Run, ending: Ending, failure: Run['lastFailure']): void {
+function conclude(step: Step, run: Run, ending: Ending, failure: Run['lastFailure'], changes?: string): void {
   if (failure) step.emit({ type: 'alert-failure', run, failure })
   const wasBroken = run.shard !== undefined && step.brokenDue === run.due
   if (run.shard && !isSuccess(run.outcome)) step.emit({ type: 'mark-broken', due: (step.brokenDue = run.due) })
@@ -63,6 +63,7 @@ function conclude(step: Step, run: Run, ending: Ending, failure: Run['lastFailur
     run,
     result,
     ending,
+    changes,
     reason: failure?.reason ?? (result === 'failure' ? msg('One of its shards failed.') : run.reason),
   })
 }
@@ -97,7 +98,7 @@ export function end(step: Step, open: OpenRun, ending: Ending, cutOff?: CutOff):
   const failure = hasFailed ? { runId: run.id, reason, output } : isSuccess(outcome) ? undefined : lastFailure
   if (isSuccess(outcome) && stored.job.alertOn) step.emit({ type: 'alert-success', run, output })
   if (delayMs !== undefined) planRetry(step, open.run, delayMs, failure)
-  else if (hasStarted || run.shard || failure) conclude(step, run, ending, failure)
+  else if (hasStarted || run.shard || failure) conclude(step, run, ending, failure, changesOf(open.run))
 }
 
 /** Ends a waiting run at once, and tells any other to end. */

@@ -82,6 +82,8 @@ export interface Situation {
   storageProblem?: Text
   /** The last slot of which a shard ended without success. */
   brokenDue?: number
+  /** The file that lists the changed paths which the job owes. */
+  owedChanges?: string
   downtime: Downtime
   newRunId(): string
 }
@@ -139,5 +141,5 @@ export type Effect =
   /** For a job that alerts on more than failures. */
   | { type: 'alert-success'; run: Run; output?: string }
   | { type: 'alert-failure'; run: Run; failure: NonNullable<Run['lastFailure']> }
-  /** The last attempt of the slot's last shard is over. */
-  | { type: 'concluded'; run: Run; result: JobResult; ending: Ending; reason: Text }
+  /** The last attempt of the slot's last shard is over. `changes` is the list that it was given. */
+  | { type: 'concluded'; run: Run; result: JobResult; ending: Ending; reason: Text; changes?: string }

@@ -1,7 +1,7 @@
 import { durationMs } from '../../../shared/duration'
 import type { Job } from '../../../shared/job'
 import { duration, msg } from '../../../shared/messages/text'
-import type { Run, Trigger } from '../../../shared/run'
+import { CHANGES_VARIABLE, type Run, type Trigger } from '../../../shared/run'
 import type { Ending, Slots } from './life'
 
 export const STOPPED: Ending = { outcome: 'stopped', reason: msg('You stopped it.') }
@@ -43,6 +43,11 @@ export function asRecorded({ due, lastDue, count = 1 }: Slots): Slots {
 /** Whether it waits for its first attempt: it is neither a retry nor one of a slot's shards. */
 export function isFresh({ outcome, attempt, shard }: Run): boolean {
   return outcome === 'waiting' && attempt === 1 && !shard
+}
+
+/** The list of changed paths that the run was given. */
+export function changesOf({ variables }: Run): string | undefined {
+  return variables?.[CHANGES_VARIABLE]
 }
 
 /** Whether both are shards of one slot. */

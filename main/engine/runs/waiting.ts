@@ -3,13 +3,13 @@ import { actionKind } from '../../../shared/action'
 import { durationMs, SECOND_MS } from '../../../shared/duration'
 import { hasConditions, JOB_DEFAULTS, overlapOf, schedulesOf, type Job } from '../../../shared/job'
 import { list, msg, type Text } from '../../../shared/messages/text'
-import type { Run } from '../../../shared/run'
+import { CHANGES_VARIABLE, type Run } from '../../../shared/run'
 import { traitsOf } from '../../../shared/schedule'
 import { MADE_UP_LATER, NO_CATCH_UP, tooLateReason } from '../slots/due-slots'
 import { GRACE_MS, missedReason } from '../time/downtime'
 import { end } from './completion'
 import type { OpenRun, Situation, UnmetCondition } from './life'
-import { areSiblings, isFresh, newestDue } from './records'
+import { areSiblings, changesOf, isFresh, newestDue } from './records'
 import type { Step } from './step'
 
 /** How often the processes of another Tickwheel are looked for. */
@@ -74,6 +74,17 @@ export function splitIntoShards(step: Step, open: OpenRun, job: Job): OpenRun[] 
   })
 }
 
+/** A run starts with the changes that its job owes, unless a run of another slot is at work on them. */
+function variablesAtStart(step: Step, run: Run): Run['variables'] {
+  const { owedChanges } = step.situation
+  if (owedChanges === undefined && changesOf(run) === undefined) return run.variables
+  const { [CHANGES_VARIABLE]: earlier, ...others } = run.variables ?? {}
+  const isTaken = step
+    .all()
+    .some((other) => isAtWork(other) && changesOf(other.run) === owedChanges && !areSiblings(run, other.run))
+  return owedChanges === undefined || isTaken ? others : { ...others, [CHANGES_VARIABLE]: owedChanges }
+}
+
 export function start(step: Step, open: OpenRun, job: Job): void {
   const { name: jobName, action, timeout } = job
   const startedAt = step.situation.nowMs
@@ -82,6 +93,7 @@ export function start(step: Step, open: OpenRun, job: Job): void {
   const run: Run = Object.assign({}, narrowed(step, open.run, job), started, {
     retryAt: undefined,
     waitingFor: undefined,
+    variables: variablesAtStart(step, open.run),
   })
   step.set({ run, isForced: open.isForced }, { phase: 'running', timeout })
   step.emit({ type: 'start', run })

@@ -145,7 +145,9 @@ export class Occurrences {
     return (before.occurrences ?? []).flatMap((was, index) => {
       const course = courses.find(({ trigger }) => trigger.id === was.triggerId)
       if (!course) return []
-      const placed = course.occurrences.find(({ occurrence }) => occurrence.key === was.key) ?? course.place(was)
+      // An occurrence that was moved has an entry until it is over.
+      const known = course.occurrences.find(({ occurrence }) => occurrence.key === was.key)
+      const placed = known ?? course.place({ ...was, hasCome: was.movedTo !== undefined || undefined })
       const wanted = stateOf(after.occurrences?.[index] ?? {})
       const { value, conflicts } = merge(stateOf(was), wanted, stateOf(placed.occurrence))
       return { course, placed, state: value, hasConflict: conflicts.length > 0 }

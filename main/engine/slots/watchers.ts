@@ -1,11 +1,12 @@
 import { setMaxListeners } from 'node:events'
-import { readdir, rm } from 'node:fs/promises'
-import { join } from 'node:path'
+import { existsSync, readdirSync } from 'node:fs'
+import { rm } from 'node:fs/promises'
+import { basename, join } from 'node:path'
 import { schedulesOf } from '../../../shared/job'
 import { delayMsOf, traitsOf, type Schedule } from '../../../shared/schedule'
 import type { Actions } from '../../actions/perform'
 import type { Catalog } from '../../store/catalog/catalog'
-import { leadersOf, type StoredJob } from '../../store/catalog/stored-job'
+import { isSame, leadersOf, triggersOf, type StoredJob, type StoredTrigger } from '../../store/catalog/stored-job'
 import { fileNameOfJob } from '../../store/logs/files'
 import type { Clock } from '../../system/clock'
 import type { Platform } from '../../system/platform'
@@ -15,7 +16,9 @@ import type { Inbox } from '../alerts/inbox'
 import { itemId } from '../alerts/items'
 import type { Recorder } from '../recorder'
 import type { OpenRuns } from '../runs/open-runs'
+import { changesOf } from '../runs/records'
 import type { Driver } from '../time/driver'
+import type { OwedChanges } from './owed-changes'
 import type { Timetables } from './timetables'
 
 interface Needs {
@@ -29,6 +32,7 @@ interface Needs {
   driver: Driver
   timetables: Timetables
   runs: OpenRuns
+  owedChanges: OwedChanges
   inbox: Inbox
   fire(stored: StoredJob, event: JobEvent, delayMs: number): void
   disable(jobId: string): void
@@ -52,9 +56,10 @@ export class Watchers {
     const controller = new AbortController()
     setMaxListeners(0, controller.signal)
     this.aborts.set(job.id, controller)
-    for (const [index, schedule] of schedules.entries())
-      if (isWatched(schedule))
-        watcherOf(schedule)?.(schedule, this.watchOf(stored, index, delayMsOf(schedule), controller.signal))
+    for (const trigger of triggersOf(stored)) {
+      const { schedule } = trigger
+      if (isWatched(schedule)) watcherOf(schedule)?.(schedule, this.watchOf(stored, trigger, controller.signal))
+    }
   }
 
   /** The job's schedules have changed, or it has been enabled, so what its watchers complained of is past. */
@@ -62,6 +67,14 @@ export class Watchers {
     const { inbox, recorder } = this.needs
     for (const { id } of recorder.state.itemsOf(jobId))
       if (id.startsWith(itemId('alert', jobId, 'watcher'))) inbox.withdraw(id)
+  }
+
+  /** After an edit: forgets what was remembered for triggers that are gone, and all of it if the job was not in force. */
+  forget(stored: StoredJob, wasEnabled: boolean): void {
+    const { id: jobId } = stored.job
+    const entries = Object.entries(this.needs.recorder.marks(jobId).remembered ?? {})
+    const kept = entries.filter(([id]) => wasEnabled && stored.triggers.some((trigger) => trigger.id === id))
+    if (kept.length < entries.length) this.needs.recorder.mark(jobId, { remembered: Object.fromEntries(kept) })
   }
 
   stop(jobId: string): void {
@@ -93,28 +106,31 @@ export class Watchers {
     this.sleepers.delete(key)
   }
 
-  /** Removes the files that watchers kept for jobs which are no longer watched. */
+  /** Removes the files of jobs that are no longer watched, and lists of changes that are no longer owed. */
   async removeUnusedFiles(): Promise<void> {
-    const folder = join(this.needs.home, 'events')
-    const names = await readdir(folder).catch(() => [])
-    if (names.length === 0) return
-    const inUse = new Set([...this.aborts.keys(), ...this.needs.runs.jobIds()].map(fileNameOfJob))
-    for (const name of names) if (!inUse.has(name.split('-')[0]!)) await rm(join(folder, name), { force: true })
+    const { home, recorder, runs } = this.needs
+    const folder = join(home, 'events')
+    // It is read before a watcher can write a new list.
+    const names = existsSync(folder) ? readdirSync(folder) : []
+    const watched = new Set([...this.aborts.keys()].map(fileNameOfJob))
+    const lists = new Set([
+      ...Array.from(recorder.state.marks.values(), ({ owedChanges }) => owedChanges?.name),
+      ...runs.list().map(({ run }) => basename(changesOf(run) ?? '')),
+    ])
+    for (const name of names) {
+      const [jobName = ''] = name.split('-')
+      const isUsed = name.endsWith('.txt') ? lists.has(name) : watched.has(jobName)
+      if (!isUsed) await rm(join(folder, name), { force: true })
+    }
   }
 
-  private watchOf(initial: StoredJob, index: number, delayMs: number, signal: AbortSignal): Watch {
-    const { actions, catalog, clock, home, platform } = this.needs
-    const { driver, inbox, recorder, runs, timetables } = this.needs
-    const {
-      activeAt,
-      job: { id: jobId },
-    } = initial
-    const key = `${index}:${jobId}`
+  private watchOf(initial: StoredJob, { id: triggerId, schedule }: StoredTrigger, signal: AbortSignal): Watch {
+    const { actions, catalog, clock, driver, home, inbox, owedChanges, platform, recorder, runs, timetables } =
+      this.needs
+    const { id: jobId } = initial.job
+    const key = `${triggerId}:${jobId}`
     const stored = (): StoredJob => catalog.jobs.get(jobId) ?? initial
-    const remembered = (): Record<number, number> => {
-      const { watched } = recorder.marks(jobId)
-      return watched?.activeAt === activeAt ? watched.values : {}
-    }
+    const recall: Watch['recall'] = () => recorder.marks(jobId).remembered?.[triggerId]
     const whileWatching =
       <Input extends unknown[]>(act: (...input: Input) => unknown) =>
       (...input: Input): void =>
@@ -131,7 +147,7 @@ export class Watchers {
       platform,
       isLive: driver.isRunning,
       sinceMs: timetables.activeMs(initial),
-      filePrefix: join(home, 'events', `${fileNameOfJob(jobId)}-${index}`),
+      filePrefix: join(home, 'events', `${fileNameOfJob(jobId)}-${triggerId}`),
       job: () => stored().job,
       runs: () => [
         ...runs.list(jobId).map(({ run }) => run),
@@ -148,14 +164,18 @@ export class Watchers {
           this.sleepers.set(key, resolve)
           driver.after('watcher', key, ms)
         }),
-      fire: whileWatching((event) => this.needs.fire(stored(), event, delayMs)),
-      recall: () => remembered()[index],
-      remember: whileWatching((value) =>
-        recorder.mark(jobId, { watched: { activeAt, values: { ...remembered(), [index]: value } } }),
-      ),
+      fire: whileWatching((event) => this.needs.fire(stored(), event, delayMsOf(schedule))),
+      remember: whileWatching((value) => {
+        const remembered = { ...recorder.marks(jobId).remembered, [triggerId]: { value, schedule } }
+        recorder.mark(jobId, { remembered })
+      }),
+      recall,
+      isAsRemembered: () => isSame(recall()?.schedule, schedule),
+      owed: () => owedChanges.of(jobId),
+      owe: whileWatching((list) => owedChanges.set(jobId, list)),
       // Trouble that lasts alerts once, and stays away if the user dismisses it.
       alert: whileWatching((alert) => {
-        const id = itemId('alert', jobId, 'watcher', index)
+        const id = itemId('alert', jobId, 'watcher', triggerId)
         const isNew = !hasAlerted && !recorder.state.inbox.has(id)
         hasAlerted = alert !== undefined
         if (!alert) inbox.withdraw(id)

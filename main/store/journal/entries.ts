@@ -1,5 +1,6 @@
 import type { InboxItem } from '../../../shared/inbox'
 import type { Gap, Run } from '../../../shared/run'
+import type { Schedule } from '../../../shared/schedule'
 import type { Chain, Occurrence, TriggerProgress } from './occurrence'
 
 /**
@@ -62,8 +63,10 @@ export interface JobMarks {
   progressBeforeCorrection?: Record<string, TriggerProgress>
   extrasDone?: number[]
   delayed?: DelayedEvent[]
-  /** What each of the job's watchers remembers, by the place of its schedule, for as long as the job has this `activeAt`. */
-  watched?: { activeAt: number; values: Record<number, number> }
+  /** What each of the job's watchers remembers, by the id of its trigger. */
+  remembered?: Record<string, { value: number; schedule: Schedule }>
+  /** The file in events/ that lists the changed paths which no run has succeeded with yet. */
+  owedChanges?: { name: string; isTried?: boolean } | null
   /** Warnings ahead have been given up to this time. */
   warned?: number
   /** The last slot of which a shard ended without success. */

@@ -2,32 +2,23 @@
 //
 // Changes gather here while the job is busy, and become one run when it is free. The time up to which changes have
 // become runs is remembered with each run, so whatever a crash or a quit cuts off is found again at the next start.
-import { dirname } from 'node:path'
+// From then on the engine owes them, until a run succeeds with them.
 import { setTimeout as delay } from 'node:timers/promises'
 import { durationMs, MINUTE_MS, SECOND_MS } from '../../../shared/duration'
 import { JOB_DEFAULTS } from '../../../shared/job'
 import { list, msg } from '../../../shared/messages/text'
 import { textOf } from '../../../shared/problem'
 import type { ScheduleOf } from '../../../shared/schedule'
-import { batches } from '../../system/batches'
-import { replaceFile } from '../../system/files'
 import { expandPath } from '../../system/paths'
 import type { Watch, Watcher } from '../watcher'
 import type { Burst, Report, Trouble } from './bursts'
 import { LoopGuard } from './loop-guard'
+import { listable, writeOwedList } from './owed-list'
 import { watchInGroup } from './watch-groups'
+import type { FolderOrder } from './watched-folder'
 
 /** A run that is replaced by the next may last for ever, so only its first moments can set it off again. */
 const START_UP_MS = 5 * SECOND_MS
-
-/** The list has one path on each line, so a name with a line break in it is given by its folder. */
-function listable(path: string): string {
-  return /[\r\n]/.test(path) ? listable(dirname(path)) : path
-}
-
-function* linesOf(paths: Iterable<string>): Generator<string> {
-  for (const batch of batches(paths, 2000)) yield batch.map((path) => `${path}\n`).join('')
-}
 
 const guards = new Set<LoopGuard>()
 
@@ -35,6 +26,8 @@ class ChangeWatcher {
   private readonly guard = new LoopGuard(guards)
   private readonly settleMs: number
   private changed = new Set<string>()
+  /** The paths that have been removed since the last run began. */
+  private gone = new Set<string>()
   /** The paths that the last run was given. */
   private handedOn = new Set<string>()
   /** Which files the burst that is being reported has removed. */
@@ -42,7 +35,7 @@ class ChangeWatcher {
   private hasRemovals = false
   /** The time up to which the helper has reported, and whether that holds changes that are not a run yet. */
   private asOfMs: number
-  private isOwed = false
+  private hasNews = false
   private isStarting = false
   /** Which of the job and its followers are running. */
   private readonly running = new Set<string>()
@@ -53,7 +46,9 @@ class ChangeWatcher {
     private readonly watch: Watch,
   ) {
     this.settleMs = durationMs(schedule.settle ?? JOB_DEFAULTS.settle)
-    this.asOfMs = watch.recall() ?? watch.sinceMs
+    this.asOfMs = watch.recall()?.value ?? watch.sinceMs
+    // An edit of another trigger moves `sinceMs`, so it is noted now.
+    if (!watch.recall()) watch.remember(this.asOfMs)
     watch.on(`runs:${watch.job().id}`, ({ jobId, isRunning }) => {
       if (isRunning) this.running.add(jobId)
       else this.running.delete(jobId)
@@ -69,20 +64,20 @@ class ChangeWatcher {
   }
 
   async keepWatching(): Promise<void> {
-    const { watch, schedule, settleMs } = this
-    const folders = schedule.folders.map((folder, index) => ({
-      path: expandPath(folder),
-      patterns: schedule.match,
-      seenFile: `${watch.filePrefix}-${index}.seen`,
-      home: watch.home,
-    }))
+    const { watch, settleMs } = this
+    // A quit or an edit may have come between a list and its run.
+    this.hasNews = this.isRunOwed()
+    void this.startRun()
     const onReport = (report: Report): void => this.onReport(report)
     let isAlone = false
     while (!watch.signal.aborted) {
       this.restart = new AbortController()
       const { signal } = this.restart
       try {
-        const end = await watchInGroup({ folders, settleMs, sinceMs: this.asOfMs }, { signal, isAlone, onReport })
+        const end = await watchInGroup(
+          { folders: this.folders(), settleMs, sinceMs: this.asOfMs },
+          { signal, isAlone, onReport },
+        )
         isAlone = end === 'slow'
       } catch (error) {
         const { name } = watch.job()
@@ -92,11 +87,34 @@ class ChangeWatcher {
     }
   }
 
+  private folders(): FolderOrder[] {
+    const { watch, schedule } = this
+    const remembered = watch.recall()
+    const earlier = remembered?.schedule.kind === 'change' ? remembered.schedule : undefined
+    const isEdited = !watch.isAsRemembered() && remembered?.value === this.asOfMs
+    return schedule.folders.map((folder, index) => {
+      const wasWatched = earlier?.folders.includes(folder) ?? false
+      return {
+        path: expandPath(folder),
+        patterns: schedule.match,
+        seenFile: `${watch.filePrefix}-${index}.seen`,
+        home: watch.home,
+        edit: isEdited ? { atMs: watch.sinceMs, wasWatched, patterns: earlier?.match } : undefined,
+      }
+    })
+  }
+
+  private isRunOwed(): boolean {
+    const owed = this.watch.owed()
+    return owed !== undefined && !owed.isTried
+  }
+
   private onReport(report: Report): void {
     if ('changed' in report) for (const path of report.changed) this.changed.add(listable(path))
     else if ('removed' in report)
       for (const path of report.removed) {
         this.changed.delete(path)
+        this.gone.add(path)
         this.removed[this.handedOn.has(path) ? 'handedOn' : 'others'] = true
       }
     else if ('burst' in report) this.onBurst(report.burst)
@@ -109,7 +127,7 @@ class ChangeWatcher {
     this.hasRemovals ||= hasLostOthers || this.removed.others || (this.removed.handedOn && !isOwn)
     this.removed = { handedOn: false, others: false }
     this.asOfMs = asOfMs
-    this.isOwed = true
+    this.hasNews = true
     void this.startRun()
   }
 
@@ -141,7 +159,7 @@ class ChangeWatcher {
   }
 
   private async startRun(): Promise<void> {
-    if (!this.isOwed || this.isStarting || this.isBusy()) return
+    if (!this.hasNews || this.isStarting || this.isBusy()) return
     this.isStarting = true
     const waitMs = this.guard.waitMs()
     if (waitMs > 0) await delay(waitMs + this.settleMs, undefined, { ref: false })
@@ -151,27 +169,32 @@ class ChangeWatcher {
   }
 
   private async handOn(): Promise<void> {
-    const { watch, changed, hasRemovals, asOfMs } = this
+    const { watch, changed, gone, hasRemovals, asOfMs } = this
     this.changed = new Set()
-    this.isOwed = this.hasRemovals = false
-    if (changed.size === 0 && !hasRemovals) return watch.remember(asOfMs)
-    if (this.guard.isLooping()) return this.stopLoop(changed)
-    const file = `${watch.filePrefix}.txt`
+    this.gone = new Set()
+    this.hasNews = false
+    this.hasRemovals = false
+    const isChange = changed.size > 0 || hasRemovals
+    if (!isChange && !watch.owed()) return watch.remember(asOfMs)
+    if (isChange && this.guard.isLooping()) return this.stopLoop(changed)
     try {
-      await replaceFile(file, linesOf(changed))
-    } catch (error) {
-      // As on a full disk. The changes stay owed.
-      for (const path of changed) this.changed.add(path)
-      this.isOwed = this.hasRemovals = true
-      watch.alert({
-        title: msg('{name} cannot be told of its changes', { name: watch.job().name }),
-        message: textOf(error),
+      await writeOwedList(watch, { changed, gone }, (file, paths) => {
+        const needsRun = isChange || this.isRunOwed()
+        this.handedOn = paths
+        watch.remember(asOfMs)
+        watch.owe({ file, isTried: !needsRun || undefined })
+        if (needsRun) watch.fire({ trigger: 'change' })
       })
-      return delay(MINUTE_MS, undefined, { ref: false })
+    } catch (error) {
+      // As on a full disk. The changes are tried again.
+      for (const path of changed) if (!this.gone.has(path)) this.changed.add(path)
+      for (const path of gone) this.gone.add(path)
+      this.hasNews = true
+      this.hasRemovals ||= hasRemovals
+      const { name } = watch.job()
+      watch.alert({ title: msg('{name} cannot be told of its changes', { name }), message: textOf(error) })
+      await delay(MINUTE_MS, undefined, { ref: false })
     }
-    this.handedOn = changed
-    watch.remember(asOfMs)
-    watch.fire({ trigger: 'change', variables: { TICKWHEEL_CHANGES: file } })
   }
 
   private stopLoop(changed: Set<string>): void {

@@ -47,7 +47,8 @@ export class LoopGuard {
 
   /** How long to listen for an outside change before the next run. */
   waitMs(): number {
-    if (this.nextDepth <= SUSPECT_AFTER || !this.lastRun) return 0
+    const isSuspect = this.nextDepth > SUSPECT_AFTER && this.nextDepth < Infinity
+    if (!isSuspect || !this.lastRun) return 0
     const tookMs = Math.min(this.lastRun.untilMs, Date.now()) - this.lastRun.fromMs
     return Math.min(Math.max(2 * SECOND_MS, 3 * tookMs), 5 * MINUTE_MS)
   }

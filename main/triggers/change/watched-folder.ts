@@ -3,7 +3,7 @@
 // The system's events only say where to look. What counts as a change is decided by comparing a file with the list of
 // files seen, so the same walk serves to begin, to catch up after being closed, and to recover when events were lost.
 import { lstatSync, readdirSync, realpathSync, statSync, type Dirent, type Stats, type WatchEventType } from 'node:fs'
-import { basename, dirname, join } from 'node:path'
+import { basename, dirname, join, relative } from 'node:path'
 import { attempt } from '../../actions/backup/errors'
 import { fileSystem } from '../../system/file-system'
 import { hasCode } from '../../system/files'
@@ -20,6 +20,8 @@ export interface FolderOrder {
   seenFile: string
   /** The data folder, which never counts. */
   home: string
+  /** The schedule was edited after the time that has been handed on. What it did not watch before counts from the edit. */
+  edit?: { atMs: number; wasWatched: boolean; patterns?: string[] }
 }
 
 export interface Changes {
@@ -53,6 +55,7 @@ export class WatchedFolder {
   private readonly seen: SeenFiles
   private readonly watches = new FolderWatches((folder, type, name) => this.onEvent(folder, type, name))
   private filter: Filter
+  private readonly earlierFilter?: Filter
   /** The folder itself, or the one around a watched file. */
   private top: string
   /** Where the path is a file: that file, or the one that it links to. */
@@ -77,7 +80,8 @@ export class WatchedFolder {
     this.seen = new SeenFiles(order.seenFile)
     this.filter = filterOf(order.patterns)
     this.top = order.path
-    if (!this.seen.load(sinceMs)) this.baselineMs = sinceMs
+    this.earlierFilter = order.edit?.wasWatched ? filterOf(order.edit.patterns) : undefined
+    if (order.edit || !this.seen.load(sinceMs)) this.baselineMs = sinceMs
   }
 
   /**
@@ -254,8 +258,16 @@ export class WatchedFolder {
     if (!stats) return
     const key = digest(this.named(path))
     found.files.add(key)
-    if (this.baselineMs !== undefined && stats.ctimeMs <= this.baselineMs) this.seen.set(key, stats)
+    if (stats.ctimeMs <= this.baselineOf(path)) this.seen.set(key, stats)
     else if (!this.seen.isCurrent(key, stats) && !this.touched.has(path)) this.touch(path)
+  }
+
+  /** During the first walk, the time up to which a change of this file is no news. */
+  private baselineOf(path: string): number {
+    const { baselineMs, order } = this
+    if (baselineMs === undefined) return -Infinity
+    const wasWatched = !order.edit || this.earlierFilter?.counts(relative(this.top, path))
+    return wasWatched ? baselineMs : Math.max(baselineMs, order.edit?.atMs ?? 0)
   }
 
   /** A subfolder that is closed to the user, as lost+found is, counts as empty. */
