@@ -3,7 +3,8 @@ import { isDeepStrictEqual } from 'node:util'
 import { engineOf, hostOf, PASSWORD_VARIABLE, schemeOf, type BackupAction } from '../../../shared/actions/backup'
 import type { Input, Result } from '../../../shared/api'
 import { SECOND_MS } from '../../../shared/duration'
-import { msg, type Text } from '../../../shared/messages/text'
+import type { Job } from '../../../shared/job'
+import { msg, sentences, type Text } from '../../../shared/messages/text'
 import { InvalidInput, textOf } from '../../../shared/problem'
 import { unsetSecrets, withSecrets } from '../../../shared/secrets'
 import { selectionOf, withPath } from '../../actions/backup/backup'
@@ -12,6 +13,7 @@ import { REFUSED } from '../../actions/backup/errors'
 import { helpers } from '../../actions/backup/helpers'
 import { notesFor, readNotes } from '../../actions/backup/notes'
 import { findDrive } from '../../actions/drive'
+import type { StoredJob } from '../../store/catalog/stored-job'
 import { hasCode } from '../../system/files'
 import { expandPath } from '../../system/paths'
 import type { Context } from '../context'
@@ -82,4 +84,16 @@ export async function measureJob(
   const { drive } = mark ? await findDrive(job.action.destination, mark) : { drive: undefined }
   const seen = drive && (await helpers.call('look', drive.path, { ...options, key: drive.path }))
   return { ...totals, freeBytes: seen?.freeBytes }
+}
+
+/** The same for a job of any kind that is being saved. `lender` has the secret values that it leaves out. */
+export async function trialNotes(
+  context: Context,
+  { id, action }: Job,
+  lender: StoredJob | undefined,
+): Promise<Text[]> {
+  if (action.kind !== 'backup') return []
+  const { trouble, change } = await tryDestination(context, { action, job: id, copyOf: lender?.job.id })
+  const untried = trouble && sentences(trouble, msg('So its password could not be tried.'))
+  return [untried, change].filter((note): note is Text => Boolean(note))
 }

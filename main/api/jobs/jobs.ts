@@ -22,6 +22,7 @@ import { isRescheduled, isSame, leadersOf, type StoredJob } from '../../store/ca
 import { lastUndoable, newId } from '../../store/catalog/undo-steps'
 import { predecessorNotes } from '../backups/predecessors'
 import { retentionLoss } from '../backups/retention'
+import { trialNotes } from '../backups/trial'
 import { checkJob, checkPaths } from './check'
 import type { Context, Handlers } from '../context'
 import { typedSecretNotes } from '../typed-secrets'
@@ -122,6 +123,8 @@ async function saveJob(context: Context, input: Input<'jobs.save'>): Promise<Res
   if (hasNewSlots) refuseFinished(job, timetable, nowMs)
   const changedBefore = before && hasNewSlots && !jobTraits(job).isSingle ? skipsAndMoves(context, before) : 0
   await checkPaths(job, before?.job, context.closing)
+  // Whoever insists has been asked already.
+  const tried = overwrite || dryRun ? [] : await trialNotes(context, job, lender)
   const loss = before && !overwrite && !dryRun ? await retentionLoss(context, before, job) : undefined
   if (loss) throw new Conflict(loss, 'action.keep')
 
@@ -136,7 +139,7 @@ async function saveJob(context: Context, input: Input<'jobs.save'>): Promise<Res
         isCurrent: ({ jobs }) => jobs.get(id) === before,
       })
   const [stored = draft] = saved
-  change.notes.push(...typedSecretNotes(job, before?.job))
+  change.notes.push(...tried, ...typedSecretNotes(job, before?.job))
   const lostSecrets = Object.keys(input.openedSecrets ?? {}).filter((name) =>
     unsetSecrets(stored.job.action, stored.secrets).includes(name),
   )

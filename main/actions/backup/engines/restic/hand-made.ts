@@ -1,11 +1,14 @@
 // Snapshots that restic made by itself have no tags of Tickwheel's. What those would say is worked out here.
 import { posix } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { isWithin } from '../../paths'
 import { newSnapshotName } from '../../snapshot-name'
 import { nameSources } from '../../sources'
 import { storedForm } from './listing'
 import { parsed, type Restic } from './program'
 import type { Facts, Listed, Stored } from './snapshots'
+
+type Sources = Stored['sources']
 
 export const SHORT_ID_LENGTH = 8
 
@@ -37,7 +40,7 @@ function endingsOf(path: string): string[] {
  * `.` at the very top. This finds each source in the snapshot's tree. If that would hide any of the tree, as it would
  * for `.`, the whole tree becomes the one source.
  */
-async function sourcesInTree(restic: Restic, { id, sources }: Stored): Promise<Stored['sources']> {
+async function sourcesInTree(restic: Restic, { id, sources }: Stored): Promise<Sources> {
   const present = new Set<string>()
   const parents = new Set(['/', ...sources.flatMap(({ realPath }) => endingsOf(realPath).map(posix.dirname))])
   await restic.run(['ls', '--json', '--no-lock', id, ...parents], {
@@ -53,12 +56,26 @@ async function sourcesInTree(restic: Restic, { id, sources }: Stored): Promise<S
   return [{ name: 'root', path: '/', ...(sources.length === 1 && sources[0]), realPath: '' }]
 }
 
-/** Makes the sources of these snapshots true. One snapshot is looked into for all that have its computer and paths. */
+/** Looking into a snapshot takes a run of restic, so those between two that are alike are taken to be alike too. */
+async function locateBetween(restic: Restic, series: Stored[], first: Sources, last: Sources): Promise<void> {
+  const half = Math.floor(series.length / 2)
+  const middle = series[half]
+  if (!middle || isDeepStrictEqual(first, last)) return series.forEach((snapshot) => (snapshot.sources = first))
+  middle.sources = await sourcesInTree(restic, middle)
+  await locateBetween(restic, series.slice(0, half), first, middle.sources)
+  await locateBetween(restic, series.slice(half + 1), middle.sources, last)
+}
+
+/** Makes the sources of these snapshots true. */
 export async function locate(restic: Restic, snapshots: Stored[]): Promise<void> {
-  const found = new Map<string, Stored['sources']>()
+  const bySeries = new Map<string, Stored[]>()
   for (const snapshot of snapshots.filter(({ isHandMade }) => isHandMade)) {
-    const series = `${snapshot.host}/${snapshot.made.jobId}`
-    snapshot.sources = found.get(series) ?? (await sourcesInTree(restic, snapshot))
-    found.set(series, snapshot.sources)
+    const key = `${snapshot.host}/${snapshot.made.jobId}`
+    bySeries.set(key, [...(bySeries.get(key) ?? []), snapshot])
+  }
+  for (const [first, ...between] of bySeries.values()) {
+    const last = between.pop()
+    for (const end of [first, last]) if (end) end.sources = await sourcesInTree(restic, end)
+    if (first && last) await locateBetween(restic, between, first.sources, last.sources)
   }
 }
