@@ -1,4 +1,6 @@
+import type { Result } from '../../shared/api'
 import type { TimeRequest } from '../../shared/api/desktop'
+import type { CalendarView } from '../../shared/calendars'
 import type { JobInput } from '../../shared/job'
 import type { JobView } from '../../shared/views'
 
@@ -13,6 +15,9 @@ export interface DialogProps {
   approve: { jobs: JobView[] }
   adopt: { job: JobView }
   time: { request: TimeRequest }
+  calendar: { calendar?: CalendarView; url?: string; holidays?: boolean; list?: string; suggestedUrl?: string }
+  event: { job: JobView }
+  applyDays: { name: string; reminders: Result<'exclusions.unapplied'> }
   palette: object
   shortcuts: object
 }

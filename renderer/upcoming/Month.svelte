@@ -113,7 +113,7 @@
                           style:--shade="{count && 3 + 21 * (shades[date.day - 1] ?? 0)}%"
                         >
                           <span class="number">{date.day}</span>
-                          {#if mark}<span class={['mark', { off: mark.isOff }]} title={mark.long}>
+                          {#if mark}<span class={['mark', { off: mark.isOff, below: !lunar }]} title={mark.long}>
                               {mark.short}
                             </span>{/if}
                           {#if day?.lunar}<span class="lunar">{day.lunar}</span>{/if}
@@ -232,6 +232,11 @@
 
   .off {
     color: var(--success);
+  }
+
+  .below {
+    grid-area: 2 / 1;
+    justify-self: start;
   }
 
   .lunar {

@@ -2,6 +2,7 @@
 import { writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { DAY_MS, HOUR_MS } from '../../shared/duration'
+import { calendarServer } from '../calendars/server'
 import { growthRow, type Row } from './row'
 import { quietExpressions, timeMs, withProduct } from './tools'
 
@@ -72,6 +73,28 @@ function timesOf(format: string, size: number): Promise<number[]> {
   })
 }
 
+/** The times of subscribing, of a refresh that gets the same events under new stamps, and of one that moves an alarm. */
+function subscriptionTimes(size: number): Promise<number[]> {
+  return withProduct([], async (product) => {
+    const feed = await calendarServer(FILES.ical!.text(crontabExpressions(size)))
+    const timed = (args: string[], expected: string) =>
+      timeMs(async () => {
+        const { stdout, stderr } = await product.run(['calendars', ...args])
+        if (!stdout.includes(expected)) throw new Error(`tickwheel calendars ${args[0]} said: ${stdout}${stderr}`)
+      })
+    try {
+      const times = [await timed(['add', 'Work', '--url', feed.url], `${size.toLocaleString('en')} reminders`)]
+      feed.body = feed.body.replaceAll('END:VEVENT', 'DTSTAMP:20270101T000000Z\r\nEND:VEVENT')
+      times.push(await timed(['refresh'], 'up to date'))
+      feed.body = feed.body.replace('TRIGGER:-PT15M', 'TRIGGER:-PT20M')
+      times.push(await timed(['refresh'], '1 changed'))
+      return times
+    } finally {
+      feed.close()
+    }
+  })
+}
+
 export async function measure(): Promise<Row[]> {
   const rows: Row[] = []
   for (const [format, { label }] of Object.entries(FILES)) {
@@ -79,5 +102,8 @@ export async function measure(): Promise<Row[]> {
     for (const [step, work] of [`Import ${label}`, `Import ${label} again`, `Export ${label}`].entries())
       rows.push(growthRow(`${work}, 1,000 and 10,000 jobs`, [small[step]!, large[step]!]))
   }
+  const [small, large] = [await subscriptionTimes(500), await subscriptionTimes(5000)]
+  for (const [step, work] of ['Subscribe', 'Refresh, nothing changed', 'Refresh, one event changed'].entries())
+    rows.push(growthRow(`${work}, 500 and 5,000 events`, [small[step]!, large[step]!]))
   return rows
 }

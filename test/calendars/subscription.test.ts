@@ -108,6 +108,26 @@ test('an unanswered reminder outlives a past event that the calendar drops, but 
   expect(await world.inbox()).toMatchObject([{ title: 'Meeting' }])
 })
 
+test('a meeting that was deleted while the computer slept does not stay on Today', async () => {
+  const old = event('Old', at('09:00', 11))
+  const { world, feed } = await subscribed([old, meeting('14:00'), later])
+  feed.body = calendar(old, later)
+  await world.sleep('3h')
+  expect(await world.inbox()).toEqual([])
+})
+
+test('a Done survives a refresh, and so does a skip unless the event moves', async () => {
+  const events = (time, ...lines) => [meeting(time, ...lines), event('Call', at('14:30'), ...lines)]
+  const { world, publish } = await subscribed(events('14:00'))
+  await world.call('jobs.skip', { job: 'Meeting' })
+  await world.call('jobs.done', { job: 'Call' })
+  await publish(...events('14:00', 'LOCATION:Room 4'))
+  expect(await coming(world)).toMatchObject([{ jobName: 'Meeting', skipped: true }])
+  await publish(...events('15:00'))
+  await world.pass('2h')
+  expect(rung(world)).toEqual(['Meeting 14:50'])
+})
+
 test('new UIDs and stamps for the same events change nothing, and nothing is written', async () => {
   const events = (version) =>
     Array.from({ length: 50 }, (_, index) =>
@@ -186,6 +206,15 @@ test('it takes over the reminders of an earlier import, and refuses its own addr
   await expect(world.call('calendars.add', { name: 'Again', url })).rejects.toThrow('already subscribe')
   await world.pass('70m')
   expect(rung(world)).toEqual(['Meeting 13:50'])
+})
+
+test('an imported event that rang and was done does not come back with its file', async () => {
+  const world = await World.start()
+  const base64 = Buffer.from(calendar(meeting('14:00', alarm(':-PT30M')))).toString('base64')
+  await world.call('transfer.import', { base64 })
+  await world.pass('35m')
+  await world.call('inbox.done', { items: ['Meeting'] })
+  expect(await world.call('transfer.import', { base64 })).toMatchObject({ items: [], written: false })
 })
 
 test('it travels in a job set as the subscription, and its address stays a secret', async () => {

@@ -141,7 +141,9 @@ export async function refresh(context: Context, calendar: StoredCalendar, option
     await editCalendars(context, (draft) => {
       plan = planOf(context, draft, calendar, feed, nowMs)
       const after = { ...calendar, ...plan.learnt, secrets, trouble: undefined }
-      if (!plan.changes && isSame(withCalendar(draft, after), draft.calendars)) throw new Unchanged()
+      // Notes name lines, which shift whenever the server puts its events in another order.
+      const notes = after.notes?.length === calendar.notes?.length ? calendar.notes : after.notes
+      if (!plan.changes && isSame(withCalendar(draft, { ...after, notes }), draft.calendars)) throw new Unchanged()
       const validators = { ...version.validators }
       return { ...plan.patch, calendars: withCalendar(draft, { ...after, validators, changedAt: nowMs }) }
     })

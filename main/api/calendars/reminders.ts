@@ -118,8 +118,9 @@ export function reminderChanges(
   const eventTimeOf = ({ eventAt, due }: InboxItem): number => eventAt ?? due
   const isStillThere = (item: InboxItem, event: string): boolean =>
     byEvent.get(event)?.some((stored) => hasSlot(eventTimes(stored.job, engine.zone), eventTimeOf(item))) ?? false
-  // Calendars drop what is past, so there a missing time is no sign of a change.
   const isPast = (item: InboxItem): boolean => eventTimeOf(item) <= nowMs
+  // An event that has aged out of its calendar is missing too, and was not cancelled.
+  const mayHaveAgedOut = (item: InboxItem): boolean => isPast(item) && eventTimeOf(item) <= (feed.keepsSince ?? nowMs)
 
   for (const { before, event } of rescheduled) {
     changes.journal.push(...carriedOver({ engine }, before, byEvent.get(event)))
@@ -131,7 +132,7 @@ export function reminderChanges(
     const before = here.get(key)
     if (!before) continue
     changes.journal.push(...carriedOver({ engine }, before, byEvent.get(event)))
-    const awaitsAnswer = itemsOf(before).some((item) => isPast(item) || isStillThere(item, event))
+    const awaitsAnswer = itemsOf(before).some((item) => mayHaveAgedOut(item) || isStillThere(item, event))
     const hasTimesLeft = engine.timetables.scheduled(before).next(nowMs) !== undefined
     if (isCancelled || hasTimesLeft || !awaitsAnswer) changes.remove.push(before.job.id)
   }

@@ -24,7 +24,7 @@ import { eventId, eventIdOf, exportedFrom } from './ids'
 import { reminderOf, type Item } from './item'
 import { startsPastAlarms } from './missed-alarms'
 import { groupByUid, labelOf, reminderName } from './sources'
-import { shiftOf } from './times'
+import { instantOf, shifted, shiftOf } from './times'
 
 const PREVIEWED = 50
 
@@ -65,6 +65,8 @@ export interface EventFeed {
   wanted: Wanted[]
   /** The known reminders that the calendar no longer has, or says are cancelled or completed. */
   gone: { key: string; event: string; isCancelled: boolean }[]
+  /** When the oldest of its single events ended. Some calendars drop what is past, but not what is later than this. */
+  keepsSince?: number
   /** It has no event at all. */
   isEmpty: boolean
   /** How many reminders have a time to come, and the first of those times. */
@@ -111,6 +113,7 @@ class FeedReader {
   private readonly coming: { name: string; timetable: Timetable; nextMs: number }[] = []
   private readonly cancelled = new Set<string>()
   private readonly unreadable = new Set<string>()
+  private keepsSince?: number
 
   constructor(private readonly input: FeedInput) {
     this.known = new Map(input.known.map((reminder) => [reminder.key, reminder]))
@@ -135,8 +138,8 @@ class FeedReader {
       }
     }
     const notes = notesOnUnreadable(reading.items)
-    const { wanted, coming } = this
-    return { wanted, gone: this.gone(), isEmpty, count: coming.length, first: this.firstTimes(), notes }
+    const { wanted, coming, keepsSince } = this
+    return { wanted, gone: this.gone(), keepsSince, isEmpty, count: coming.length, first: this.firstTimes(), notes }
   }
 
   /** Some servers give every event a new UID each time. These are the reminders whose UID has gone, by name and times. */
@@ -152,7 +155,16 @@ class FeedReader {
     const { parts, main } = readEvent(eventId(uid), sources, { zone, defaultAlarm: shiftOf(`-${warnBefore}`) })
     const finished = new Set(sources.filter(reasonOf).map(({ component }) => component))
     for (const { id, component } of parts) if (finished.has(component)) this.cancelled.add(id)
-    return parts.flatMap((part) => ('reason' in part ? [] : foundIn(part, main, uid)))
+    const scheduled = parts.filter((part) => 'schedule' in part)
+    if (sources.length === 1) for (const { item } of scheduled) this.noteAge(item)
+    return scheduled.map((part) => foundIn(part, main, uid))
+  }
+
+  private noteAge({ start, length, isTodo, rules, dates }: Item): void {
+    if (!start || isTodo || rules.length + dates.length > 0) return
+    const { zone } = this.input
+    const endMs = instantOf(shifted(start, length, zone), zone)
+    this.keepsSince = Math.min(this.keepsSince ?? Infinity, endMs)
   }
 
   /** The reminder as it is to be here, if it is to be here at all. */
