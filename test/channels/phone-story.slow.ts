@@ -67,6 +67,9 @@ describe('a phone', () => {
       ['2027-01-14T08:00Z', '2027-01-14T08:02Z'],
       ['2027-01-16T08:00Z', '2027-01-16T08:16Z'],
     ])
+    expect(runs.filter(({ outcome }) => outcome === 'missed').map(({ due, count }) => [iso(due), count])).toEqual([
+      ['2027-01-15T08:00Z', undefined],
+    ])
     expect([world.notices, await world.inbox()]).toEqual([[], []])
     expect(lines(ntfy.rung)).toEqual(['Pill 14T08:00', 'Pill 15T08:00', 'Pill 16T08:00', 'Pill 16T08:11'])
   })

@@ -134,7 +134,7 @@ export class Answers {
     if (timetables.open(stored).next(due - 1) === due) await this.doneEarly(stored, due, at)
     else if (due <= clock.wallMs()) {
       const done = this.recordDone(stored.job, { due, trigger: 'schedule' }, msg('You marked it done.'), at)
-      const change = { jobId, before: {}, after: { done: { ...done, occurrence: key } } }
+      const change = { jobId, before: {}, after: { done: { ...done, occurrence: key, missedDue: due } } }
       await this.commit(msg('Marked {name} done for {time}', { name, time: this.timeText(due) }), [change])
     } else return false
     return true

@@ -80,6 +80,7 @@ export class Reminders {
   /** A record as History shows it. One that stood for an early Done is hidden if that was taken back in time. */
   withAnswer(run: RunView): RunView | undefined {
     if (run.kind !== 'reminder') return run
+    if (run.outcome === 'missed') return this.withoutDone(run)
     const { state } = this.recorder
     const done = state.done.get(run.id)
     if (done?.at) return { ...run, answeredAt: done.at }
@@ -87,6 +88,18 @@ export class Reminders {
     const shown = run.isAhead && done ? { ...run, reason: msg('You marked it done, and later as not done.') } : run
     const item = state.itemsOf(run.jobId).find(({ runId }) => runId === run.id)
     return item ? { ...shown, itemId: item.id } : shown
+  }
+
+  /** A reminder that was done on the phone while the computer was off has a record of its own, and was not missed. */
+  private withoutDone(missed: RunView): RunView | undefined {
+    const { jobId, due, lastDue = due, count = 1 } = missed
+    const dones = [...this.recorder.state.done.values()].filter((done) => done.jobId === jobId)
+    const dues = dones.flatMap(({ missedDue }) => missedDue ?? []).filter((ms) => ms >= due && ms <= lastDue)
+    if (dues.length === 0) return missed
+    const left = count - dues.length
+    const ends = [due, lastDue].filter((ms) => !dues.includes(ms))
+    if (left === 1 && ends[0] !== undefined) return { ...missed, due: ends[0], lastDue: undefined, count: undefined }
+    return left > 0 ? { ...missed, count: left } : undefined
   }
 
   /** Whether it is a one-off reminder with nothing more to come or to answer. */

@@ -45,6 +45,8 @@ export interface Done {
   at: number
   /** The key of the occurrence. */
   occurrence?: string
+  /** Its slot, where that had been recorded as missed before the Done became known. */
+  missedDue?: number
   /** An early Done was taken back after its time had come, so its record stands for an unanswered reminder. */
   wasDue?: boolean
 }
