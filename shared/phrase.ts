@@ -8,11 +8,24 @@ import type { SchedulePreview } from './schedule'
 
 const offset = field.wholeNumber(0, LIMITS.phraseLength)
 
-/** The user's decisions on which words are title and which are time. They hold only for the text they were made on. */
-export const wordChoicesSchema = field.list(
-  v.strictObject({ start: offset, end: offset, role: v.picklist(['title', 'time']) }),
-)
-export type WordChoice = v.InferOutput<typeof wordChoicesSchema>[number]
+/** The user's decision that some words are title or time. `meaning` says which, where they can mean several times. */
+const wordChoiceSchema = v.strictObject({
+  start: offset,
+  end: offset,
+  role: v.picklist(['title', 'time']),
+  meaning: v.optional(field.wholeNumber(0, LIMITS.listItems)),
+})
+export type WordChoice = v.InferOutput<typeof wordChoiceSchema>
+
+/** A line, with what the user has decided about it. The decisions hold only for the text they were made on. */
+export const typedLineSchema = v.strictObject({
+  text: field.text(LIMITS.phraseLength),
+  /** Which of the two readings of `run NAME` to take. By default, the run. */
+  reading: v.optional(v.picklist(['reminder', 'run'])),
+  choices: v.optional(field.list(wordChoiceSchema)),
+  answers: v.optional(field.list(field.text(LIMITS.nameLength))),
+})
+export type TypedLine = v.InferOutput<typeof typedLineSchema>
 
 export interface Mark {
   start: number
@@ -23,26 +36,41 @@ export interface Mark {
   moved?: WordChoice[]
 }
 
-/** One way to settle a doubt: send its `text` and `choices` in place of the line's. */
+/** One answer to a question. */
 export interface OfferedReading {
-  /** "“stretch”: At 09:00 every day". */
+  /** "In the evening", or the title that the answer leads to. */
   label: Text
-  /** The same line, or with a misspelling corrected. */
-  text: string
-  choices: WordChoice[]
+  /** Its schedule in words, and the instant of one that is due once. */
+  description?: Text
+  at?: number
+  /** What to send in place of the line that raised the question. */
+  line: TypedLine
+}
+
+export interface Question {
+  message: Text
+  /** The likeliest comes first. */
+  readings: OfferedReading[]
+  /** Present where no reading may be taken without asking. It says how to write the line instead. */
+  refusal?: Text
 }
 
 export interface PhrasePreview extends SchedulePreview {
   job: JobInput
   /** In order, and never overlapping. */
   marks: Mark[]
-  /** How gaps were filled: "Read “9” as 21:00". */
+  /** How gaps were filled: "Read “3” as 15:00". */
   notes: Text[]
-  /** Present while the line cannot be saved. The rest of the preview has the doubtful words in the title. */
-  doubt?: { message: Text; readings: OfferedReading[] }
+  /** To be asked in this order. The rest of the preview takes the likelier readings, and doubtful words as title. */
+  questions: Question[]
   /** `run` adds one extra run of `target` and creates no job. */
   reading: 'reminder' | 'command' | 'run'
   target?: { id: string; name: string }
   /** The other reading of `run NAME`. */
   alternative?: { reading: 'reminder' | 'run'; label: Text }
+}
+
+/** For a caller with nobody to ask: why the line cannot be saved, if it cannot. */
+export function refusalAmong(questions: Question[]): Text | undefined {
+  return questions.find(({ refusal }) => refusal)?.refusal
 }

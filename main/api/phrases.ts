@@ -1,14 +1,15 @@
-import type { Input } from '../../shared/api'
+import { DAY_MS } from '../../shared/duration'
 import { msg } from '../../shared/messages/text'
+import { refusalAmong, type TypedLine } from '../../shared/phrase'
 import { InvalidInput } from '../../shared/problem'
 import { hasTimes, traitsOf, type Schedule } from '../../shared/schedule'
 import { shortened } from '../../shared/words'
-import { scanAhead } from '../phrases/analysis'
-import { offerReadings } from '../phrases/offers'
-import { readPhrase, readSchedule, type Phrase, type PhraseOptions, type Viewpoint } from '../phrases/phrase'
+import { movableMarks, readPhrase, type Phrase } from '../phrases/offers'
+import { readSchedule, type PhraseOptions } from '../phrases/phrase'
+import { firstSlotOf } from '../phrases/schedules/dates'
 import { compileSchedule, nextSlots } from '../schedule/compile'
 import type { Timetable } from '../schedule/timetable'
-import { checkZone } from '../schedule/zones/zone'
+import { checkZone, toLocal } from '../schedule/zones/zone'
 import type { Context, Handlers } from './context'
 import { checkJob } from './jobs/check'
 import { addExtraRun, saveJobs } from './jobs/save'
@@ -18,6 +19,10 @@ import { PREVIEW_COUNT, previewOf } from './schedules'
 function isDayFirst(): boolean {
   const parts = new Intl.DateTimeFormat().formatToParts().map(({ type }) => type)
   return parts.indexOf('day') < parts.indexOf('month')
+}
+
+function writes24Hours(): boolean {
+  return !new Intl.DateTimeFormat(undefined, { hour: 'numeric' }).resolvedOptions().hour12
 }
 
 function jobFinder({ catalog }: Context): PhraseOptions['jobNamed'] {
@@ -30,12 +35,12 @@ function jobFinder({ catalog }: Context): PhraseOptions['jobNamed'] {
   }
 }
 
-function viewpointOf({ platform, catalog, clock }: Context, input: { zone?: string; from?: number }): Viewpoint {
-  const { zone = platform.zone(), from: nowMs = clock.wallMs() } = input
+function optionsOf(context: Context, input: { zone?: string; from?: number; keepTimeOf?: number }): PhraseOptions {
+  const { zone = context.platform.zone(), from: nowMs = context.clock.wallMs(), keepTimeOf } = input
   checkZone(zone)
-  const sets = catalog.exclusionSets
-  const countrySet = sets.find(({ country }) => country)?.name
-  return { nowMs, zone, isDayFirst, exclusionSets: sets.map(({ name }) => name), countrySet }
+  const { exclusionSets, settings } = context.catalog
+  const keptTimeMs = keepTimeOf === undefined ? undefined : toLocal(zone, keepTimeOf) % DAY_MS
+  return { nowMs, zone, isDayFirst, writes24Hours, exclusionSets, settings, keptTimeMs, jobNamed: jobFinder(context) }
 }
 
 /** A schedule that was read in a zone other than the machine's has to stay in that zone. */
@@ -43,58 +48,54 @@ function pinned({ platform }: Context, schedule: Schedule, timeZone: string): Sc
   return timeZone !== platform.zone() && hasTimes(schedule) ? { timeZone, ...schedule } : schedule
 }
 
-function readLine<Read extends Pick<Phrase, 'job'>>(
-  context: Context,
-  { text, reading, choices }: Input<'phrase.add'>,
-  viewpoint: Viewpoint,
-  read: (text: string, options: PhraseOptions) => Read,
-): { phrase: Read; timetable: Timetable } {
-  const phrase = read(text, { ...viewpoint, reading, choices, jobNamed: jobFinder(context) })
-  phrase.job.schedule = pinned(context, phrase.job.schedule, viewpoint.zone)
-  return { phrase, timetable: checkJob(context, phrase.job, { zone: viewpoint.zone, nowMs: viewpoint.nowMs }) }
+function readLine(context: Context, typed: TypedLine, options: PhraseOptions): { phrase: Phrase; timetable: Timetable } {
+  const { zone, nowMs } = options
+  const phrase = readPhrase(typed, options)
+  phrase.job.schedule = pinned(context, phrase.job.schedule, zone)
+  return { phrase, timetable: checkJob(context, phrase.job, { zone, nowMs }) }
 }
 
 export const phraseHandlers: Handlers<'phrase.preview' | 'phrase.add' | 'schedule.read' | 'time.read'> = {
-  async 'schedule.read'(context, input) {
-    const viewpoint = viewpointOf(context, input)
-    const { zone, nowMs: from } = viewpoint
-    const read = readSchedule(input.text, { ...viewpoint, jobNamed: jobFinder(context) }, input.forReminder ?? false)
+  'schedule.read'(context, input) {
+    const options = { ...optionsOf(context, input), replaced: input.replaced }
+    const { zone, nowMs: from, exclusionSets } = options
+    const read = readSchedule(input.text, options, input.forReminder ?? false)
     const schedule = pinned(context, read.schedule, zone)
-    const { exclusionSets } = context.catalog
     const timetable = compileSchedule(schedule, { zone, anchorMs: from, seed: '', exclusionSets })
-    return { ...read, schedule, ...(await previewOf(context, schedule, timetable, { zone, from, count: input.count })) }
+    return { ...read, schedule, ...previewOf(context, schedule, timetable, { zone, from, count: input.count }) }
   },
 
-  async 'time.read'(context, { forReminder = true, ...input }) {
-    const { schedule, slots, notes } = await phraseHandlers['schedule.read'](context, {
-      ...input,
-      forReminder,
-      count: 1,
-    })
-    if (traitsOf(schedule).isSingle && slots[0]) return { at: slots[0].due, notes }
-    throw new InvalidInput(msg('"{text}" is not one single time.', { text: shortened(input.text, 60) }), 'text')
+  'time.read'(context, input) {
+    const { text, forReminder = true } = input
+    const options = optionsOf(context, input)
+    const { schedule, notes } = readSchedule(text, options, forReminder)
+    const at = traitsOf(schedule).isSingle ? firstSlotOf(schedule, options) : undefined
+    if (at !== undefined) return { at, notes }
+    throw new InvalidInput(msg('"{text}" is not one single time.', { text: shortened(text, 60) }), 'text')
   },
 
-  async 'phrase.preview'(context, input) {
-    await scanAhead(input.text)
-    const viewpoint = viewpointOf(context, input)
-    const { phrase, timetable } = readLine(context, input, viewpoint, input.offerReadings ? offerReadings : readPhrase)
-    const range = { zone: context.platform.zone(), from: viewpoint.nowMs, count: input.count }
-    return { ...phrase, ...(await previewOf(context, phrase.job.schedule, timetable, range)) }
+  'phrase.preview'(context, { zone, from, count, ...typed }) {
+    const options = optionsOf(context, { zone, from })
+    const { phrase, timetable } = readLine(context, typed, options)
+    const range = { zone: context.platform.zone(), from: options.nowMs, count }
+    const marks = movableMarks(phrase, typed, options)
+    return { ...phrase, marks, ...previewOf(context, phrase.job.schedule, timetable, range) }
   },
 
   /** What is saved counts from the real now, whatever `from` a preview was given. */
   async 'phrase.add'(context, input) {
-    await scanAhead(input.text)
-    const viewpoint = viewpointOf(context, { zone: input.zone })
-    const { nowMs } = viewpoint
-    const { phrase, timetable } = readLine(context, input, viewpoint, readPhrase)
+    const options = optionsOf(context, { zone: input.zone })
+    const { nowMs } = options
+    const { phrase, timetable } = readLine(context, input, options)
+    const questions = phrase.questions.map(({ message }) => message)
+    const unanswered = refusalAmong(phrase.questions) ?? (input.takeLikelier ? undefined : questions[0])
+    if (unanswered) throw new InvalidInput(unanswered, 'text')
     const { job, target, notes } = phrase
     const dueMs = timetable.next(nowMs)
     if (target && dueMs !== undefined) {
       const change = await addExtraRun(context, context.catalog.find(target.id), dueMs)
       const view = jobView(context, context.catalog.find(target.id))
-      return { ...change, notes: [...notes, ...change.notes], job: view, next: [dueMs] }
+      return { ...change, notes: [...notes, ...change.notes], job: view, next: [dueMs], questions }
     }
     const { saved, ...change } = await saveJobs(context, {
       summary: msg('Added {name}', { name: job.name }),
@@ -103,6 +104,6 @@ export const phraseHandlers: Handlers<'phrase.preview' | 'phrase.add' | 'schedul
     })
     const stored = saved[0]!
     const next = nextSlots(context.engine.timetable(stored), nowMs, input.count ?? PREVIEW_COUNT)
-    return { ...change, notes: [...notes, ...change.notes], job: jobView(context, stored), next }
+    return { ...change, notes: [...notes, ...change.notes], job: jobView(context, stored), next, questions }
   },
 }

@@ -3,12 +3,14 @@
 // Clauses that touch form a run. The fullest run at either end of the line is the schedule, and other runs join it
 // where they add to it. A clause stays in the title where it describes a noun ("monthly report"), follows a word like
 // "the" or "about", or loses to a surer one. Where two sure clauses contradict each other, the line is refused.
+import { isDeepStrictEqual } from 'node:util'
 import { DAY_MS } from '../../shared/duration'
-import { msg } from '../../shared/messages/text'
-import type { InvalidInput } from '../../shared/problem'
-import { combined, DAY_RULES, has, REPEAT_LIMITS, TIMES_OF_DAY } from './facts'
+import { msg, type Text } from '../../shared/messages/text'
+import { InvalidInput } from '../../shared/problem'
+import { combined, DAY_RULES, DAYS, has, namesTime, REPEAT_LIMITS, TIMES_OF_DAY } from './facts'
 import type { Clause, Facts, Stretch } from './facts'
 import { inOrder, refusal, type Line } from './line'
+import { canBeIn } from './schedules/hours'
 import { isElapsed, roughMs } from './span'
 
 interface Run extends Stretch {
@@ -19,8 +21,8 @@ export interface Choice {
   facts: Facts
   /** In order. */
   clauses: Clause[]
-  /** A clause that is among the facts and stays in the title. */
-  opening?: Clause
+  /** Clauses that are among the facts, and stay in the title. */
+  kept: Clause[]
 }
 
 function runsOf(line: Line, clauses: Clause[]): Run[] {
@@ -53,9 +55,8 @@ function describesNoun(line: Line, run: Run): boolean {
   return !isSure && !line.startsAt(run.start) && line.surroundings(run).precedesNoun
 }
 
-/** Such a clause gives way to any other: "after school" to "at 3pm". */
-function givesWay({ certainty, problem }: Clause): boolean {
-  return certainty === 'weak' || (certainty === 'plain' && problem !== undefined)
+function givesWay({ certainty }: Clause): boolean {
+  return certainty === 'weak'
 }
 
 function factsOf(run: Run): Facts {
@@ -65,24 +66,36 @@ function factsOf(run: Run): Facts {
 function weight(line: Line, run: Run): number {
   const facts = factsOf(run)
   const isWeak = run.clauses.every(givesWay)
-  const namesDay = has(facts, ['dates', 'delay', 'ahead', 'start', ...DAY_RULES])
+  const namesDay = has(facts, [...DAYS, 'start'])
   const fullness = isElapsed(facts.delay) ? 2 : Number(namesDay) + Number(has(facts, TIMES_OF_DAY))
   const isSure = run.clauses.some((clause) => clause.certainty === 'firm')
   const isAtEdge = line.startsAt(run.start) || line.endsAt(run.end)
   const isObject = line.surroundings(run).followsPreposition
+  if (!namesTime(facts)) return -1
   if (isWeak) return 0
   return (
     (facts.repeats && isSure ? 100 : 0) + (isObject ? 1 : 20) + fullness * 4 + Number(isAtEdge) * 2 + Number(isSure)
   )
 }
 
-function contradiction(line: Line, one: Stretch, other: Stretch): InvalidInput {
+/** Two sure clauses do not fit together. The line may be read once either of them is title. */
+export class Contradiction extends InvalidInput {
+  constructor(
+    message: Text,
+    readonly rivals: Stretch[],
+  ) {
+    super(message, 'text')
+  }
+}
+
+function contradiction(line: Line, one: Stretch, other: Stretch): Contradiction {
   const [first, second] = one.start < other.start ? [one, other] : [other, one]
-  return refusal(
+  return new Contradiction(
     msg(
       '{first} and {second} do not make one schedule. Make two jobs, or put words that belong to the title in quotation marks.',
       { first: line.quote(first), second: line.quote(second) },
     ),
+    [first, second],
   )
 }
 
@@ -92,7 +105,7 @@ function chooseInRun(line: Line, run: Run): Choice {
   const inwards = titleFollows ? run.clauses : run.clauses.toReversed()
   const rank = (clause: Clause): number =>
     givesWay(clause) ? 2 : clause.certainty === 'plain' || line.surroundings(clause).followsPreposition ? 1 : 0
-  const choice: Choice = { facts: {}, clauses: [] }
+  const choice: Choice = { facts: {}, clauses: [], kept: [] }
   let titleFrom = inwards.length
   for (const clause of inwards.toSorted((a, b) => rank(a) - rank(b))) {
     const place = inwards.indexOf(clause)
@@ -116,6 +129,11 @@ function mayNarrow(line: Line, { repeats, period }: Facts, first: Run, later: Ru
   return Boolean(repeats) && isComplete && has(factsOf(later), ['weekdays', 'months'])
 }
 
+/** In "tomorrow morning book the table at 7pm", the part of the day is the reminder's and the hour is the table's. */
+function isOtherPartOfDay({ parts }: Facts, { times = [] }: Facts): boolean {
+  return times.some((time) => parts?.every((part) => !canBeIn(time, part)))
+}
+
 function join(line: Line, choice: Choice, main: Run, run: Run): void {
   const gap = { start: Math.min(main.end, run.end), end: Math.max(main.start, run.start) }
   const link = line.link(gap)
@@ -127,13 +145,19 @@ function join(line: Line, choice: Choice, main: Run, run: Run): void {
     (!isJoined && !isSureRepeat && (describesNoun(line, run) || line.surroundings(run).followsPreposition))
   )
     return
+  if (!link && isOtherPartOfDay(choice.facts, factsOf(run))) return
   // The words between could turn the days round, as "avoid" does in "every day at 9 avoid weekends".
   if (!link && run.start > main.start && mayNarrow(line, choice.facts, main, run)) return
   // Nor do the days of "Sunday roast every day" narrow its repeat.
   if (!link && choice.facts.period?.days === 1 && has(factsOf(run), DAY_RULES)) return
   if (!link && run.start < main.start && mayNarrow(line, factsOf(run), run, main)) throw contradiction(line, main, run)
   const facts = run.clauses.reduce<Facts | undefined>((sum, clause) => sum && combined(sum, clause.facts), choice.facts)
-  if (facts && link !== 'or') {
+  // Words that only say the same again are about something else: 今日下午5点看今日头条.
+  if (!link && isDeepStrictEqual(facts, choice.facts)) return
+  // A time before an interval is its start. One that follows with "and" is a second schedule.
+  const isLaterTime = run.start > main.start && has(factsOf(run), ['times'])
+  const isSecondTime = isLaterTime && isElapsed(choice.facts.period) && (isJoined || has(choice.facts, ['minutesPast']))
+  if (facts && link !== 'or' && !isSecondTime) {
     choice.facts = facts
     choice.clauses.push(...run.clauses)
     // The conjunction leaves the title with the clause after it.
@@ -152,7 +176,7 @@ function chooseAmong(line: Line, candidates: Clause[]): Choice {
   const free = runs.filter((run) => !describesNoun(line, run))
   const contenders = free.length > 0 ? free : runs.filter(isEnough)
   const main = contenders.toSorted((a, b) => weight(line, a) - weight(line, b)).at(-1)
-  if (!main) return { facts: {}, clauses: [] }
+  if (!main) return { facts: {}, clauses: [], kept: [] }
   const choice = chooseInRun(line, main)
   for (const run of runs) if (run !== main) join(line, choice, main, run)
   return choice
@@ -187,14 +211,20 @@ function withOpeningRepeat(line: Line, [first]: Clause[], choice: Choice): Choic
         : days > 1
           ? ['weekdays']
           : TIMES_OF_DAY
-  const others = (['dates', 'delay', 'ahead', ...DAY_RULES] as const).filter((key) => !fitting.includes(key))
+  const others = DAYS.filter((key) => !fitting.includes(key))
   const fits =
     !isElapsed(first.facts.period) &&
     has(facts, fitting) &&
     !has(facts, others) &&
     facts.dates?.[0]?.kind !== 'relative'
   const repeating = fits && combined(facts, first.facts)
-  return repeating ? { ...choice, facts: repeating, opening: first } : choice
+  return repeating ? { ...choice, facts: repeating, kept: [...choice.kept, first] } : choice
+}
+
+/** Due every day, from the day that the line names. */
+function asCourse({ dates, delay, ahead, weekdays, monthDays, months, ...rest }: Facts): Facts {
+  const day = { dates, delay, ahead, weekdays, monthDays, months }
+  return { ...(namesTime(day) && { start: day }), ...rest, repeats: true }
 }
 
 /** `given` are the clauses that the user has called time. */
@@ -203,13 +233,16 @@ export function chooseClauses(line: Line, candidates: Clause[], given: Clause[])
     const choice = chooseAmong(line, clauses)
     for (const clause of given) {
       const facts = combined(choice.facts, clause.facts)
-      if (!facts) throw contradiction(line, clause, choice.clauses[0]!)
+      if (!facts) throw contradiction(line, clause, choice.clauses[0] ?? given[0] ?? clause)
       choice.facts = facts
-      choice.clauses.push(clause)
+      choice[clause.keepsWords ? 'kept' : 'clauses'].push(clause)
     }
     return withOpeningRepeat(line, candidates, { ...choice, clauses: inOrder(choice.clauses) })
   }
   const choice = choose(candidates)
+  // A length that the user calls time is a course: "antibiotics for 7 days at 8am".
+  const isCourse = choice.facts.isCourse ?? given.some(({ facts }) => facts.lasting && !isElapsed(facts.lasting))
+  if (isCourse && !choice.facts.repeats) return { ...choice, facts: asCourse(choice.facts) }
   const idle = choice.clauses.filter((clause) => limitsNothing(clause, choice.facts))
   const unusable = idle.find(
     (clause) =>

@@ -43,6 +43,9 @@ export type Rule<T> = (cursor: Cursor) => T | undefined
 
 /** A position in a normalised line. Patterns are regular expressions in which a space stands for any run of spaces. */
 export class Cursor {
+  /** The furthest that any rule has read, whether or not it applied in the end. */
+  reached = 0
+
   constructor(
     readonly line: string,
     public at: number,
@@ -71,6 +74,7 @@ export class Cursor {
   takeGroups(pattern: string): RegExpExecArray | undefined {
     const match = this.peek(pattern)
     if (match) this.at = match.index + match[0].length
+    this.reached = Math.max(this.reached, this.at)
     return match
   }
 

@@ -1,10 +1,13 @@
 // Words that could belong to the schedule never fall into the title unnoticed. Each one that the reading leaves over has
-// to be explained by the reading, or be plainly part of the title. Otherwise the line is in doubt, and is not saved.
+// to be explained by the reading, or be plainly part of the title. Otherwise the line is in doubt, and the user is asked.
+//
+// Such words are the clauses that were not chosen, whatever a rule read together with a chosen clause before it failed,
+// the rest of a "remind me", and each language's words of time.
 import { isDeepStrictEqual } from 'node:util'
 import { DAY_MS } from '../../shared/duration'
 import type { Choice } from './choose'
 import { combined, has, namesDay, TIMES_OF_DAY, type Clause, type DayPart, type Facts, type Stretch } from './facts'
-import { inOrder, type Line, type Surroundings, type TimeWord } from './line'
+import { inOrder, overlap, type Line, type Surroundings, type TimeWord } from './line'
 import { canBeIn } from './schedules/hours'
 import { isElapsed, roughMs } from './span'
 
@@ -23,6 +26,7 @@ interface Situation extends Surroundings {
   followsSchedule: boolean
   isAfterSchedule: boolean
   opensLine: boolean
+  adjoinsNextClause: boolean
   /** The same, on either side. */
   touches: boolean
   /** The line gave its title and then its schedule, and these words trail both without being about anything. */
@@ -33,6 +37,9 @@ interface Situation extends Surroundings {
 function isSpokenOf({ followsDeterminer, followsPreposition, isName, followsSchedule }: Situation): boolean {
   return isName || ((followsDeterminer || followsPreposition) && !followsSchedule)
 }
+
+/** In "the 3rd weekday", the article belongs to the time as well. */
+const picksNextClause = (at: Situation): boolean => at.followsDeterminer && !at.isName && at.adjoinsNextClause
 
 const isNamedOrDescribes = (at: Situation): boolean => isSpokenOf(at) || at.precedesNoun
 
@@ -54,13 +61,14 @@ function addsTo(facts: Facts, more: Facts): boolean {
 /** For each kind of word, when it may stay in the title. */
 const IS_PLAIN: Record<TimeWord['kind'], (at: Situation, word: TimeWord) => boolean> = {
   day: (at) => isSpokenOf(at) || (at.precedesNoun && !at.followsSchedule),
-  ordinal: (at) => isNamedOrDescribes(at) || (!at.touches && !at.trails && namesDay(at.facts)),
+  ordinal: (at) => (isNamedOrDescribes(at) && !picksNextClause(at)) || (!at.touches && !at.trails && namesDay(at.facts)),
   number: (at) => isNamedOrDescribes(at) || !at.touches,
   clock: (at) => isSpokenOf(at) || (!at.touches && hasTimeOfDay(at)),
   part: (at, { part }) => isNamedOrDescribes(at) || !at.touches || (!at.followsSchedule && explains(at.facts, part)),
-  vague: (at) => isNamedOrDescribes(at) || !at.touches || hasTimeOfDay(at),
+  vague: (at) => isNamedOrDescribes(at) || !at.touches || (hasTimeOfDay(at) && !at.followsSchedule),
   unit: (at) => isNamedOrDescribes(at) || !at.followsSchedule,
   modifier: modifiesNothing,
+  fragment: isSpokenOf,
   sequence: (at) => modifiesNothing(at) && (isSpokenOf(at) || !at.isAfterSchedule || hasTimeOfDay(at)),
   condition: (at) => at.isName,
   afterthought: (at) => !at.trails,
@@ -76,13 +84,18 @@ const IS_PLAIN: Record<TimeWord['kind'], (at: Situation, word: TimeWord) => bool
 
 function isPlainClause({ facts: own, certainty, problem }: Clause, at: Situation): boolean {
   const { facts, touches, precedesNoun, followsSchedule } = at
+  if (certainty === 'unsure') return isSpokenOf(at) || (problem !== undefined && !combined(facts, own))
+  // With no other hour in the line, one that describes a noun may well be the reminder's too.
+  if (own.times && certainty !== 'weak' && precedesNoun && !hasTimeOfDay(at)) return at.followsDeterminer || at.followsPreposition
   // After a repeat, "weekends" is about its days, whatever words stand around it.
   if (facts.repeats && own.repeats && own.weekdays && at.isAfterSchedule) return at.isName
   if (isSpokenOf(at)) return true
-  // How long something takes, as in "walk 30 min", or a vague time that a clear one settles.
-  if ((isElapsed(own.delay) && certainty === 'weak') || (problem && own.times)) return true
+  // How long something takes, as in "walk 30 min".
+  if ((isElapsed(own.delay) && certainty === 'weak') || own.urgent) return true
+  if (own.times && facts.parts && !facts.times) return false
   if (own.lasting) return roughMs(own.lasting) <= DAY_MS || (!followsSchedule && has(facts, ['dates', 'delay']))
   const fillsGap = combined(facts, own) !== undefined
+  if (fillsGap && !touches && !addsTo(facts, own)) return true
   // "Weekly review tomorrow" may or may not repeat.
   if (own.repeats && at.opensLine && fillsGap && facts.dates) return false
   // "Take daily vitamins at 8" may well repeat, while "send monthly report friday" does not.
@@ -94,8 +107,35 @@ function isPlainClause({ facts: own, certainty, problem }: Clause, at: Situation
   return !touches && (at.isEmbedded || (precedesNoun && !fillsGap))
 }
 
+/** The words that may modify a chosen clause. */
+function fragments(line: Line, chosen: Clause[]): TimeWord[] {
+  return chosen.flatMap(({ modifierStart, start }) => {
+    if (modifierStart === undefined) return []
+    const words = { start: modifierStart, end: line.plain.slice(0, start).trimEnd().length }
+    // Any number can begin a time, so numbers are left to the language's own judgement.
+    const isNumber = /^[\d ,.]+$/.test(line.plain.slice(words.start, words.end))
+    return isNumber || line.isFiller(words) ? [] : { ...words, kind: 'fragment' }
+  })
+}
+
+/** What is left unread of a "remind me". Before the title, only words of time can belong to it. */
+function unreadRequests(line: Line, { clauses, kept }: Choice, found: Leftover[]): Leftover[] {
+  const pieces = line.outside(inOrder([...clauses, ...kept]))
+  const titleBegins = pieces.find((piece) => !line.isFiller(piece))?.start ?? Infinity
+  return line.requests().flatMap((request): Leftover[] => {
+    const followsTitle = titleBegins < request.start && !line.isFiller({ start: titleBegins, end: request.start })
+    if (!followsTitle) return found.filter(({ end }) => end === request.end).map((last) => ({ ...last, isDoubtful: true }))
+    return pieces
+      .map(({ start, end }) => line.trimmed({ start: Math.max(start, request.start), end: Math.min(end, request.end) }))
+      .filter((rest) => rest.start < rest.end && !line.isFiller(rest))
+      .filter((rest) => !found.some((other) => overlap(other, rest) && other.isDoubtful && (other.clause ?? other.meant)))
+      .map((rest) => ({ ...rest, isDoubtful: true }))
+  })
+}
+
 /** `passedOver` are the clauses that were not chosen. */
-export function leftovers(line: Line, { facts, clauses: chosen, opening }: Choice, passedOver: Clause[]): Leftover[] {
+export function leftovers(line: Line, choice: Choice, passedOver: Clause[]): Leftover[] {
+  const { facts, clauses: chosen, kept } = choice
   /** The end of a chosen clause, or of a clause right after it that was passed over: "3pm, 1 hour before". */
   const reachOf = (clause: Clause, stretch: Stretch): number => {
     const next = passedOver.find(({ start, end }) => start >= clause.end && end <= stretch.start)
@@ -107,7 +147,7 @@ export function leftovers(line: Line, { facts, clauses: chosen, opening }: Choic
     const followsSchedule = Boolean(before && line.link({ start: reachOf(before, stretch), end: stretch.start }))
     const precedesSchedule = Boolean(after && line.link({ start: stretch.end, end: after.start }))
     const around = line.surroundings(stretch)
-    const tail = before && !line.startsAt(chosen[0]!.start) ? line.surroundings(stretch, before.end) : undefined
+    const tail = before && !chosen.some(({ start }) => line.startsAt(start)) ? line.surroundings(stretch, before.end) : undefined
     return {
       ...around,
       trails: tail !== undefined && !(tail.isEmbedded || tail.followsPreposition || tail.precedesNoun),
@@ -115,15 +155,20 @@ export function leftovers(line: Line, { facts, clauses: chosen, opening }: Choic
       facts,
       followsSchedule,
       isAfterSchedule: before !== undefined,
+      adjoinsNextClause: after !== undefined && line.plain.slice(stretch.end, after.start).trim() === '',
       opensLine: line.startsAt(stretch.start),
       touches: followsSchedule || precedesSchedule,
     }
   }
-  const words = line.outside(inOrder([...chosen, ...passedOver])).flatMap((stretch) => line.timeWords(stretch))
-  return inOrder<Leftover>([
-    ...passedOver
-      .filter((clause) => clause !== opening)
-      .map((clause) => ({ ...clause, clause, isDoubtful: !isPlainClause(clause, situation(clause)) })),
-    ...words.map((word) => ({ ...word, isDoubtful: !IS_PLAIN[word.kind](situation(word), word) })),
-  ])
+  const words = line.outside(inOrder([...chosen, ...kept, ...passedOver])).flatMap((stretch) => line.timeWords(stretch))
+  const isNew = (stretch: Stretch): boolean => !words.some((word) => overlap(word, stretch))
+  const found: Leftover[] = [
+    ...passedOver.map((clause) => ({ ...clause, clause, isDoubtful: !isPlainClause(clause, situation(clause)) })),
+    ...[...words, ...fragments(line, chosen).filter(isNew)].map((word) => ({
+      ...word,
+      isDoubtful: !IS_PLAIN[word.kind](situation(word), word),
+    })),
+  ]
+  const unread = unreadRequests(line, choice, found)
+  return inOrder([...unread, ...found.filter((each) => !unread.some((rest) => overlap(rest, each)))])
 }

@@ -14,6 +14,8 @@ export interface ClockTime {
   form: 'exact' | 'colon' | 'spoken' | 'bare'
   half?: 'am' | 'pm'
   is24Hour?: boolean
+  /** It is in figures with minutes, as a 24-hour clock would write it. */
+  hasMinutes?: boolean
   /** The part of the day that was named with this time, as in "8 in the evening". */
   part?: DayPart
   /** -15 for "quarter to". */
@@ -23,8 +25,8 @@ export interface ClockTime {
 export type HourWindow = [ClockTime, ClockTime]
 export type DayPart = 'morning' | 'afternoon' | 'evening' | 'night'
 
-/** A part of the day that a title implies, such as `early` for an alarm. It settles am or pm, and nothing else. */
-export type Hint = DayPart | 'midday' | 'early' | 'outing'
+/** The part of the day that a title names, itself or by its meal. It settles am or pm, and nothing else. */
+export type Hint = DayPart | 'midday'
 
 export type NamedDate = (
   | { kind: 'relative'; daysAhead: number }
@@ -46,6 +48,14 @@ export type NamedDate = (
 }
 
 export const TODAY: NamedDate = { kind: 'relative', daysAhead: 0 }
+export const TOMORROW: NamedDate = { kind: 'relative', daysAhead: 1 }
+
+/** How far something is from the line's own time: "an hour", or "the night" with a length of one day. */
+export interface Lead {
+  length: Span
+  /** Its own time of day, and perhaps its own day. */
+  at?: Facts
+}
 
 /** Weekdays count from 0 for Sunday, months from 1, and places in a month from -1 for the last. */
 export interface Facts {
@@ -55,13 +65,17 @@ export interface Facts {
   ahead?: Span
   /** "2 days before", of whatever the rest says. */
   offset?: Span
+  /** "The night before": the time of day that goes with `offset`, in place of the line's own. */
+  offsetTime?: Facts
   dates?: NamedDate[]
   weekdays?: number[]
   monthDays?: number[]
   nthWeekdays?: { place: number; weekday: number }[]
   nthWorkdays?: number[]
+  /** `nthWorkdays` are places in a week. */
+  countsInWeek?: true
   months?: number[]
-  /** `months` and `monthDays` are those of the Chinese calendar. */
+  /** Months and dates are those of the Chinese calendar. */
   lunar?: true
   /** Working days are those of the user's country, where a date set says which they are. */
   followsCountry?: true
@@ -84,6 +98,8 @@ export interface Facts {
   start?: Facts
   until?: Facts
   lasting?: Span
+  /** Without a repeat, it is due on each day of `lasting`, as a course of tablets is. */
+  isCourse?: true
   count?: number
   exceptWeekdays?: number[]
   exceptMonths?: number[]
@@ -96,7 +112,8 @@ export interface Facts {
   /** The period counts from each Done. */
   afterDone?: true
   nagEvery?: Span
-  warnBefore?: Span[]
+  warnBefore?: Lead[]
+  urgent?: true
 }
 
 type Key = keyof Facts
@@ -104,6 +121,8 @@ type Key = keyof Facts
 const DAYS_IN_MONTH: Key[] = ['monthDays', 'nthWeekdays', 'nthWorkdays']
 export const DAY_RULES: Key[] = ['weekdays', ...DAYS_IN_MONTH]
 export const TIMES_OF_DAY: Key[] = ['times', 'parts', 'window']
+export const DAYS: Key[] = ['dates', 'delay', 'ahead', ...DAY_RULES]
+export const ALERTS: Key[] = ['nagEvery', 'warnBefore', 'urgent']
 export const REPEAT_LIMITS: Key[] = [
   'until',
   'lasting',
@@ -126,6 +145,10 @@ export function namesDay(facts: Facts): boolean {
   return has(facts, ['dates', 'ahead', 'repeats', ...DAY_RULES])
 }
 
+export function namesTime(facts: Facts): boolean {
+  return has(facts, [...DAYS, ...TIMES_OF_DAY, 'months', 'sameTime', 'repeats', 'start', 'event'])
+}
+
 /** Whether the days are counted from the end of their month, as "the last friday" is. */
 export function countsFromEnd({ monthDays, nthWorkdays, nthWeekdays }: Facts): boolean {
   return (monthDays ?? nthWorkdays ?? nthWeekdays?.map(({ place }) => place) ?? []).some((place) => place < 0)
@@ -133,19 +156,21 @@ export function countsFromEnd({ monthDays, nthWorkdays, nthWeekdays }: Facts): b
 
 function isCoherent(facts: Facts): boolean {
   const { delay, ahead, dates, period, repeats } = facts
-  if (facts.event) return Object.keys(facts).length === 1
+  if (facts.event) return (Object.keys(facts) as Key[]).every((key) => key === 'event' || ALERTS.includes(key))
   if (facts.times && facts.window) return false
   if (facts.sameTime && has(facts, [...TIMES_OF_DAY, 'repeats'])) return false
   if ([delay, ahead, dates].filter(Boolean).length > 1) return false
   if (DAYS_IN_MONTH.filter((key) => facts[key]).length > 1) return false
   if (facts.weekdays && has(facts, ['nthWeekdays', 'nthWorkdays'])) return false
   if (facts.lunar && (facts.weekdays || (ahead && !facts.months))) return false
+  if (facts.lunar && dates?.some(({ kind }) => kind !== 'calendar')) return false
   if (dates && has(facts, [...DAY_RULES, 'months'])) return false
-  if (isElapsed(delay) && has(facts, [...DAY_RULES, ...TIMES_OF_DAY, 'months'])) return false
+  if (isElapsed(delay) && has(facts, [...DAY_RULES, ...TIMES_OF_DAY, 'months', 'offset'])) return false
   // Only a recurrence rule can leave out single dates.
   if (facts.exceptDates && (isElapsed(period) || facts.afterDone)) return false
   if (!repeats) return true
-  if (ahead || facts.offset || facts.year || (delay && !isElapsed(period))) return false
+  if (ahead || facts.year || (delay && !isElapsed(period))) return false
+  if (facts.offset && (isElapsed(period) || facts.afterDone)) return false
   // A date beside a period says when it starts, but "plan tomorrow every evening" names no start.
   return !dates || (period !== undefined && period.days !== 1)
 }
@@ -154,6 +179,8 @@ function isCoherent(facts: Facts): boolean {
 export function combined(known: Facts, more: Facts): Facts | undefined {
   const repeated = (Object.keys(more) as Key[]).filter((key) => !isDeepStrictEqual(known[key] ?? more[key], more[key]))
   const facts = { ...known, ...more }
+  // Two shifts are not one, even where they are equal.
+  if (known.offset && more.offset) return undefined
   if (repeated.length === 1 && known.period && more.period) {
     // "every day every 2 hours" says one thing.
     const finer = [known.period, more.period].find(isElapsed)
@@ -166,15 +193,20 @@ export function combined(known: Facts, more: Facts): Facts | undefined {
 
 /**
  * How surely a clause is about time. `firm` can be nothing else ("at 5pm", "every monday"), `plain` may describe a
- * noun ("monday report"), and `weak` is as often an ordinary word ("sun", "monthly").
+ * noun ("monday report"), and `weak` is as often an ordinary word ("sun", "monthly"). `unsure` is about time, but
+ * does not say enough ("an hour before dinner"), so it is read only once the user has chosen among its meanings.
  */
-type Certainty = 'firm' | 'plain' | 'weak'
+type Certainty = 'firm' | 'plain' | 'weak' | 'unsure'
 
 export interface Reading {
   facts: Facts
   certainty: Certainty
-  /** Why the line must be refused if this is taken as its time. */
+  /** Why `facts` make no schedule. */
   problem?: Text
+  /** What an unsure clause may mean, the likeliest first. */
+  meanings?: Facts[]
+  /** Its words stay in the title even where they are read. */
+  keepsWords?: boolean
 }
 
 export interface Stretch {
@@ -189,4 +221,11 @@ export function firm(facts: Facts): Reading {
   return { facts, certainty: 'firm' }
 }
 
-export type Clause = Reading & Stretch
+export function unsure(meanings: Facts[], keepsWords?: boolean): Reading {
+  return { facts: meanings[0] ?? {}, certainty: 'unsure', meanings, keepsWords }
+}
+
+export interface Clause extends Reading, Stretch {
+  /** Where a rule began that read on into this clause before it failed. The words from there may modify it. */
+  modifierStart?: number
+}

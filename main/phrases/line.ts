@@ -3,8 +3,7 @@ import { msg, type Text } from '../../shared/messages/text'
 import { InvalidInput } from '../../shared/problem'
 import { shortened } from '../../shared/words'
 import { normalised } from './cursor'
-import type { DayPart, Facts, Hint, Stretch } from './facts'
-import { finished, type Scan } from './scan'
+import type { Clause, DayPart, Facts, Hint, Stretch } from './facts'
 
 /** Words that could belong to a schedule, and are in no clause. */
 export interface TimeWord extends Stretch {
@@ -17,6 +16,7 @@ export interface TimeWord extends Stretch {
     | 'vague' // early, late
     | 'unit' // week, winter
     | 'modifier' // changes a time beside it: not, next
+    | 'fragment' // a rule read it together with the clause after it, and then failed
     | 'sequence' // before or after something else
     | 'condition' // when I'm home
     | 'repeat' // begins a repeat that was not understood
@@ -51,6 +51,16 @@ export function refusal(message: Text): InvalidInput {
   return new InvalidInput(message, 'text')
 }
 
+/** The result, or undefined where the input is refused. */
+export function unlessRefused<Result>(read: () => Result): Result | undefined {
+  try {
+    return read()
+  } catch (error) {
+    if (error instanceof InvalidInput) return undefined
+    throw error
+  }
+}
+
 export function overlap(one: Stretch, other: Stretch): boolean {
   return one.start < other.end && other.start < one.end
 }
@@ -77,7 +87,7 @@ export abstract class Line {
   }
 
   /** Every stretch that could be about time, in order. Which of them are is decided afterwards. */
-  abstract scan(): Scan
+  abstract scan(): Clause[]
   abstract timeWords(stretch: Stretch): TimeWord[]
   /** What the words can mean once the user has said that they are time, the likeliest first. */
   abstract meanings(stretch: Stretch): Facts[]
@@ -87,9 +97,18 @@ export abstract class Line {
   abstract link(gap: Stretch): 'nothing' | 'and' | 'or' | 'small-words' | undefined
   abstract endsAt(offset: number): boolean
   /** What is left once the clauses are taken out. Empty for a line that only asks for a timer. */
-  abstract titleWithout(clauses: Stretch[]): string
-  /** The part of the day that the title implies, as "dinner" does. */
+  abstract titleWithout(clauses: Clause[]): string
+  /** The part of the day that the title names, itself or by its meal. */
   abstract hint(title: string): Hint | undefined
+  /** Whether the title is a birthday or an anniversary, is something that is done for one, or neither. */
+  abstract anniversary(title: string): 'itself' | 'for-it' | undefined
+  abstract saysTimer(): boolean
+  /** Each "remind me", with the words that say when. */
+  abstract requests(): Stretch[]
+  /** Whether the stretch has nothing but small words and the words of a request. */
+  abstract isFiller(stretch: Stretch): boolean
+  /** The whole line, written so that these words are read as they were probably meant. */
+  abstract reworded(words: Stretch & Pick<TimeWord, 'meant'>): string | undefined
 
   startsAt(offset: number): boolean {
     return /^[ ,:([]*$/.test(this.plain.slice(this.titleStart, offset))
@@ -103,9 +122,16 @@ export abstract class Line {
 
   /** Whether the line has nothing but words of time. Quotation marks round such words only keep them from being read. */
   isOnlyTime(): boolean {
-    const clauses = finished(this.scan())
+    const clauses = this.scan()
     const words = this.outside(clauses).flatMap((stretch) => this.timeWords(stretch))
     return this.outside(inOrder([...clauses, ...words])).every(({ start, end }) => !this.plain.slice(start, end).trim())
+  }
+
+  /** Without the spaces and punctuation at its ends. */
+  trimmed({ start, end }: Stretch): Stretch {
+    const words = this.plain.slice(start, end)
+    const [first, last] = [words.search(/[^ ,;:(]/), words.search(/[^ ,;:.!)。][ ,;:.!)。]*$/)]
+    return { start: start + first, end: start + last + Number(first >= 0) }
   }
 
   quote({ start, end }: Stretch): Text {

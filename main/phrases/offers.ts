@@ -1,51 +1,94 @@
-// The other ways to read a line: those that settle its doubt, and those that a click on a marked word leads to.
+// The other ways to read a line: the answers to its questions, and those that a click on a marked word leads to.
+// Each is tried before it is offered.
 import { isDeepStrictEqual } from 'node:util'
-import { msg } from '../../shared/messages/text'
-import type { Mark, OfferedReading, PhrasePreview, WordChoice } from '../../shared/phrase'
+import { asReminder } from '../../shared/actions/reminder'
+import { durationMs } from '../../shared/duration'
+import type { JobInput } from '../../shared/job'
+import { clauses, duration, msg } from '../../shared/messages/text'
+import type { Mark, OfferedReading, Question, TypedLine } from '../../shared/phrase'
+import { InvalidInput } from '../../shared/problem'
+import { traitsOf } from '../../shared/schedule'
 import { shortened } from '../../shared/words'
 import { describeSchedule } from '../schedule/describe'
-import { overlap } from './line'
-import { draftPhrase, unlessRefused, type Phrase, type PhraseOptions } from './phrase'
+import { Contradiction } from './choose'
+import { withChoice } from './doubt-question'
+import { unlessRefused } from './line'
+import { draftPhrase, type Draft, type PhraseOptions } from './phrase'
+import type { OpenQuestion } from './questions'
+import { firstSlotOf } from './schedules/dates'
+
+export type Phrase = Draft & { questions: Question[] }
 
 /** Each mark costs a reading of the whole line. This bounds marks times characters, far above any typed line. */
 const MAX_MOVING_WORK = 2000
 
-function withChoice(choices: WordChoice[], { start, end, role }: WordChoice): WordChoice[] {
-  return [...choices.filter((other) => !overlap(other, { start, end })), { start, end, role }]
+function summaryOf({ schedule, action }: JobInput, options: PhraseOptions): Pick<OfferedReading, 'description' | 'at'> {
+  const words = describeSchedule(schedule, undefined, options.zone)
+  const leads = asReminder(action)?.warnBefore ?? []
+  const warnings = leads.map((lead) => msg('early reminder {length} before', { length: duration(durationMs(lead)) }))
+  const isPlain = traitsOf(schedule).isSingle && leads.length === 0
+  return { description: clauses(words, ...warnings), at: isPlain ? firstSlotOf(schedule, options) : undefined }
 }
 
-function readingsOf(text: string, doubt: NonNullable<Phrase['doubt']>, options: PhraseOptions): OfferedReading[] {
-  const { choices = [] } = options
-  const { start, end, meant } = doubt
-  const asTime = meant
-    ? { text: text.slice(0, start) + meant + text.slice(end), choices: choices.filter((choice) => choice.end <= start) }
-    : { text, choices: withChoice(choices, { start, end, role: 'time' }) }
-  const asTitle = { text, choices: withChoice(choices, { start, end, role: 'title' }) }
-  return [asTime, asTitle].flatMap((reading) => {
-    const job = unlessRefused(() => draftPhrase(reading.text, { ...options, choices: reading.choices }))?.job
-    if (!job) return []
-    const schedule = describeSchedule(job.schedule, undefined, options.zone)
-    return { ...reading, label: msg('“{title}”: {schedule}', { title: shortened(job.name, 60), schedule }) }
+/** The offers that make a job, each job once. */
+function readingsOf({ offers }: OpenQuestion, typed: TypedLine, options: PhraseOptions): OfferedReading[] {
+  const jobs: JobInput[] = []
+  return offers.flatMap(({ label, change }) => {
+    const line = { ...typed, ...change }
+    const job = unlessRefused(() => draftPhrase(line, options))?.job
+    if (!job || jobs.some((other) => isDeepStrictEqual(other, job))) return []
+    jobs.push(job)
+    if (label && traitsOf(job.schedule).isUndated) return { label, line }
+    return { label: label ?? msg('“{words}”', { words: shortened(job.name, 60) }), ...summaryOf(job, options), line }
   })
 }
 
-export function offerReadings(text: string, options: PhraseOptions): Omit<PhrasePreview, 'description' | 'slots'> {
-  const { doubt, ...phrase } = draftPhrase(text, options)
-  const movable = (mark: Mark): Mark => {
-    if (phrase.reading !== 'reminder' || phrase.marks.length * text.length > MAX_MOVING_WORK) return mark
+function askingWhichIsTitle(error: Contradiction, typed: TypedLine, options: PhraseOptions): Phrase {
+  const offers = error.rivals.map(({ start, end }) => ({
+    change: { choices: withChoice(typed.choices ?? [], { start, end, role: 'title' }) },
+  }))
+  const question = { message: error.text, refusal: error.text }
+  const readings = readingsOf({ ...question, offers }, typed, options)
+  if (!readings[0]) throw error
+  const marks = error.rivals.map(({ start, end }): Mark => ({ start, end, role: 'doubt' }))
+  return { ...draftPhrase(readings[0].line, options), marks, questions: [{ ...question, readings }] }
+}
+
+/** What the line asks for, and what it leaves to be asked. An InvalidInput says why it cannot be read at all. */
+export function readPhrase(typed: TypedLine, options: PhraseOptions): Phrase {
+  const open: OpenQuestion[] = []
+  try {
+    const draft = draftPhrase(typed, options, open)
+    // An answer about doubtful words can change everything that would be asked after it.
+    const asked = open[0]?.refusal ? open.slice(0, 1) : open
+    const questions = asked
+      .map(({ offers, ...question }) => ({ ...question, readings: readingsOf({ ...question, offers }, typed, options) }))
+      .filter(({ refusal, readings }) => refusal ?? readings.length > 1)
+    return { ...draft, questions }
+  } catch (error) {
+    if (error instanceof Contradiction) return askingWhichIsTitle(error, typed, options)
+    // Where the likelier reading is impossible, as a birthday in 1990 is, the other one was meant.
+    const [question] = error instanceof InvalidInput ? open : []
+    const [other] = question && !question.refusal ? readingsOf(question, typed, options) : []
+    if (!other) throw error
+    return readPhrase(other.line, options)
+  }
+}
+
+/** The marks, each with the choices that a click on it stands for. */
+export function movableMarks(phrase: Phrase, typed: TypedLine, options: PhraseOptions): Mark[] {
+  if (phrase.reading !== 'reminder' || phrase.marks.length * typed.text.length > MAX_MOVING_WORK) return phrase.marks
+  return phrase.marks.map((mark) => {
+    const { start, end } = mark
     // A doubtful word that cannot be time is settled as part of the title.
     const roles = ({ time: ['title'], title: ['time'], doubt: ['time', 'title'], command: [] } as const)[mark.role]
     const moved = roles
-      .map((role) => withChoice(options.choices ?? [], { ...mark, role }))
+      .map((role) => withChoice(typed.choices ?? [], { start, end, role }))
       .find((choices) => {
-        const other = unlessRefused(() => draftPhrase(text, { ...options, choices }))
-        return other && (mark.role === 'doubt' || !isDeepStrictEqual(other.job, phrase.job))
+        const other = unlessRefused(() => draftPhrase({ ...typed, choices }, options))?.job
+        if (!other || mark.role === 'doubt') return other
+        return !traitsOf(other.schedule).isUndated && !isDeepStrictEqual(other, phrase.job)
       })
     return moved ? { ...mark, moved } : mark
-  }
-  return {
-    ...phrase,
-    marks: phrase.marks.map(movable),
-    ...(doubt && { doubt: { message: doubt.message, readings: readingsOf(text, doubt, options) } }),
-  }
+  })
 }

@@ -2,9 +2,10 @@ import { DAY_MS, durationMs, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../shared/
 import { clauses, duration, msg, timeOfDay, type Text } from '../../shared/messages/text'
 import { traitsOf, type ScheduleOf } from '../../shared/schedule'
 import type { SlotSetting } from './base-slots'
-import { dayOf, secondOfDay } from './calendar'
+import { dayOf, LAST_MS, secondOfDay } from './calendar'
 import { IntervalSeries, type Series } from './series'
 import type { Zone } from './zones/zone'
+import { FixedTimeSeries } from './zones/zoned'
 
 type Interval = ScheduleOf<'interval'>
 
@@ -25,17 +26,31 @@ function afterPrevious(schedule: Interval, endedMs: number, zone: Zone): number 
   return zone.toInstant(dayOf(zone.toLocal(endedMs)) * DAY_MS + everyMs + secondOfDay(time) * SECOND_MS)
 }
 
+/** With a time of day, the slots that follow the first keep to it across a change of the clocks. */
+function seriesFrom(firstMs: number, schedule: Interval, zone: Zone): Series {
+  const [everyMs, time] = [durationMs(schedule.every), timeAfterDone(schedule)]
+  const [firstDay, days] = [dayOf(zone.toLocal(firstMs)), everyMs / DAY_MS]
+  if (time === undefined || zone.toInstant(firstDay * DAY_MS + secondOfDay(time) * SECOND_MS) !== firstMs)
+    return new IntervalSeries(firstMs, everyMs)
+  const times = Int32Array.of(secondOfDay(time))
+  const nextDay = (from: number): number => {
+    const day = firstDay + Math.max(0, Math.ceil((from - firstDay) / days)) * days
+    return day > dayOf(LAST_MS) ? Infinity : day
+  }
+  return new FixedTimeSeries({ nextDay, timesOn: () => times }, zone)
+}
+
 export function intervalSeries(schedule: Interval, setting: SlotSetting): Series {
   const { zone, startMs, anchorMs, previous } = setting
   const everyMs = durationMs(schedule.every)
   if (traitsOf(schedule).countsFrom && previous) {
     const dueMs = Math.max(afterPrevious(schedule, previous.endedMs, zone), startMs ?? -Infinity)
     // If it were skipped, a weekly slot that has come to fall on a free Saturday would never leave Saturdays again.
-    return new IntervalSeries(everyMs < DAY_MS ? dueMs : setting.firstAllowed(dueMs), everyMs)
+    return seriesFrom(everyMs < DAY_MS ? dueMs : setting.firstAllowed(dueMs), schedule, zone)
   }
   const delayMs = schedule.initialDelay === undefined ? undefined : durationMs(schedule.initialDelay)
-  if (startMs !== undefined) return new IntervalSeries(startMs + (delayMs ?? 0), everyMs)
-  if (delayMs === undefined) return new IntervalSeries(afterPrevious(schedule, anchorMs, zone), everyMs)
+  if (startMs !== undefined) return seriesFrom(startMs + (delayMs ?? 0), schedule, zone)
+  if (delayMs === undefined) return seriesFrom(afterPrevious(schedule, anchorMs, zone), schedule, zone)
   // A slot at the very instant of saving would never be owed, so "at once" is a millisecond later.
   return new IntervalSeries(anchorMs + Math.max(1, delayMs), everyMs)
 }

@@ -1,7 +1,7 @@
 // Phrases that the descriptions of cron expressions and of recurrence rules share.
 import { DAY_MS } from '../../shared/duration'
 import { calendarDate, list, msg, timeOfDay, type Text } from '../../shared/messages/text'
-import { clockText } from './calendar'
+import { clockText, dayOfDate } from './calendar'
 import type { WeekdayRule } from './cron/fields'
 import { sortedSet } from './sorted'
 
@@ -9,10 +9,17 @@ type Joiner = 'and' | 'or'
 
 /** 4 January 1970. */
 const FIRST_SUNDAY = 3
+const LEAP_YEAR = 2000
 
 /** "13 January 2027". */
 export function dateWords(localMs: number): Text {
   return calendarDate(localMs, { day: 'numeric', month: 'long', year: 'numeric' })
+}
+
+/** "14 March", where these months and dates leave just one date of the year. */
+export function onlyDateWords([month, otherMonth]: number[], [date, otherDate]: number[]): Text | undefined {
+  if (!month || !date || date < 0 || otherMonth || otherDate || dayOfDate(LEAP_YEAR, month, date) === undefined) return undefined
+  return calendarDate(Date.UTC(LEAP_YEAR, month - 1, date), { day: 'numeric', month: 'long' })
 }
 
 export function clockWords(localMs: number): Text {

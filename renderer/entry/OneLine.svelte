@@ -1,15 +1,17 @@
 <script lang="ts">
   import CircleAlert from '@lucide/svelte/icons/circle-alert'
-  import CircleHelp from '@lucide/svelte/icons/circle-question-mark'
   import CornerDownLeft from '@lucide/svelte/icons/corner-down-left'
   import Plus from '@lucide/svelte/icons/plus'
   import { onMount } from 'svelte'
+  import { isCalendarAddress } from '../../shared/calendars'
+  import type { JobInput } from '../../shared/job'
   import { say, t } from '../../shared/messages/say'
   import type { Text } from '../../shared/messages/text'
-  import type { Mark, WordChoice } from '../../shared/phrase'
+  import type { Mark, TypedLine, WordChoice } from '../../shared/phrase'
   import { textOf } from '../../shared/problem'
   import type { JobView } from '../../shared/views'
   import { call } from '../lib/api'
+  import { openDialog } from '../lib/dialogs.svelte'
   import { steppedIndex } from '../lib/keys'
   import { live } from '../lib/live.svelte'
   import { now } from '../lib/now'
@@ -18,15 +20,20 @@
   import { withChoices } from './choices'
   import { windowDraft, type Draft } from './draft.svelte'
   import MarkedInput from './MarkedInput.svelte'
+  import { pastedLines } from './pasted'
+  import { pickTime } from './pick-time'
+  import Question from './Question.svelte'
   import Reading from './Reading.svelte'
 
   interface Props {
     draft?: Draft
     autofocus?: boolean
     onadded?: (job: JobView) => void
+    /** For a window with no dialogs of its own: the user wants to pick this job's time. */
+    onpick?: (job: JobInput) => void
   }
 
-  let { draft = windowDraft, autofocus, onadded }: Props = $props()
+  let { draft = windowDraft, autofocus, onadded, onpick }: Props = $props()
 
   const PREVIEW_COUNT = 4
   const REFRESH_MS = 20_000
@@ -34,6 +41,9 @@
 
   let input = $state<HTMLInputElement>()
   let refusal = $state.raw<{ line: string; message: Text }>()
+  let selected = $state(0)
+  /** The line in the field is on its way to being saved. */
+  let isHeld = false
   let beforeMove: WordChoice[] = []
 
   // "In 20 min" moves on while the line stands.
@@ -42,14 +52,18 @@
     'phrase.preview',
     () =>
       draft.text.trim() && tick
-        ? { ...draft.request, offerReadings: true, count: PREVIEW_COUNT, from: Date.now() }
+        ? { ...draft.request, count: PREVIEW_COUNT, from: Date.now() }
         : undefined,
     ['jobs'],
   )
   const shown = $derived(preview.problem ? undefined : preview.value)
-  const doubt = $derived(shown?.doubt)
+  const isCalendar = $derived(!onpick && isCalendarAddress(draft.text))
+  const question = $derived(shown?.questions[0])
   const refused = $derived(refusal?.line === JSON.stringify(draft.request) ? refusal.message : undefined)
-  const problem = $derived(refused ?? preview.problem?.message)
+  const problem = $derived(question ? undefined : (refused ?? preview.problem?.message))
+  /** Enter has been pressed on this line, and the next one takes the selected answer. */
+  const isAsking = $derived(question !== undefined && refused !== undefined)
+  const showsAnswers = $derived(isAsking || shown?.marks.some(({ role }) => role === 'doubt'))
 
   onMount(() => {
     if (autofocus) input?.focus()
@@ -59,28 +73,72 @@
    * Sends the text itself, not the preview, which may still be of what stood there a key ago. The field is emptied at
    * once, so that the next line can be begun, and a refused line comes back in front of whatever has been typed since.
    */
-  async function add(event: SubmitEvent): Promise<void> {
-    event.preventDefault()
+  async function add(isAnswered: boolean = false): Promise<void> {
     const sent = draft.request
     if (!sent.text.trim()) return
-    // A line that the preview refused or doubts is expected back, so it stays where it is, caret and all.
-    const stays = (preview.problem ?? doubt) !== undefined && !preview.loading
+    // A line that is expected back stays where it is, caret and all, and so does one with pasted lines behind it.
+    const isExpectedBack = isAnswered || ((preview.problem ?? question) !== undefined && !preview.loading)
+    const stays = isExpectedBack || draft.waiting.length > 0
+    const hasMore = draft.waiting.length > 0
     if (!stays) draft.edit('')
+    isHeld = stays
     try {
       const added = await call('phrase.add', { ...sent, count: 1 })
-      if (stays && draft.text === sent.text) draft.edit('')
+      if (stays && draft.text === sent.text) draft.moveOn()
       announce({ ...added, notes: [] })
-      onadded?.(added.job)
+      if (!hasMore) onadded?.(added.job)
     } catch (error) {
       if (!stays) Object.assign(draft, sent, { text: [sent.text, draft.text].filter(Boolean).join(' ') })
-      refusal = { line: JSON.stringify(draft.request), message: textOf(error) }
+      refuse(textOf(error))
+    } finally {
+      isHeld = false
     }
   }
 
+  function refuse(message: Text): void {
+    refusal = { line: JSON.stringify(draft.request), message }
+    selected = 0
+  }
+
   /** Takes an offer of the preview's. One that was made for earlier text no longer applies. */
-  function decide(decision: Partial<Draft['request']>): void {
+  function decide(decision: Partial<TypedLine>): void {
     if (!preview.loading) Object.assign(draft, decision)
     input?.focus()
+  }
+
+  function answer(place: number): void {
+    if (!shown || preview.loading || isHeld) return
+    const reading = question?.readings[place]
+    if (reading) {
+      decide(reading.line)
+      void add(true)
+    } else {
+      const { job } = shown
+      draft.moveOn()
+      if (onpick) onpick(job)
+      else pickTime(job)
+    }
+  }
+
+  function onsubmit(event: SubmitEvent): void {
+    event.preventDefault()
+    if (isCalendar) {
+      openDialog('import', { text: draft.text.trim() })
+      draft.moveOn()
+    } else if (isAsking) answer(selected)
+    else if (!isHeld) void add()
+  }
+
+  /** Several lines are added one after another. A file's text is left to the window, which opens Import. */
+  function onpaste(event: ClipboardEvent): void {
+    const text = event.clipboardData?.getData('text/plain') ?? ''
+    const [first, ...rest] = pastedLines(text) ?? []
+    if (first === undefined || rest.length === 0 || !input) return
+    event.preventDefault()
+    event.stopPropagation()
+    input.setRangeText(first, input.selectionStart ?? 0, input.selectionEnd ?? 0, 'end')
+    draft.edit(input.value)
+    draft.waiting = [...rest, ...draft.waiting]
   }
 
   function move({ moved = [] }: Mark): void {
@@ -88,17 +146,18 @@
     decide({ choices: withChoices(draft.choices, moved) })
   }
 
-  /** Up and Down lead from the field through the readings. */
-  function onkeydown(event: KeyboardEvent & { currentTarget: HTMLElement }): void {
-    if (!doubt || !['ArrowUp', 'ArrowDown'].includes(event.key)) return
+  /** Up and Down go through the answers. An Enter that is held down answers nothing. */
+  function onkeydown(event: KeyboardEvent): void {
+    if (event.key === 'Enter' && event.repeat) event.preventDefault()
+    if (!question || event.isComposing || !['ArrowUp', 'ArrowDown'].includes(event.key)) return
     event.preventDefault()
-    const stops = [...event.currentTarget.querySelectorAll<HTMLElement>('input, li button')]
-    stops[steppedIndex(event.key, stops.indexOf(event.target as HTMLElement), stops.length) ?? 0]?.focus()
+    if (isAsking) selected = steppedIndex(event.key, selected, question.readings.length + 1) ?? 0
+    else refuse(question.message)
   }
 </script>
 
-<!-- svelte-ignore a11y_no_noninteractive_element_interactions (the keys come from its field and buttons) -->
-<form class="one-line card" onsubmit={add} {onkeydown}>
+<!-- svelte-ignore a11y_no_noninteractive_element_interactions (the keys come from its field) -->
+<form class="one-line card" {onsubmit} {onkeydown} {onpaste}>
   <div class="row line">
     <Plus size={17} />
     <MarkedInput
@@ -107,12 +166,13 @@
       marks={shown?.marks ?? []}
       aria-label={t('Add a reminder or a command in one line')}
       aria-describedby="{id}-preview"
-      aria-invalid={refused ? true : undefined}
+      aria-invalid={refused && !question ? true : undefined}
+      aria-activedescendant={isAsking ? `${id}-answer-${selected}` : undefined}
       placeholder={t('Tea in 4 min, or stand-up every weekday at 9:30')}
       onmove={move}
       onmoveback={() => (draft.choices = beforeMove)}
     />
-    {#if draft.text.trim() && !doubt}
+    {#if draft.text.trim() && !showsAnswers}
       <Button type="submit" size="small" variant={shown ? 'primary' : 'secondary'}>
         {t('Add')}
         <CornerDownLeft size={13} />
@@ -120,18 +180,11 @@
     {/if}
   </div>
   <div id="{id}-preview" role="status" aria-label={t('Preview')}>
-    {#if doubt}
+    {#if isCalendar}
+      <p class="preview problem">{t('Press Enter to see what this calendar holds.')}</p>
+    {:else if question && showsAnswers}
       <div class="preview doubt">
-        <CircleHelp size={15} />
-        <div class="grow">
-          <p>{say(doubt.message)}</p>
-          {#if refused}<p class="unsaved">{t('Not added yet. Choose a reading, or change the line.')}</p>{/if}
-          <ul aria-label={t('Readings')}>
-            {#each doubt.readings as { label, text, choices }, index (index)}
-              <li><button type="button" onclick={() => decide({ text, choices })}>{say(label)}</button></li>
-            {/each}
-          </ul>
-        </div>
+        <Question id="{id}-answer" {question} selected={isAsking ? selected : undefined} onanswer={answer} />
       </div>
     {:else if problem}
       <p class={['preview problem', { refused }]}>
@@ -143,6 +196,15 @@
       </div>
     {/if}
   </div>
+  {#if draft.waiting.length > 0}
+    <div class="waiting row small muted">
+      <span class="grow truncate">
+        {t('{count, plural, one {# more line} other {# more lines}}: {next}', { count: draft.waiting.length, next: draft.waiting[0] })}
+      </span>
+      <Button size="small" variant="ghost" onclick={() => draft.moveOn()}>{t('Skip this line')}</Button>
+      <Button size="small" variant="ghost" onclick={() => (draft.waiting = [])}>{t('Drop the rest')}</Button>
+    </div>
+  {/if}
 </form>
 
 <style>
@@ -197,20 +259,12 @@
     padding-left: 1.1875rem;
   }
 
-  .doubt > :global(svg),
-  .unsaved {
-    color: var(--warning);
+  .doubt > :global(svg) {
+    color: var(--faint);
   }
 
-  li button {
-    width: 100%;
-    margin-top: 0.375rem;
-    padding: 0.375rem 0.625rem;
-    border: 1px solid var(--line-strong);
-    border-radius: var(--radius);
-  }
-
-  li button:hover {
-    background: var(--hover);
+  .waiting {
+    padding: 0.25rem 0.625rem 0.25rem 3.25rem;
+    border-top: 1px solid var(--line);
   }
 </style>

@@ -10,7 +10,7 @@
 
   let { preview, onalternative }: { preview: PhrasePreview; onalternative: () => void } = $props()
 
-  const { job, reading, target, alternative, description, slots, notes } = $derived(preview)
+  const { job, reading, target, alternative, description, slots, notes, questions } = $derived(preview)
 </script>
 
 {#if target}<span class="run"><Play size={14} /></span>{:else}<KindIcon kind={job.action.kind} />{/if}
@@ -28,7 +28,9 @@
     {/if}
   </div>
   {#if slots.length > 0}<NextTimes slots={slots.filter((slot) => !slot.excluded)} />{/if}
-  {#each notes as note, index (index)}<p class="muted small">{say(note)}</p>{/each}
+  {#if !questions[0]?.refusal}
+    {#each notes as note, index (index)}<p class="muted small">{say(note)}</p>{/each}
+  {/if}
 </div>
 {#if alternative}
   <div class="other">

@@ -6,12 +6,13 @@ import type { WordChoice } from '../../shared/phrase'
  */
 export function carriedChoices(choices: WordChoice[], before: string, after: string): WordChoice[] {
   const shift = after.length - before.length
-  return choices.flatMap(({ start, end, role }) => {
+  return choices.flatMap((choice) => {
+    const { start, end } = choice
     const next = /^\s*\S+/.exec(before.slice(end))?.[0]
     const previous = /\S+\s*$/.exec(before.slice(0, start))?.[0]
-    if (next && after.startsWith(before.slice(0, end) + next)) return { start, end, role }
+    if (next && after.startsWith(before.slice(0, end) + next)) return choice
     if (previous && after.endsWith(previous + before.slice(start)))
-      return { start: start + shift, end: end + shift, role }
+      return { ...choice, start: start + shift, end: end + shift }
     return []
   })
 }

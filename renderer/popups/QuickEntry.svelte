@@ -6,6 +6,7 @@
   import { Draft } from '../entry/draft.svelte'
   import OneLine from '../entry/OneLine.svelte'
   import { call, isDesktop } from '../lib/api'
+  import { navigate, routeTo } from '../lib/route.svelte'
   import Button from '../ui/Button.svelte'
   import Popup from './Popup.svelte'
 
@@ -21,6 +22,14 @@
   async function onadded(job: { name: string }): Promise<void> {
     if (isDesktop && (await call('settings.get', {})).startAtLogin === null) added = job.name
     else close()
+  }
+
+  /** The pickers are in the main window. */
+  async function onpick({ name }: { name: string }): Promise<void> {
+    const route = routeTo('new', { name })
+    if (!isDesktop) return navigate(route)
+    await call('desktop.show', { route })
+    close()
   }
 
   async function answer(startAtLogin: boolean): Promise<void> {
@@ -44,7 +53,7 @@
 
 <Popup label={t('Quick entry')}>
   {#if added === undefined}
-    <div class="entry"><OneLine {draft} autofocus {onadded} /></div>
+    <div class="entry"><OneLine {draft} autofocus {onadded} {onpick} /></div>
     <footer class="row small muted">
       <span class="grow">{t('Tickwheel')}</span>
       <kbd>{t('Enter')}</kbd>

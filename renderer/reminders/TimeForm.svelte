@@ -21,7 +21,9 @@
   let text = $state('')
   let refusal = $state.raw<Text>()
   let busy = $state(false)
-  const reading = live('time.read', () => (text.trim() ? { text } : undefined))
+  // What is moved to "friday" keeps its time of day.
+  const words = $derived({ text, keepTimeOf: request.due })
+  const reading = live('time.read', () => (text.trim() ? words : undefined))
 
   /** The text is read afresh, because the preview may be a key behind, and "20m" counts from now. */
   async function submit(event: SubmitEvent): Promise<void> {
@@ -29,7 +31,7 @@
     if (busy || !text.trim()) return
     busy = true
     try {
-      ondone(await purpose.apply(request, (await call('time.read', { text })).at))
+      ondone(await purpose.apply(request, (await call('time.read', words)).at))
     } catch (error) {
       refusal = textOf(error)
     } finally {

@@ -1,5 +1,6 @@
 <script lang="ts">
   import { untrack } from 'svelte'
+  import { pickTime } from '../entry/pick-time'
   import { openDialog, openDialogs } from '../lib/dialogs.svelte'
   import { usesTwelveHours } from '../lib/format'
   import { keepRowFocus, rowKeys } from '../lib/keys'
@@ -29,7 +30,8 @@
       lastViewRoute = routeTo(name, { ...Object.fromEntries(params), run: undefined })
       if (!jobId || !runId) return
       openDialog('run', { jobId, runId })
-    } else if (name === 'new' && top !== 'editor') openDialog('editor', {})
+    } else if (name === 'new' && params.has('name')) pickTime({ name: params.get('name') ?? '' })
+    else if (name === 'new' && top !== 'editor') openDialog('editor', {})
     else if ((name === 'import' || name === 'export') && top !== name) openDialog(name, {})
     else if (name === 'snapshots') openDialog(name, { target: params.get('target') ?? undefined })
     navigate(lastViewRoute, true)

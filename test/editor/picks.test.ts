@@ -1,8 +1,8 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { compileSchedule, nextSlots } from '../../main/schedule/compile'
-import { daysAt, scheduleOf, withDays, type Picks } from '../../renderer/editor/when/picks'
-import { cronPicks, recurrencePicks } from '../../renderer/editor/when/picks-of'
+import { daysAt, extrasOf, scheduleOf, withDays, type Picks } from '../../renderer/editor/when/picks'
+import { cronPicks, nearestPicks, recurrencePicks } from '../../renderer/editor/when/picks-of'
 import { WEEKDAYS } from '../../shared/schedule'
 
 const NOW = '2027-01-13T14:00'
@@ -28,13 +28,15 @@ const anyPicks: fc.Arbitrary<Picks> = fc
     times: some(time),
     weekdays: some(weekday),
     month: fc.constantFrom(1, 3, 12),
-    monthDays: some(fc.constantFrom(1, 2, 3, 15, 22, 31, -1)),
+    monthDays: some(fc.constantFrom(1, 2, 3, 15, 28, 29, 30, 31, -1)),
     nth: fc.option(fc.record({ place: fc.constantFrom(1, 2, 3, 4, 5, -1), weekday }), { nil: undefined }),
   })
   .map((picks) => (picks.unit === 'year' ? { ...picks, monthDays: picks.monthDays.slice(0, 1) } : picks))
 
 function essence({ unit, every, times, weekdays, month, monthDays, nth }: Picks) {
-  const inMonth = nth ? { ...nth } : monthDays.toSorted()
+  // Where a month can be short, the 31st comes back as the last day.
+  const dates = new Set(monthDays.map((day) => (day === 31 && unit === 'month' ? -1 : day)))
+  const inMonth = nth ? { ...nth } : [...dates].sort()
   const days = { day: [], week: weekdays.toSorted(), month: inMonth, year: [month, inMonth] }[unit]
   return { unit, every, times: times.toSorted(), days }
 }
@@ -50,7 +52,7 @@ function meaning({ unit, every, from, times, weekdays, month, monthDays, nth }: 
     const endsWithin = (days: number) => new Date(ms + days * DAY_MS).getUTCMonth() + 1 !== monthOf
     const inMonth = nth
       ? name === nth.weekday && (nth.place < 0 ? endsWithin(7) : day > 7 * nth.place - 7 && day <= 7 * nth.place)
-      : monthDays.includes(day) || (monthDays.includes(-1) && endsWithin(1))
+      : monthDays.includes(day) || (endsWithin(1) && monthDays.some((picked) => picked === -1 || picked > day))
     const fits = { day: true, week: weekdays.includes(name), month: inMonth, year: inMonth && monthOf === month }[unit]
     const period = { day: ms / DAY_MS, week: Math.floor((ms / DAY_MS + 3) / 7), month: year * 12 + monthOf, year }[unit]
     if (!fits) continue
@@ -77,7 +79,7 @@ it('picks make a schedule with just the picked times, and come back as they were
 it.each([
   ['2026-10-15', 'FREQ=MONTHLY;INTERVAL=3;BYMONTHDAY=15', { monthDays: [10] }, ['2027-04-10', '2027-07-10']],
   ['2027-04-15', 'FREQ=MONTHLY;INTERVAL=3', { monthDays: [10] }, ['2027-04-10', '2027-07-10']],
-  ['2026-12-15', 'FREQ=MONTHLY;INTERVAL=2', { monthDays: [31] }, ['2027-08-31', '2027-10-31']],
+  ['2026-12-15', 'FREQ=MONTHLY;INTERVAL=2', { monthDays: [31] }, ['2027-02-28', '2027-04-30']],
   ['2027-01-01', 'FREQ=WEEKLY;INTERVAL=2;BYDAY=FR', { weekdays: ['thu'] }, ['2027-01-14', '2027-01-28']],
   ['2026-06-05', 'FREQ=YEARLY;INTERVAL=2', { month: 2 }, ['2028-02-05', '2030-02-05']],
   ['2027-03-05', 'FREQ=WEEKLY', { weekdays: ['thu'] }, ['2027-03-11', '2027-03-18']],
@@ -98,6 +100,27 @@ it.each([
   ...['FREQ=YEARLY;BYMONTHDAY=1', 'FREQ=WEEKLY;INTERVAL=2;BYDAY=MO,SU;WKST=SU', 'FREQ=HOURLY'],
 ])('leaves %s to the rule’s field', (rule) => {
   expect(recurrencePicks({ kind: 'recurrence', start: '2027-01-04T09:00', rule })).toBeUndefined()
+})
+
+it('takes 28 February for a picked 29th, and leaves a cron expression its own meaning', () => {
+  const leapDay = opened({ kind: 'cron', expression: '0 9 29 2 *' })
+  expect(scheduleOf({ ...leapDay, times: ['08:00'] }, NOW)).toMatchObject({ expression: '0 8 29 2 *' })
+  expect(slotsOf(scheduleOf(withDays(leapDay, { monthDays: [29] }), NOW), 2)).toEqual(['2027-02-28T09:00', '2028-02-29T09:00'])
+})
+
+it.each([
+  { kind: 'cron', expression: '0 18 * * MON-FRI' },
+  { kind: 'cron', expression: '0 18 * 1-6 1-5' },
+  { kind: 'cron', expression: '0 0 18 ? * MON-FRI' },
+  { kind: 'recurrence', start: '2027-01-04T18:00', rule: 'FREQ=DAILY;BYDAY=MO,TU,WE,TH,FR' },
+])('begins the weekly pickers with the days and time of %j', (schedule) => {
+  expect(nearestPicks(schedule, 'week')).toMatchObject({ weekdays: WEEKDAYS.slice(0, 5), times: ['18:00'] })
+})
+
+it('keeps a rule’s excepted dates when another time is picked', () => {
+  const before = { kind: 'recurrence', start: '2027-01-08T18:00', rule: 'FREQ=WEEKLY', exceptDates: ['2027-01-15T18:00'] }
+  const picks = { ...nearestPicks(before, 'week'), times: ['17:00'] }
+  expect(slotsOf(scheduleOf(picks, NOW, extrasOf(before, picks.times)), 1)).toEqual(['2027-01-22T17:00'])
 })
 
 it('repeats on the lunar date of the first day, and shows that rule again', () => {

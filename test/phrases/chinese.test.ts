@@ -1,12 +1,11 @@
 // The lines in chinese.txt are model-written and model-labelled.
-import { readFileSync } from 'node:fs'
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
 import { InvalidInput } from '../../shared/problem'
-import { expectReading, read, rows } from './reading'
+import { expectReading, linesOf, NOW, read, rows } from './reading'
 
-it.each(rows(readFileSync(new URL('chinese.txt', import.meta.url), 'utf8')))('%s', (text, name, times) =>
-  expectReading(text, name, times),
+it.each(linesOf('chinese.txt'))('%s', (text, name, times) =>
+  expectReading(text, name, times, NOW, true),
 )
 
 it.each(
@@ -20,6 +19,30 @@ it.each(
     每年农历腊月三十吃饺子 | 吃饺子 | 02-05 09:00, 2028-01-25 09:00 …
     明天的报告 in 10 min | 明天的报告 | 01-13 14:10
     买"明天"的票 今晚8点 | 买明天的票 | 01-13 20:00
+    每周的最后一个工作日下午5点倒垃圾 | 倒垃圾 | 01-15 17:00, 01-22 17:00 …
+    下周首个工作日上午11点催款 | 催款 | 01-18 11:00
+    下周最后一天大扫除 | 大扫除 | 01-24 09:00
+    月初第一个工作日对账 | 对账 | 02-01 09:00
+    年底最后一个工作日写总结 | 写总结 | 12-31 09:00
+    每个法定工作日早上8点打卡 | 打卡 | 01-14 08:00, 01-15 08:00, 01-18 08:00 …
+    明天早上确认晚上8点的航班 | 确认晚上8点的航班 | 01-14 09:00
+    今晚准备明天上午9点的汇报 | 准备明天上午9点的汇报 | 01-13 21:00
+    今天晚上8点读今天新闻 | 读今天新闻 | 01-13 20:00
+    每年3月8日(阴历)外婆生日 | 外婆生日 | 04-14 09:00, 2028-04-02 09:00 …
+    二九年三月五日换护照 | 换护照 | 2029-03-05 09:00
+    大后儿上午取药 | 取药 | 01-16 09:00
+    周五当晚9点交稿 | 交稿 | 01-15 21:00
+    3月5日次日上午10点回访 | 回访 | 03-06 10:00
+    3月5日前夕买花 | 买花 | 03-04 09:00
+    明天下午3点前10分钟打印 | 打印 | 01-14 14:50
+    每月廿五号还款 | 还款 | 01-25 09:00, 02-25 09:00 …
+    下午4点来钟取件 | 取件 | 01-13 16:00
+    半小时过后取件 | 取件 | 01-13 14:30
+    明年清明扫墓 | 扫墓 | 2028-04-04 09:00
+    冬至吃饺子 | 吃饺子 | 12-22 09:00
+    每年母亲节打电话 | 打电话 | 05-09 09:00, 2028-05-14 09:00 …
+    周五晚上8点吃药，连吃3天 | 吃药 | 01-15 20:00, 01-16 20:00, 01-17 20:00
+    定个明天早上7点的闹钟 | 定个闹钟 | 01-14 07:00
   `),
 )('%s', (text, name, times) => expectReading(text, name, times))
 
@@ -47,7 +70,7 @@ it.each([
   ['每个工作日9点打卡', { schedule: { exclude: ['China'] } }],
   ['每月最后一个工作日发工资', { schedule: { exclude: ['China'], onExcluded: 'before' } }],
 ])('reads %s', async (text, job) => {
-  expect((await read(text, { exclusionSets: ['China'], countrySet: 'China' })).job).toMatchObject(job)
+  expect((await read(text, { exclusionSets: [{ name: 'China', dates: [], country: 'CN' }] })).job).toMatchObject(job)
 })
 
 it('gives any line a job or a clear refusal', async () => {

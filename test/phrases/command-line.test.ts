@@ -55,6 +55,14 @@ it('refuses a line in doubt, also in a dry run, and saves it once the word is qu
   expect(await product.json(['list'])).toMatchObject([{ name: 'say no' }])
 })
 
+it('takes the likelier hour and repeat with no terminal, and lists what it would have asked', async () => {
+  const line = "Ann's birthday 6 March at 8"
+  const questions = ['Does it repeat every year?', 'Is “8” in the morning or in the evening?']
+  for (const more of [['--dry-run'], ['--tag', 'family'], []])
+    expect(await product.json(['add', line, ...more])).toMatchObject({ job: { schedule: { expression: '0 8 6 3 *' } }, questions })
+  expect((await product.json(['add', 'train friday at 7:15', '--dry-run'])).questions).toEqual([])
+})
+
 it('pays on the day before where the last working day is a holiday', async () => {
   await product.json(['exclusions', 'add', 'Holidays', '2027-01-29'])
   const line = 'pay last working day of every month except holidays'

@@ -1,15 +1,11 @@
 import fc from 'fast-check'
 import { describe, expect, it } from 'vitest'
-import { offerReadings } from '../../main/phrases/offers'
-import { inEnglish } from '../../shared/messages/say'
-import type { PhrasePreview } from '../../shared/phrase'
+import { movableMarks } from '../../main/phrases/offers'
 import { InvalidInput } from '../../shared/problem'
-import { optionsWith, read, rows } from './reading'
+import { offered, optionsWith, read, rows } from './reading'
 
-const offered = (text: string, choices = []) =>
-  inEnglish(offerReadings(text, optionsWith({ choices }))) as PhrasePreview
 const markOf = (text: string, words: string, choices = []) =>
-  offered(text, choices).marks.find(({ start, end }) => text.slice(start, end) === words)!
+  movableMarks(offered(text, { choices }), { text, choices }, optionsWith()).find(({ start, end }) => text.slice(start, end) === words)!
 
 const WORDS = {
   days: 'monday,tue,fridays,sat,weekend,weekends,weekday,weekdays,weeknights,today,tonight,yesterday,holidays',
@@ -56,13 +52,13 @@ describe('a word of time beside a schedule', () => {
       take pill every day at 9am weekends optional | weekends
       take pill every day at 9am not when travelling | not when travelling
       mow every saturday in winter | winter
-      antibiotics at 8am for 7 days | for 7 days
+      antibiotics for 7 days at 8am | for 7 days
       take daily vitamins at 8am | daily
       weekly review tomorrow 4pm | weekly
       call mum friday lunch at 1 | friday
       at 9am pay rent march | march
       meeting 3 tomorrow | 3
-      dentist friday 3pm 1 hour before | before
+      dentist friday 3pm 1 hour before | 1 hour before
       call evening tomorrow at 9am | evening
       dentist tom 3pm | tom
       bake sale nest tuesday | nest
@@ -81,7 +77,7 @@ describe('settling a doubt', () => {
   it.each([
     [
       'dentist 17 at 10:00',
-      ['“dentist”: Once, on 17 January 2027 at 10:00', '“dentist 17”: Once, on 14 January 2027 at 10:00'],
+      ['“dentist”: Once, on 17 January 2027 at 10:00', '“dentist 17”: Once, on 13 January 2027 at 22:00'],
     ],
     [
       'meeting 3 tomorrow',
@@ -90,7 +86,7 @@ describe('settling a doubt', () => {
     ['gym firday 3pm', ['“gym”: Once, on 15 January 2027 at 15:00', '“gym firday”: Once, on 13 January 2027 at 15:00']],
     [
       'take daily pills at 8am',
-      ['“take pills”: At 08:00 every day', '“take daily pills”: Once, on 14 January 2027 at 08:00'],
+      ['“take pills”: Every day at 08:00', '“take daily pills”: Once, on 14 January 2027 at 08:00'],
     ],
     [
       'call Raj 10am Sydney',
@@ -101,17 +97,16 @@ describe('settling a doubt', () => {
     ],
     ['say no tomorrow', ['“say no”: Once, on 14 January 2027 at 09:00']],
   ])('offers the readings of %s, and each can be saved', async (text, labels) => {
-    const { readings } = offered(text).doubt!
-    expect(readings.map(({ label }) => label)).toEqual(labels)
-    for (const { label, text, choices } of readings)
-      expect(label).toContain(`“${(await read(text, { choices })).job.name}”`)
+    const [{ readings }] = offered(text).questions
+    expect(readings.map(({ label, description }) => `${label}: ${description}`)).toEqual(labels)
+    for (const { label, line } of readings) expect(label).toBe(`“${(await read(line.text, line)).job.name}”`)
   })
 
   it('moves a word into the title and back', () => {
     const text = 'watch friday at 8pm'
     const inTitle = markOf(text, 'friday').moved
-    expect(offered(text, inTitle).job).toMatchObject({ name: 'watch friday', schedule: { at: '2027-01-13T20:00' } })
-    expect(offered(text, markOf(text, 'friday', inTitle).moved).job).toEqual(offered(text).job)
+    expect(offered(text, { choices: inTitle }).job).toMatchObject({ name: 'watch friday', schedule: { at: '2027-01-13T20:00' } })
+    expect(offered(text, { choices: markOf(text, 'friday', inTitle).moved }).job).toEqual(offered(text).job)
   })
 
   it('offers no move that leaves the line without a time', () => {

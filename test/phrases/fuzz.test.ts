@@ -13,7 +13,7 @@ const PIECES = (
   'tomorrow,today,tonight,morning,night,noon,midnight,daily,monthly,hourly,twice,first,second,31st,0th,0,1,2,5,12,24,' +
   '29,60,1.5,99999,9am,12pm,23:59,24:00,0:00:30,9-17,22-6,:15,3/4,2027-02-28,9999-12-31,0000-01-01,UTC,UTC+99,EST,' +
   'every day,every 30 min,every 7 min,every 2 weeks,every month,every year,at 9am,for 3 days,end of,$,run Backup,",' +
-  'remind me,tea,喝水,🎉,-'
+  'remind me,the night,after,urgent,timer,birthday,tea,喝水,🎉,-'
 ).split(',')
 const ZONES = ['Europe/Berlin', 'America/Sao_Paulo', 'Australia/Lord_Howe', 'Pacific/Kiritimati', 'UTC']
 
@@ -33,9 +33,8 @@ async function expectSound(text: string, zone: string, nowMs: number) {
   })
   if (!phrase) return false
   const { schedule } = validate(jobSchema, phrase.job)
-  expect(compileSchedule(schedule, { zone, anchorMs: nowMs, seed: '', exclusionSets: [] }).next(nowMs)).toBeGreaterThan(
-    nowMs,
-  )
+  const next = compileSchedule(schedule, { zone, anchorMs: nowMs, seed: '', exclusionSets: [] }).next(nowMs)
+  if (phrase.questions[0]?.message !== 'When today?') expect(next, text).toBeGreaterThan(nowMs)
   const edges = [0, ...phrase.marks.flatMap(({ start, end }) => [start, end]), text.length]
   expect(edges).toEqual(edges.toSorted((a, b) => a - b))
   if (phrase.reading === 'command') expect(text).toMatch(/\s\$\s/)

@@ -60,7 +60,7 @@ describe('days and times', () =>
     call at 1 | call | 01-14 13:00
     call at 12:30 | call | 01-14 12:30
     call at 7:30 | call | 01-13 19:30
-    call at 9:30 | call | 01-14 09:30
+    call at 9:30 | call | 01-13 21:30
     call tomorrow lunchtime | call | 01-14 12:00
     call 2027-02-01T10:00:00Z | call | 02-01 11:00
     call 2027-02-01T10:00+05:00 | call | 02-01 06:00
@@ -128,6 +128,10 @@ describe('days and times', () =>
     rent on the 1st | rent | 02-01 09:00
     rent on the 20th at 5pm | rent | 01-20 17:00
     rent on the 3rd of next month | rent | 02-03 09:00
+    rent on the 30th of next month | rent | 02-28 09:00
+    call Bob first business day of next week | call Bob | 01-18 09:00
+    defrost 3 days ahead of christmas | defrost | 12-22 09:00
+    maths final monday 9am | maths final | 01-18 09:00
     rent friday the 15th | rent | 01-15 09:00
     expenses end of the month | expenses | 01-31 09:00
     expenses at the end of february | expenses | 02-28 09:00
@@ -250,6 +254,6 @@ describe('at other moments', () =>
       2027-01-13T19:00Z | x at 9:30 | 01-13 21:30
       2027-01-13T21:00Z | x at 9 | 01-14 09:00
       2027-12-31T20:00Z | x jan 1 | 2028-01-01 09:00
-      2027-02-01T10:00Z | x on the 31st | 03-31 09:00
+      2027-02-01T10:00Z | x on the 31st | 02-28 09:00
     `),
   )('at %s, %s', (now, text, times) => expectReading(text, 'x', times, Date.parse(now))))

@@ -1,5 +1,4 @@
-import { describe, expect, it, vi } from 'vitest'
-import { scanAhead } from '../../main/phrases/analysis'
+import { describe, expect, it } from 'vitest'
 import { read } from './reading'
 
 async function marked(text: string) {
@@ -10,6 +9,7 @@ describe('commands', () => {
   it.each([
     ['at 5pm $ echo "a $ b"   every day ', 'echo "a $ b"   every day'],
     ['every weekday, 18:00   $\tgit push && say “Done”', 'git push && say “Done”'],
+    ['at 5pm $ 7z a docs.7z docs', '7z a docs.7z docs'],
     ['at startup $ ~/bin/tunnel', '~/bin/tunnel'],
   ])('takes the command of %s as typed', async (text, command) => {
     expect(await read(text)).toMatchObject({ reading: 'command', job: { action: { kind: 'script', command } } })
@@ -19,6 +19,8 @@ describe('commands', () => {
     'clean up at 5pm $ rm -r tmp',
     'remind me at 5pm $ rm -r tmp',
     'tomorrow 20 $ for the club',
+    'every saturday $ 15 for the window cleaner',
+    'tomorrow $ 5.50 for parking',
     'at 5pm $rm -r tmp',
     'at 5pm pay 3$ now',
     '$ rm -r tmp at 5pm',
@@ -73,27 +75,14 @@ it('marks the words that were read', async () => {
 it.each([
   ['x at 9', 'Read “9” as 21:00. Add “am” for the other.'],
   ['x feb 14 at 6:30', 'Read “6:30” as 06:30. Add “pm” for the other.'],
-  ['每天6点跑步', 'Read “6点” as 18:00. Add “am” for the other.'],
+  ['每天6点跑步', 'Read “6点” as 18:00. Add “早上” for the other.'],
   ['x friday', 'No time was given, so it is 09:00.'],
   ['x next friday 3pm', 'Read “next friday” as Friday 22 January 2027.'],
   ['x on 3/4 at 3pm', 'Read “3/4” as Saturday 3 April 2027.'],
   ['x jan 5 3pm', 'Read “jan 5” as Wednesday 5 January 2028.'],
   ['read the daily news at 10am', 'Kept “daily” in the title.'],
-  ['x every 31st at 9am', 'A month without that day is left out. Write “last day” for the end of every month.'],
 ])('tells the choice made for %s', async (text, note) => {
   expect((await read(text)).notes).toEqual([note])
-})
-
-it('lets other work run while a long line is scanned, and then reads it as usual', async () => {
-  const title = Array.from({ length: 300 }, (_, index) => `w${index}x`).join(' ')
-  let [nowMs, hasRun] = [0, false]
-  const clock = vi.spyOn(performance, 'now').mockImplementation(() => nowMs++)
-  setImmediate(() => (hasRun = true))
-  await scanAhead(`${title} tomorrow and at 5pm`).finally(() => clock.mockRestore())
-  expect(hasRun).toBe(true)
-  const first = await read(`${title} tomorrow and at 5pm`)
-  expect(first.job.schedule).toEqual({ kind: 'once', at: '2027-01-14T17:00' })
-  expect(await read(`${title} tomorrow and at 5pm`)).toEqual(first)
 })
 
 it('orders a numeric date as the machine does', async () => {
@@ -106,5 +95,5 @@ it('orders a numeric date as the machine does', async () => {
 it('keeps a link, and a title too long for a name', async () => {
   const title = `${'word '.repeat(150)}https://example.org/a?b=1`
   const { job } = await read(`${title} in 5 min`)
-  expect(job.action).toEqual({ kind: 'reminder', message: title, link: 'https://example.org/a?b=1' })
+  expect(job.action).toMatchObject({ kind: 'reminder', message: title, link: 'https://example.org/a?b=1' })
 })

@@ -20,7 +20,7 @@ it.each(
     x on 13/13 | no such date
     x every feb 30 | no such date
     x every 32nd | no such day
-    x on the 30th of next month | no such day
+    x on the 5th monday of next month | no such day
     x every 6th monday of the month | no such day
     x monday march 5 | Friday 5 March 2027
     x monday the 15th | Friday 15 January 2027
@@ -31,7 +31,7 @@ it.each(
     x at 13am | no such time
     x at 25 | no such time
     x today at 9am | has passed
-    x today | Add a time
+    x jan 13 | Add a time
     x this morning | has passed
     x last friday | has passed
     x 2 hours ago | has passed

@@ -11,7 +11,14 @@ export const button = (page: Page, name: string) => page.getByRole('button', { n
 export const preview = (page: Page) => page.getByRole('status', { name: 'Schedule preview' })
 export const unfold = (page: Page, title: string) => editor(page).locator('summary', { hasText: title }).click()
 export const chooseKind = (page: Page, name: string) => editor(page).getByRole('radio', { name }).click()
-export const choose = (page: Page, label: string, option: string) => field(page, label).selectOption({ label: option })
+
+/** A reminder's rarer schedules are offered once they have been asked for. */
+export async function choose(page: Page, label: string, option: string) {
+  await field(page, label).waitFor()
+  const offered = await field(page, label).locator('option').allTextContents()
+  if (label === 'When' && !offered.includes(option)) await button(page, 'More schedules').click()
+  await field(page, label).selectOption({ label: option })
+}
 
 export async function fill(page: Page, values: Record<string, string>) {
   for (const [label, value] of Object.entries(values)) await field(page, label).fill(value)

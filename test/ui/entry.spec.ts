@@ -21,10 +21,78 @@ test('a line is marked, previewed and saved with Enter', async ({ page, engine, 
   expect(state.next).toBeLessThanOrEqual(Date.now() + 20 * 60_000)
 })
 
+const answers = (page: Page) => page.getByRole('listbox', { name: 'Readings' }).getByRole('option')
+const selected = (page: Page) => page.getByRole('option', { selected: true })
+const jobsOf = async (engine) => (await engine.call('jobs.list', { sort: 'name' })).jobs
+
+test('an hour is asked about, and Enter again saves the selected reading', async ({ page, engine, open }) => {
+  await open('#/today')
+  await line(page).fill('opera every friday at 7')
+  await line(page).press('Enter')
+  await expect(answers(page)).toHaveText([/In the morning.*07:00/, /In the evening.*19:00/, /Pick a time/])
+  await expect(selected(page)).toContainText('In the morning')
+  expect(await jobsOf(engine)).toEqual([])
+  await expectAccessible(page)
+  await line(page).press('ArrowDown')
+  await line(page).press('Enter')
+  await expect(line(page)).toHaveValue('')
+  expect(await jobsOf(engine)).toMatchObject([{ name: 'opera', schedule: { expression: '0 19 * * 5' } }])
+})
+
+test('a birthday is offered as yearly, and its hour is asked about next', async ({ page, engine, open }) => {
+  await open('#/today')
+  await line(page).fill("Sam's birthday 6 March at 8, remind me a week before")
+  await line(page).press('Enter')
+  await expect(selected(page)).toContainText('Every year on 6 March')
+  await line(page).press('Enter')
+  await answers(page).filter({ hasText: 'In the evening' }).click()
+  await expect(line(page)).toHaveValue('')
+  expect(await jobsOf(engine)).toMatchObject([{ schedule: { expression: '0 20 6 3 *' }, action: { warnBefore: ['7d'] } }])
+})
+
+test('a line with no time asks when, and can have none yet or go to the editor', async ({ page, engine, open }) => {
+  await open('#/today')
+  await line(page).fill('buy milk')
+  await line(page).press('Enter')
+  await expect(selected(page)).toContainText('In an hour')
+  await expect(line(page)).not.toHaveAttribute('aria-invalid')
+  await answers(page).filter({ hasText: 'No time yet' }).click()
+  await expect(line(page)).toHaveValue('')
+  expect(await jobsOf(engine)).toMatchObject([{ name: 'buy milk', schedule: { untilDone: true } }])
+
+  await line(page).fill('buy eggs')
+  await line(page).press('Enter')
+  await answers(page).filter({ hasText: 'Pick a time' }).click()
+  await expect(page.getByLabel('Name', { exact: true })).toHaveValue('buy eggs')
+  await expect(page.getByLabel('When', { exact: true })).toHaveValue('once')
+})
+
+async function paste(page: Page, text: string) {
+  await line(page).focus()
+  await line(page).evaluate((field, text) => {
+    const clipboardData = new DataTransfer()
+    clipboardData.setData('text/plain', text)
+    field.dispatchEvent(new ClipboardEvent('paste', { clipboardData, bubbles: true, cancelable: true }))
+  }, text)
+}
+
+test('pasted lines are added one after another, and a pasted crontab opens Import', async ({ page, engine, open }) => {
+  await open('#/today')
+  await paste(page, '- bins tomorrow 7am\n\n- vet in 3 days\n')
+  await expect(page.getByText('1 more line: vet in 3 days')).toBeVisible()
+  await line(page).press('Enter')
+  await expect(line(page)).toHaveValue('vet in 3 days')
+  await line(page).press('Enter')
+  await expect(line(page)).toHaveValue('')
+  await expect.poll(() => jobsOf(engine)).toMatchObject([{ name: 'bins' }, { name: 'vet' }])
+  await paste(page, '0 9 * * * date\n30 2 * * 1 sync\n')
+  await expect(page.getByRole('dialog', { name: /Import/ })).toBeVisible()
+})
+
 test('a guess is told, and a refusal keeps the text', async ({ page, engine, open }) => {
   await open('#/today')
-  await line(page).fill('call at 9')
-  await expect(preview(page)).toContainText(/Read “9” as (09|21):00/)
+  await line(page).fill('call tomorrow at 3')
+  await expect(preview(page)).toContainText('Read “3” as 15:00')
   await line(page).fill('party feb 30')
   await line(page).press('Enter')
   await expect(line(page)).toHaveAttribute('aria-invalid', 'true')
@@ -95,18 +163,15 @@ test('a line in doubt marks the word, and Enter saves nothing until a reading is
   await open('#/today')
   await line(page).fill('dentist firday 3pm')
   await expect(page.locator('mark.doubt')).toHaveText('firday')
+  await expect(answers(page)).toHaveCount(3)
+  await expect(selected(page)).toHaveCount(0)
   await line(page).press('Enter')
-  await expect(preview(page)).toContainText('Not added yet')
-  await line(page).press('Enter')
+  await expect(selected(page)).toContainText('“dentist”')
   await expect(line(page)).toHaveValue('dentist firday 3pm')
   expect((await engine.call('jobs.list', {})).total).toBe(0)
   await expectAccessible(page)
 
-  await line(page).press('ArrowDown')
-  await expect(page.getByRole('list', { name: 'Readings' }).getByRole('button').first()).toBeFocused()
-  await page.keyboard.press('Enter')
-  await expect(line(page)).toHaveValue('dentist friday 3pm')
-  await page.keyboard.press('Enter')
+  await line(page).press('Enter')
   await expect.poll(async () => (await engine.call('jobs.list', {})).jobs.map(({ name }) => name)).toEqual(['dentist'])
 })
 

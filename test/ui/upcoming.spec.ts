@@ -71,7 +71,7 @@ test.describe('in the United States', () => {
     await page.getByRole('radio', { name: 'Month' }).click()
     await expect(page.locator('th').first()).toHaveText('Sun')
     await open('#/jobs')
-    await expect(page.getByText(/At 4:30\sPM every day/)).toBeVisible()
+    await expect(page.getByText(/Every day at 4:30\sPM/)).toBeVisible()
   })
 })
 

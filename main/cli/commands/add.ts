@@ -3,6 +3,7 @@ import { actionKind, type Action } from '../../../shared/action'
 import { jobSchema, type Job, type JobInput } from '../../../shared/job'
 import { say, t } from '../../../shared/messages/say'
 import { msg, type Text } from '../../../shared/messages/text'
+import { refusalAmong } from '../../../shared/phrase'
 import { Conflict, InvalidInput } from '../../../shared/problem'
 import { valueAt } from '../../../shared/tree'
 import { validate } from '../../../shared/validate'
@@ -15,6 +16,7 @@ import type { Draft, Given } from '../job-options/draft'
 import type { WordReader } from '../job-options/option'
 import { SCHEDULE_HEADING } from '../job-options/options'
 import { previewInput, withPreviewOptions, type PreviewOptions } from '../preview'
+import { answeredLine } from '../questions'
 import { oneLine, table } from '../text'
 import { editAsJson, textEditor } from '../text-editor'
 import { instantOfWords, scheduleOfWords, timeIn } from '../when'
@@ -39,6 +41,8 @@ interface Answer {
   next: number[]
   summary: Text
   notes: Text[]
+  /** What a terminal would have asked about the line. The likelier answers were taken. */
+  questions?: Text[]
   /** In the preview of one more run of a job. */
   target?: { name: string }
 }
@@ -82,7 +86,7 @@ async function save(
   draft: Draft,
   given: Given,
   options: Options,
-  { opened, openedSecrets, notes = [] }: Partial<Found> & { notes?: Text[] } = {},
+  { opened, openedSecrets, notes = [], questions }: Partial<Found> & Partial<Pick<Answer, 'notes' | 'questions'>> = {},
 ): Promise<void> {
   const preview = previewInput(options)
   try {
@@ -105,7 +109,7 @@ async function save(
       return cli.call('jobs.save', { ...input, overwrite: true })
     })
     const summary = options.dryRun ? NOT_SAVED : saved.summary
-    const answer = { ...saved, summary, notes: [...notes, ...saved.notes] }
+    const answer = { ...saved, summary, notes: [...notes, ...saved.notes], questions }
     await printAnswer(cli, answer, saved.job.state.description, options.tz)
   } catch (error) {
     throw given.size > 0 || !opened ? drafts.namingOption(error) : error
@@ -113,19 +117,24 @@ async function save(
 }
 
 async function addPhrase(cli: Cli, text: string, given: Given, options: Options): Promise<void> {
-  const input = { text, reading: options.reading, ...previewInput(options) }
-  const needsChanges = given.size > 0 || /\$\s+\.\.?[\\/]/.test(text)
+  const line = await answeredLine(cli, { text, reading: options.reading }, previewInput(options))
+  const input = { ...line, ...previewInput(options) }
+  const needsChanges = given.size > 0 || /\$\s+\.\.?[\\/]/.test(line.text)
   if (!needsChanges && !options.dryRun) {
-    const added = await cli.call('phrase.add', input)
+    const added = await cli.call('phrase.add', { ...input, takeLikelier: true })
     return printAnswer(cli, added, added.job.state.description, options.tz)
   }
-  const { job, slots, description, notes, target, alternative } = await cli.call('phrase.preview', input)
+  const preview = await cli.call('phrase.preview', input)
+  const { job, slots, description, notes, target, alternative } = preview
+  const refusal = refusalAmong(preview.questions)
+  if (refusal) throw new InvalidInput(refusal, 'text')
+  const questions = preview.questions.map(({ message }) => message)
   if (needsChanges && target)
     throw new InvalidInput(msg('One more run of a job takes no options. Change the job with "tickwheel edit".'))
-  if (needsChanges) return save(cli, job, given, options, { notes })
+  if (needsChanges) return save(cli, job, given, options, { notes, questions })
   if (alternative) notes.push(msg('The other reading, with --reading {reading}: {label}', { ...alternative }))
   const next = slots.filter((slot) => !slot.excluded).map((slot) => slot.due)
-  await printAnswer(cli, { job, next, summary: NOT_SAVED, notes, target }, description, options.tz)
+  await printAnswer(cli, { job, next, summary: NOT_SAVED, notes, questions, target }, description, options.tz)
 }
 
 function add(cli: Cli, words: string[], given: Given, options: Options): Promise<void> {

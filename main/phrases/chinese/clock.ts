@@ -10,7 +10,7 @@ const PERIODS: Record<string, Period> = {
   '中午|正午': 'midday',
   '下午|午后|晏昼|下昼': 'afternoon',
   '傍晚|黄昏': 'evening',
-  '晚上|晚间|夜里|夜间|夜晚|半夜|深夜|午夜': 'night',
+  '晚上|晚间|夜里|夜间|夜晚|半夜|深夜|午夜|[当那][晚夜]': 'night',
 }
 export const PERIOD_WORDS = Object.keys(PERIODS).join('|')
 /** Words that count things, so that the number before them is no time. */
@@ -61,7 +61,7 @@ function figures(cursor: Cursor): Omit<ClockTime, 'text'> | undefined {
   const colon = cursor.takeGroups(`(\\d\\d?)${COLON}(\\d\\d)(?::(\\d\\d))?(?! ?[ap]\\.?m|[ap](?![a-z]))`)
   if (colon) {
     const [hour = 0, minute = 0, second = 0] = colon.slice(1).map((part) => Number(part ?? 0))
-    return { hour, minute, second, form: 'colon', is24Hour: hour > 12 || colon[1]!.startsWith('0') }
+    return { hour, minute, second, form: 'colon', hasMinutes: true, is24Hour: hour > 12 || colon[1]!.startsWith('0') }
   }
   const short = (): number | undefined =>
     cursor.take('差') ? (cursor.choose({ 一刻: 15 }) ?? counted(cursor, '分钟?|(?<=点差.{1,3})')) : undefined
@@ -98,7 +98,8 @@ function clockTime(cursor: Cursor, carried?: Period): { time: ClockTime; when?: 
   if (!time) return undefined
   const half = cursor.choose({ am: 'am', pm: 'pm' } as const)
   const text = cursor.since(start)
-  cursor.take('左右|前后(?!端)|准时|的?时候|多(?= ?$|[ ,]|提醒|叫)')
+  cursor.take('[多来]钟|多(?= ?$|[ ,]|提醒|叫|的时候)')
+  cursor.take('左右|前后(?!端)|准时|的?时候')
   return { time: within({ ...time, text, half }, when), when }
 }
 

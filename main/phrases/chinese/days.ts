@@ -1,7 +1,8 @@
 import { WORKING_WEEK } from '../../schedule/calendar'
+import { solarTermDay } from '../../schedule/recurrence/lunar'
 import { LEAP } from '../../schedule/recurrence/rule'
 import { range } from '../../schedule/sorted'
-import type { Cursor } from '../cursor'
+import { either, type Cursor } from '../cursor'
 import { TODAY, type Facts, type NamedDate } from '../facts'
 import { span } from '../span'
 import { PERIOD_WORDS } from './clock'
@@ -9,7 +10,8 @@ import { counted, NUMBER, valueOf, WEEK, wholeNumber } from './numbers'
 
 const AND = '[、,和与及跟]'
 const TO = '到|至|[-~]'
-export const WORKDAY = '(?<!非)(?:工作日|上班日|平日)'
+/** In 第一个工作日 it is one of the working days, and not all of them. */
+export const WORKDAY = '(?<![非定]|[^每]个)(?:法定)?(?:工作日|上班日|平日)'
 
 /** A list whose items may have a separator between them. */
 function listOf<Item>(cursor: Cursor, item: (cursor: Cursor) => Item | undefined): Item[] | undefined {
@@ -57,15 +59,34 @@ export function weekdays(cursor: Cursor): number[] | undefined {
   return found && [...new Set(found.flat())]
 }
 
+const ONE_WORKDAY = '(?:法定)?(?:工作日|上班日)'
+
+/** 第二个, 最后一个, 倒数第二: counted from the end when negative. */
+function position(cursor: Cursor): number | undefined {
+  const named = cursor.choose({ '最后的?[一1]?个|最后[一1](?=天)': -1, '首个|头一?个': 1 })
+  if (named) return named
+  const sign = cursor.take('倒数') ? -1 : 1
+  const place = cursor.take('第') ? counted(cursor, '个|(?=天)') : undefined
+  return place === undefined ? undefined : sign * place
+}
+
+/** What follows 每周 or 下周: 最后一个工作日, 第一天. */
+export function placeInWeek(cursor: Cursor): Facts | undefined {
+  cursor.take('的')
+  const place = position(cursor)
+  if (!place) return undefined
+  if (cursor.take(ONE_WORKDAY)) return { nthWorkdays: [place], countsInWeek: true, followsCountry: true }
+  return Math.abs(place) <= 7 && cursor.take('天') ? { weekdays: [(place > 0 ? place : 8 + place) % 7] } : undefined
+}
+
 /** 1号和15号, 1、15号, 最后一天, 第二个周五, 最后一个工作日. */
 export function daysOfMonth(cursor: Cursor): Facts | undefined {
   const numbered = (): Facts | undefined => {
-    const fromEnd = cursor.take('倒数')
-    const nth = cursor.take('最后一?个') ? -1 : cursor.take('第') ? counted(cursor, '个|(?=天)') : undefined
-    if (nth === undefined) return undefined
-    const place = fromEnd ? -nth : nth
+    cursor.take('月?[底末初]的?')
+    const place = position(cursor)
+    if (place === undefined) return undefined
     if (cursor.take('天')) return { monthDays: [place] }
-    if (cursor.take('工作日')) return { nthWorkdays: [place], followsCountry: true }
+    if (cursor.take(ONE_WORKDAY)) return { nthWorkdays: [place], followsCountry: true }
     const days = cursor.take(WEEK) ? dayNumerals(cursor) : undefined
     return days && { nthWeekdays: days.map((weekday) => ({ place, weekday })) }
   }
@@ -86,7 +107,7 @@ export function daysOfMonth(cursor: Cursor): Facts | undefined {
   return nth ?? (monthDays && { monthDays })
 }
 
-const LUNAR = '(?:农历|阴历|旧历)'
+export const LUNAR = '(?:农历|阴历|旧历)'
 const lunar = (month: number, date: number): Facts => ({ lunar: true, months: [month], monthDays: [date] })
 const LUNAR_FESTIVALS: Record<string, Facts> = {
   '除夕夜?|大?年三十': lunar(12, -1),
@@ -97,6 +118,7 @@ const LUNAR_FESTIVALS: Record<string, Facts> = {
   '中秋节?': lunar(8, 15),
   '重阳节?': lunar(9, 9),
   腊八节: lunar(12, 8),
+  中元节: lunar(7, 15),
 }
 
 /** 初一和十五, 廿三. */
@@ -109,6 +131,9 @@ export function lunarDates(cursor: Cursor): number[] | undefined {
   })
 }
 
+/** No date of the common calendar is written so. 廿六 is only another way to write 26. */
+export const ONLY_LUNAR = '初[一二三四五六七八九十]'
+
 /** 农历八月十五, 正月初一, 闰五月初二, 中秋节. A date is lunar where it says so, or has words that only lunar dates use. */
 export function lunarDate(cursor: Cursor): Facts | undefined {
   const isSaid = cursor.take(`${LUNAR}的?`) ?? cursor.follows(`${LUNAR}每年的?`)
@@ -117,7 +142,7 @@ export function lunarDate(cursor: Cursor): Facts | undefined {
   const isLeap = cursor.take('闰')
   const named = cursor.choose({ 正月: 1, 冬月: 11, 腊月: 12, '大年(?=初)': 1 })
   const month = named ?? counted(cursor, '月')
-  if (!(isSaid || isLeap || named || (month && cursor.peek('初[一二三四五六七八九十]|廿')))) return undefined
+  if (!(isSaid || isLeap || named || (month && cursor.peek(ONLY_LUNAR)))) return undefined
   const monthDays = lunarDates(cursor)
   return monthDays && { lunar: true, monthDays, ...(month && { months: [month + (isLeap ? LEAP : 0)] }) }
 }
@@ -136,16 +161,35 @@ const FESTIVALS: Record<string, [month: number, date: number]> = {
   '双(?:十二|12)': [12, 12],
   平安夜: [12, 24],
   圣诞节: [12, 25],
+  植树节: [3, 12],
+  愚人节: [4, 1],
+  '(?:五四)?青年节': [5, 4],
+  '跨年夜': [12, 31],
+}
+
+/** Those that are ordinary words too, such as 大雪, are days only before a time. */
+const SOLAR_TERM = either(
+  '清明(?!上河)|立[春夏秋冬]|[春秋]分|[夏冬]至|惊蛰|谷雨|芒种|处暑|霜降',
+  `(?:雨水|小满|[大小][暑雪寒]|[白寒]露)(?=节气|[当那]天|${PERIOD_WORDS})`,
+)
+
+function solarTerm(cursor: Cursor): NamedDate | undefined {
+  const text = cursor.take(SOLAR_TERM)
+  if (!text) return undefined
+  cursor.take('节气?(?!目)')
+  return { kind: 'movable', dayIn: (year) => solarTermDay(text, year), text }
 }
 
 /** 3月8日, 三月八号, 3月8, 国庆节. */
 function monthAndDate(cursor: Cursor): NamedDate | undefined {
   const start = cursor.at
+  cursor.take('[公阳新]历的?')
   const [month, date] = cursor.choose(FESTIVALS) ?? [counted(cursor, '月份?'), wholeNumber(cursor)]
   if (month === undefined || date === undefined) return undefined
   // Without 日, 八月十五 is as likely lunar.
-  if (!cursor.take('[日号]') && (cursor.peek('[点:、]') || cursor.follows('月[一二三四五六七八九十]+')))
+  if (!cursor.take('[日号]') && (cursor.peek('[点:、]') || cursor.follows('月[一二三四五六七八九十廿卅]+')))
     return undefined
+  cursor.take('\\([公阳新]历\\)')
   const weekday = cursor.read(() => {
     const isOpened = cursor.take('\\(')
     cursor.take(',')
@@ -156,11 +200,19 @@ function monthAndDate(cursor: Cursor): NamedDate | undefined {
 }
 
 export function yearlyDates(cursor: Cursor): NamedDate[] | undefined {
-  return listOf(cursor, monthAndDate)
+  return listOf(cursor, () => cursor.read(solarTerm, monthAndDate))
+}
+
+const WEEKDAY_FESTIVALS: Record<string, Facts> = {
+  母亲节: { months: [5], nthWeekdays: [{ place: 2, weekday: 0 }] },
+  父亲节: { months: [6], nthWeekdays: [{ place: 3, weekday: 0 }] },
+  感恩节: { months: [11], nthWeekdays: [{ place: 4, weekday: 4 }] },
 }
 
 /** 3月的最后一天, 五月第二个周日, 3月底. */
 export function inNamedMonth(cursor: Cursor): Facts | undefined {
+  const festival = cursor.choose(WEEKDAY_FESTIVALS)
+  if (festival) return festival
   const month = counted(cursor, '月份?的?')
   const days = month === undefined ? undefined : daysOfMonth(cursor)
   return days && { ...days, months: [month!] }
@@ -170,10 +222,10 @@ const ahead = (daysAhead: number): NamedDate => ({ kind: 'relative', daysAhead }
 const NEAR_DAYS: Record<string, NamedDate> = {
   '今[天日儿]': TODAY,
   '明[天日儿]|听日': ahead(1),
-  大大后天: ahead(4),
-  大后天: ahead(3),
+  '大大后[天日儿]': ahead(4),
+  '大后[天日儿]': ahead(3),
   '后[天日]': ahead(2),
-  [`昨[天日晚]|大?前天|上个?(?:${WEEK}[一二三四五六日天末]?|月)`]: ahead(-1),
+  [`昨[天日晚]|大?前[天日]|上个?(?:${WEEK}[一二三四五六日天末]?|月)`]: ahead(-1),
 }
 const STEPS = { '下下下个?': 3, '下下个?': 2, '下一?个?': 1, '这一?个?|本|今个': 0 }
 
@@ -181,7 +233,12 @@ function inWeek(cursor: Cursor): Facts | undefined {
   const start = cursor.at
   const weeksAhead = cursor.choose(STEPS)
   if (weeksAhead === undefined || !cursor.take(WEEK)) return undefined
-  const named = (): number[] | undefined => (cursor.take(`的?${WEEK}`), dayNumerals(cursor))
+  const placed = cursor.read(placeInWeek)
+  if (placed) return { ...placed, ahead: span({ days: 7 * weeksAhead }) }
+  const named = (): number[] | undefined => {
+    cursor.take(`的?${WEEK}`)
+    return dayNumerals(cursor)
+  }
   // In 下周一和周三 both days are in that week.
   const days =
     cursor.choose({ 末: [6], 初: [1] }) ??
@@ -193,15 +250,31 @@ function inWeek(cursor: Cursor): Facts | undefined {
 function inMonth(cursor: Cursor): Facts | undefined {
   const months = cursor.choose(STEPS)
   if (months === undefined || !cursor.take('月')) return undefined
-  const days = cursor.read(() => (cursor.take('的'), daysOfMonth(cursor)))
-  return { ahead: span({ months }), ...days }
+  return { ahead: span({ months }), ...cursor.read(daysOfThatMonth) }
+}
+
+function daysOfThatMonth(cursor: Cursor): Facts | undefined {
+  cursor.take('份?的?')
+  return daysOfMonth(cursor)
+}
+
+/** Two digits from here on are a year of the last century, as in a date of birth. */
+const LAST_CENTURY_FROM = 60
+
+/** 2029年, 二零二九年, 29年, 二九年. */
+function yearNumber(cursor: Cursor): number | undefined {
+  if (cursor.peek('\\d{4}|[一二][九零〇]..年')) return counted(cursor, '年')
+  const digits = cursor.takeGroups('(\\d\\d|[零〇一二三四五六七八九]{2})年')?.[1]
+  const short = digits === undefined ? undefined : valueOf(/\d/.test(digits) ? digits : `零零${digits}`)
+  return short === undefined ? undefined : short + (short < LAST_CENTURY_FROM ? 2000 : 1900)
 }
 
 function inYear(cursor: Cursor): Facts | undefined {
   const yearsAhead = cursor.choose({ 今年: 0, 明年: 1, 后年: 2 })
-  const year = cursor.read(() => (cursor.peek(`\\d{4}|[二2][零〇]`) ? counted(cursor, '年') : undefined))
+  const year = cursor.read(yearNumber)
   cursor.take('的')
-  const yearEnd = cursor.take('年[底末]|(?<=年)[底末]') ? { monthDays: [-1], months: [12] } : undefined
+  const isYearEnd = cursor.take('年[底末]|(?<=年)[底末]|(?<=年的?)(?=最后)')
+  const yearEnd = isYearEnd === undefined ? undefined : { ...(cursor.read(daysOfThatMonth) ?? { monthDays: [-1] }), months: [12] }
   const lunarDays = yearEnd ?? cursor.read(lunarDate)
   const dates = lunarDays ? undefined : yearlyDates(cursor)
   if (dates) return { dates: dates.map((date) => ({ ...date, year, yearsAhead })) }

@@ -1,6 +1,8 @@
 // The clauses that limit a repeat: its start, its end and its exceptions.
+import { DAY_MS } from '../../../shared/duration'
 import { Cursor } from '../cursor'
 import { firm, has, type ClauseRule, type Facts } from '../facts'
+import { roughMs } from '../span'
 import { someDay, weekdays } from './days'
 import { counted, duration } from './numbers'
 
@@ -46,7 +48,7 @@ export const bound: ClauseRule = (cursor, before, earlier) => {
     return (cursor.take('为止|结束|截止|止') ?? (word.length > 1 || before.start || earlier.repeats))
       ? firm({ until: moment })
       : undefined
-  const repeats = earlier.repeats ?? /每|天天|隔/.test(cursor.line)
+  const repeats = earlier.repeats ?? /每|天天|隔|连[续吃服用]/.test(cursor.line)
   return (repeats && cursor.take('开始|起(?![床飞来草])')) || word
     ? firm({ start: { ...moment, ...firstDay } })
     : undefined
@@ -54,10 +56,14 @@ export const bound: ClauseRule = (cursor, before, earlier) => {
 
 /** 连续7天, 共5次. */
 export const extent: ClauseRule = (cursor) => {
-  if (!cursor.take('连续|持续|一共|总共|共|重复|为期|接下来的?|未来')) return undefined
+  const word = cursor.take('连续|连[吃服用]|持续|一共|总共|共|重复|为期|接下来的?|未来')
+  if (!word) return undefined
   const count = counted(cursor, '次')
-  const lasting = count === undefined ? duration(cursor) : undefined
-  return count === undefined ? lasting && firm({ lasting }) : firm({ count })
+  if (count !== undefined) return firm({ count })
+  const lasting = duration(cursor)
+  // Days in a row are a course, with a dose on each of them.
+  const isCourse = word.startsWith('连') && lasting !== undefined && roughMs(lasting) > DAY_MS
+  return lasting && firm({ lasting, ...(isCourse && { isCourse }) })
 }
 
 /** A weekend is two days, and a festival is meant for every year. */

@@ -62,7 +62,7 @@ function term(cursor: Cursor): { size: Span; times: number } | undefined {
   const halfBefore = cursor.take('个?半')
   const size = unit(cursor)
   if (!size || (whole === undefined && !halfBefore)) return undefined
-  const halfAfter = !halfBefore && cursor.take('半钟?(?!夜|小时|个)')
+  const halfAfter = !halfBefore && cursor.take('(?<! )半钟?(?!夜|小时|个)')
   const times = (whole ?? 0) + (halfBefore || halfAfter ? 0.5 : 0)
   // Half a month is a fortnight and a day, as people count it.
   return size.months === 1 && times === 0.5 ? { size: span({ days: 15 }), times: 1 } : { size, times }

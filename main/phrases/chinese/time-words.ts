@@ -1,7 +1,7 @@
 // The Chinese words that could belong to a schedule, for noticing those that no clause has read.
 import { either } from '../cursor'
 import type { Stretch } from '../facts'
-import type { TimeWord } from '../line'
+import { overlap, type TimeWord } from '../line'
 import { MEASURE, PERIOD_WORDS, POINTS } from './clock'
 import { NUMBER, WEEK } from './numbers'
 import { PLACES } from './zones'
@@ -9,7 +9,7 @@ import { PLACES } from './zones'
 const KINDS_OF_DAY = `周末|工作日|节假日|[次翌]日|第二天|[那当]天|[名命金候]天|${WEEK}[一二三四五六日天]|初[一二三四五六七八九十]`
 const PARTS_OF_CALENDAR = `[农阴]历|[上中下]旬|[月年周][初中底末]|(?:${NUMBER}|正|腊)月份?|[今明后去]年`
 const SEASON = '(?:[寒暑]假|假期|学期|[春夏秋冬][天季])'
-const OTHER_FESTIVALS = '清明节?|[冬夏]至|立[春夏秋冬]|小年(?!轻)|(?:[父母]亲|中元|感恩|万圣|复活|建军|青年|植树)节'
+const OTHER_FESTIVALS = '小年(?!轻)|(?:万圣|复活|建军)节'
 /** The time of a place that is not known, told by how its name ends. */
 const PLACE_TIME = '(?:[国洲部亚岸兰度哥]|当地|那边)时间'
 /** Numbers that count nothing, and so could be an hour or a date. */
@@ -37,7 +37,7 @@ const TIME_WORDS: Partial<Record<TimeWord['kind'], string>> = {
     `(?!一次)${NUMBER}(?:次|天|个?${WEEK}|个月)`,
   ),
   day: either(KINDS_OF_DAY, PARTS_OF_CALENDAR, OTHER_FESTIVALS, '[过这]几天'),
-  clock: either(`(?!一点)${NUMBER}点(?!${POINTS})`, '半点', `[早晚](?![一两])${NUMBER}(?!${MEASURE}|[天\\d])`),
+  clock: either(`(?<=点)[1-5][05](?![\\d路号])`, `(?!一点)${NUMBER}点(?!${POINTS})`, '半点', `[早晚](?![一两])${NUMBER}(?!${MEASURE}|[天\\d])`),
   part: either(`(?!午夜场)(?:${PERIOD_WORDS})`, SLIPPED_PART),
   sequence: either(
     '[到回出等][^ ,]{1,5}?[之以]?[前后](?![台端门])',
@@ -61,12 +61,41 @@ const TIME_WORD = new RegExp(
   'gu',
 )
 
-/** The words of time in a piece of the line that lies between its clauses. */
-export function timeWords(line: string, piece: Stretch): TimeWord[] {
+/** The characters that place a time: which one, how near, on which side. A word made of them has no other use. */
+const PLACING = /^[大上下本这那某每第最末初头首隔次翌当同前后底中内半整几近约个之以节假年月周天日早晚夜\d一二两三四五六七八九十]+$/
+/** These leave the time as it is: 定一个明天的闹钟, 最晚周五. Numbers alone are judged with the other words of time. */
+const NEUTRAL = /^(?:一?[个下]|最晚|大约|[\d一二两三四五六七八九十]+)$/
+const AFTER_TIME = /^(?:[之以过]?[前后内]|前[后夕]|左右|上下|期间|附近|当中|[底末许])$/
+const SEGMENTER = new Intl.Segmenter('zh', { granularity: 'word' })
+
+/** The words at the edges of a piece that modify the clause beside them, as 大 does 后天. */
+function modifiers(line: string, piece: Stretch): TimeWord[] {
+  const words = Array.from(SEGMENTER.segment(line.slice(piece.start, piece.end)), ({ segment, index }) => ({
+    segment,
+    start: piece.start + index,
+    end: piece.start + index + segment.length,
+  }))
+  const leading = words.slice(0, 1).filter(({ segment }) => AFTER_TIME.test(segment))
+  const trailing = words.slice(words.findLastIndex(({ segment }) => !PLACING.test(segment)) + 1)
+  return [leading, piece.end < line.length ? trailing : []].flatMap((run) => {
+    const [start, end] = [run[0]?.start, run.at(-1)?.end]
+    if (start === undefined || end === undefined || NEUTRAL.test(line.slice(start, end))) return []
+    return { start, end, kind: 'modifier' }
+  })
+}
+
+function listedWords(line: string, piece: Stretch): TimeWord[] {
   // The search begins at `lastIndex`, and its patterns can look back at the clause before.
   TIME_WORD.lastIndex = piece.start
-  return Array.from(line.slice(0, piece.end).matchAll(TIME_WORD), ({ 0: text, index, groups }) => {
-    const kind = Object.keys(groups!).find((kind) => groups![kind]) as TimeWord['kind']
+  return Array.from(line.slice(0, piece.end).matchAll(TIME_WORD), ({ 0: text, index, groups = {} }) => {
+    const kind = Object.keys(groups).find((kind) => groups[kind]) as TimeWord['kind']
     return { start: index, end: index + text.length, kind }
   })
+}
+
+/** The words of time in a piece of the line that lies between its clauses. */
+export function timeWords(line: string, piece: Stretch): TimeWord[] {
+  const found = listedWords(line, piece)
+  for (const word of modifiers(line, piece)) if (!found.some((other) => overlap(other, word))) found.push(word)
+  return found
 }

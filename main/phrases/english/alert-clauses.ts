@@ -1,10 +1,12 @@
-// The clauses about how a reminder alerts: again until it is answered, and ahead of its time.
+// The clauses about how a reminder rings: again until it is answered, ahead of its time, and in quiet hours.
 import { either, type Cursor } from '../cursor'
-import { firm, has, type ClauseRule } from '../facts'
-import { isElapsed, type Span } from '../span'
+import { combined, firm, has, namesTime, unsure, type ClauseRule, type Facts, type Lead } from '../facts'
+import { isElapsed, NO_SPAN } from '../span'
+import { shiftedBy } from '../unsure'
 import { duration, unit } from './amounts'
 import { day } from './day-clause'
-import { time } from './time-clauses'
+import { BEFORE, lead, sameDay } from './leads'
+import { partOfDay, time } from './time-clauses'
 
 const IT_IS = "it'?s|it is|i'?m|i am|marked"
 const DONE = either(
@@ -13,7 +15,7 @@ const DONE = either(
 )
 const UNTIL_DONE = `(?:until|till?) ${DONE}`
 const NAG_ME = either('(?:nag|bug|pester)(?: me)?', 'keep (?:reminding|nagging)(?: me)?', '(?:auto-?)?snooze')
-const WARN_ME = either('(?:remind|warn|alert|notify|tell|ping)(?: me)?', '(?:with an? )?(?:reminder|warning|alert)')
+const WARN_ME = either('(?:remind|warn|alert|notify|tell|ping)(?: me)?(?: again| also)?', '(?:with an? )?(?:reminder|warning|alert)')
 
 /** "nag me every 5 min". After a time of day, "remind me every 5 min" means the same. */
 const nag: ClauseRule = (cursor, _, earlier) => {
@@ -31,40 +33,73 @@ const nag: ClauseRule = (cursor, _, earlier) => {
     : undefined
 }
 
-const BEFORE = 'before(?:hand)?|earlier|early|ahead(?: of time)?|in advance|prior'
-
-function lead(cursor: Cursor): Span | undefined {
-  cursor.take('again|also')
-  const length = cursor.read(duration, () => (cursor.take('the') ? unit(cursor) : undefined))
-  return length?.workdays ? undefined : length
+/** "At 6pm", "in the evening". */
+function timeOfDay(cursor: Cursor, before: Facts): Facts | undefined {
+  const part = cursor.read(() => partOfDay(cursor, before))?.facts
+  const clock = cursor.read(() => time(cursor, part ? before : {}))?.facts
+  return (part ?? clock) && !part?.repeats ? { ...part, ...clock } : undefined
 }
 
-/** "remind me a week and a day before" is one warning, and "a week before and an hour before" is two. */
-const warning: ClauseRule = (cursor) => {
+/** "A week and a day before at 6pm", "the night before". */
+function leadsBefore(cursor: Cursor): Lead[] | undefined {
+  const first = cursor.read(() => (cursor.peek('at') ? timeOfDay(cursor, {}) : undefined))
+  const leads = cursor.list(lead, (_, separator) => (separator ? lead(cursor) : undefined))
+  const sign = leads && (leads.at(-1)?.sign ?? cursor.choose({ [BEFORE]: -1 }))
+  if (!leads || sign !== -1 || leads.some(({ length }) => length.workdays)) return undefined
+  // "Remind me 10 min before 5pm" names the time of the reminder itself.
+  if (!cursor.peek('on|at') && cursor.read(() => day(cursor, {}), () => time(cursor, {}))) return undefined
+  const isByDays = leads.every(({ length }) => !isElapsed(length))
+  const own = first ?? (isByDays && !cursor.follows('^ ?remind me .*') ? cursor.read(() => timeOfDay(cursor, {})) : undefined)
+  return leads.map(({ length, at }) => ({ length, at: own ? { ...at, ...own } : at }))
+}
+
+function onTheDay(cursor: Cursor): Lead[] | undefined {
+  const found = sameDay(cursor)
+  const own = found && cursor.read(() => timeOfDay(cursor, {}))
+  return found && [own ? { ...found, at: own } : found]
+}
+
+/** "Thursday evening" or "at 2pm", where the line has named another day or time already. */
+function atOtherTime(cursor: Cursor, earlier: Facts): Lead[] | undefined {
+  cursor.take('(?:on )?the(?= [a-z]+day before)')
+  const days = cursor.read(() => day(cursor, {}))?.facts
+  if (days?.weekdays) cursor.take('before')
+  const at = { ...days, ...cursor.read(() => timeOfDay(cursor, days ?? {})) }
+  const isOneMoment = namesTime(at) && Object.keys(at).every((key) => ['dates', 'weekdays', 'times', 'parts'].includes(key))
+  const isOther = !combined(earlier, at) || (earlier.times && !at.times)
+  return isOneMoment && isOther ? [{ length: NO_SPAN, at }] : undefined
+}
+
+const warning: ClauseRule = (cursor, _, earlier) => {
   const notice = cursor.read(() => {
-    const length = cursor.take('with(?: an?(?= \\d))?') ? lead(cursor) : undefined
-    return length && cursor.take("(?:'s? )?(?:warning|notice|reminder|alert|heads(?:-| )up)") ? length : undefined
+    const found = cursor.take('with(?: an?(?= \\d))?') ? lead(cursor) : undefined
+    return found && cursor.take("(?:'s? )?(?:warning|notice|reminder|alert|heads(?:-| )up)") ? found : undefined
   })
   if (notice) return firm({ warnBefore: [notice] })
   const opensLine = cursor.follows('^ ?remind me')
   if (!opensLine) cursor.take('and|but')
-  if (!opensLine && !cursor.take(WARN_ME)) return undefined
-  const warnBefore = cursor.list(lead, (_, separator) => {
-    const goesOn = separator ?? (cursor.take(BEFORE) && cursor.take(',? ?(?:and|&)|,'))
-    return goesOn ? lead(cursor) : undefined
-  })
-  if (!warnBefore || !cursor.take(BEFORE)) return undefined
-  // "Remind me 10 min before 5pm" names the time of the reminder itself.
-  const end = cursor.at
-  if (
-    cursor.read(
-      () => day(cursor, {}),
-      () => time(cursor, {}),
-    )
-  )
-    return undefined
-  cursor.at = end
-  return firm({ warnBefore })
+  const request = opensLine ? 'remind me' : cursor.take(`(?:please )?${WARN_ME}`)
+  if (!request) return undefined
+  const some = (): Lead[] | undefined => {
+    cursor.take('again|also|once')
+    return cursor.read(leadsBefore, onTheDay, () => (/ me|reminder/.test(request) ? atOtherTime(cursor, earlier) : undefined))
+  }
+  const warnBefore = cursor.list(some, (_, separator) => (separator ? some() : undefined))?.flat()
+  const [first] = warnBefore ?? []
+  // "Remind me the night before to put the bins out on friday" may want that one reminder only.
+  if (first && opensLine && cursor.peek('to|about|that|of')) return unsure([shiftedBy(first, -1), { warnBefore }])
+  return warnBefore && firm({ warnBefore })
 }
 
-export const ALERT_CLAUSES = [nag, warning]
+const NEGATED = "\\b(?:not|non|isn'?t|is|as|if|it'?s|very|an?|the)"
+
+/** "Urgent: call the vet". With nothing to set it apart, as in "urgent care", the word stays in the title too. */
+const urgent: ClauseRule = (cursor) => {
+  if (cursor.follows(NEGATED)) return undefined
+  const opensLine = cursor.follows('^')
+  if (cursor.take('urgently|urgent(?: ?[:!]+|(?= ?(?:$|[,;.)\\]]|- )))')) return firm({ urgent: true })
+  if (!cursor.take('urgent')) return undefined
+  return opensLine ? { ...firm({ urgent: true }), keepsWords: true } : { facts: { urgent: true }, certainty: 'weak' }
+}
+
+export const ALERT_CLAUSES = [nag, warning, urgent]

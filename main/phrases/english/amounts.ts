@@ -75,15 +75,19 @@ export function unit(cursor: Cursor): Span | undefined {
   return found && span(found)
 }
 
-/** "20 min", "1h30", "an hour and a half", "2 days, 3 hours": amounts of ever smaller units. */
-export function duration(cursor: Cursor): Span | undefined {
+/**
+ * "20 min", "1h30", "an hour and a half", "2 days, 3 hours": amounts of ever smaller units. In a list of lengths, "and"
+ * joins only hours to their minutes.
+ */
+export function duration(cursor: Cursor, isInList: boolean = false): Span | undefined {
   let sum: Span | undefined
   let last: Span | undefined
   for (;;) {
     const term = cursor.read(() => {
-      if (last) cursor.take(',? ?and|,')
+      const isListed = last && cursor.take(',? ?and|,')
+      if (isListed && isInList && (last?.ms !== HOUR_MS || isListed.includes(','))) return undefined
       const times = amount(cursor)
-      if (times !== undefined) cursor.take('more|(?<=\\d)-(?=[a-z]{3})')
+      if (times !== undefined) cursor.take('more|(?<! )-(?=[a-z]{3})')
       const size = times === undefined ? undefined : unit(cursor)
       if (times === undefined || !size || (last && roughMs(size) >= roughMs(last))) return undefined
       // "In 2 days 3 hour exam".
@@ -94,7 +98,7 @@ export function duration(cursor: Cursor): Span | undefined {
     sum = added(sum ?? NO_SPAN, term.size, term.times)
     last = term.size
   }
-  const rest = last && last.ms > SECOND_MS && cursor.take('(?<=[hm])[0-5]?\\d(?![:.]\\d)|[0-5]?\\d(?= ?$)')
+  const rest = last && last.ms > SECOND_MS && cursor.take('(?<=[hm])[0-5]?\\d(?![:.]\\d)|[0-5]?\\d(?= ?$|,| or )')
   return sum && last && rest ? added(sum, last, Number(rest) / 60) : sum
 }
 

@@ -53,6 +53,7 @@ function figures(cursor: Cursor): Omit<ClockTime, 'text'> | undefined {
     second: Number(second ?? 0),
     form: colon ? 'colon' : 'bare',
     is24Hour: Boolean(is24Hour),
+    hasMinutes: (colonMinute ?? otherMinute) !== undefined,
   }
 }
 

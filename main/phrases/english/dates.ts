@@ -215,7 +215,8 @@ export function dateList(cursor: Cursor): NamedDate[] | undefined {
 /** "first", "3rd", "last", "second to last": counted from the end when negative. */
 function position(cursor: Cursor): number | undefined {
   cursor.take('the')
-  const fromEnd = cursor.choose({ 'last|final': -1, 'penultimate|next to last': -2 })
+  // A "maths final monday" is an exam.
+  const fromEnd = cursor.choose({ 'last|(?<=\\b(?:the|every|each|on) )final|final(?= [a-z ]+ of )': -1, 'penultimate|next to last': -2 })
   if (fromEnd) return fromEnd
   const place = ordinal(cursor)
   return place !== undefined && cursor.take('-?(?:to(?:-| ))?last') ? -place : place

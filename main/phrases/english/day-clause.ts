@@ -57,6 +57,8 @@ function whichMonth(cursor: Cursor, days: Facts): Facts | undefined {
       ? { months: named, ...when }
       : { months: named, ahead: span({ months: 12 * when.yearsAhead }) }
   }
+  if (days.nthWorkdays && cursor.take('the week')) return { ahead: NO_SPAN, countsInWeek: true }
+  if (days.nthWorkdays && cursor.peek('(?:this|next) week')) return { ...ahead(cursor), countsInWeek: true }
   if (cursor.peek('(?:the )?(?:this|next|following) month')) return ahead(cursor)
   return hasOf
     ? cursor.choose<Facts>({ '(?:the )?month': {}, '(?:the |this )?year': { months: [countsFromEnd(days) ? 12 : 1] } })

@@ -39,13 +39,7 @@ export const ENGLISH: Grammar = {
 
 /** Words that are known to be time are tried as they are, and then with the small words that people leave out. */
 export function meaningsOf(words: string): Facts[] {
-  const forms = [
-    `at ${words}`,
-    `on the ${words}th`,
-    `on the ${words}`,
-    `in ${words}`,
-    `in the ${words}`,
-    `every ${words}`,
-  ]
-  return wholeMeanings(ENGLISH, [words, ...forms])
+  const forms = [`at ${words}`, `on the ${words}th`, `on the ${words}`, `in ${words}`, `in the ${words}`]
+  const found = wholeMeanings(ENGLISH, [words, ...forms])
+  return found.length > 0 ? found : wholeMeanings(ENGLISH, [`every ${words}`])
 }

@@ -1,7 +1,8 @@
 // The clauses that limit a repeat: its start, its end and its exceptions.
+import { DAY_MS } from '../../../shared/duration'
 import { either, type Cursor } from '../cursor'
-import { combined, DAY_RULES, firm, has, type ClauseRule, type Facts } from '../facts'
-import { added, isElapsed, NO_SPAN, span } from '../span'
+import { combined, DAY_RULES, firm, has, namesDay, type ClauseRule, type Facts } from '../facts'
+import { added, isElapsed, NO_SPAN, roughMs, span } from '../span'
 import { duration, repetitions, unit, wholeNumber, WORKDAY } from './amounts'
 import { UNTIL } from './clock'
 import { dateList } from './dates'
@@ -86,14 +87,17 @@ const during: ClauseRule = (cursor, before) => {
 }
 
 /** "for 10 days", "5 times". */
-const extent: ClauseRule = (cursor, before) => {
+const extent: ClauseRule = (cursor, before, earlier) => {
   const hasFor = cursor.take('for(?: the next)?|(?:stop|stopping|end|ending) after')
   const count = before.repeats
     ? cursor.read(repetitions, () => (cursor.take('x(?=\\d)') ? wholeNumber(cursor) : undefined))
     : undefined
   if (count !== undefined) return firm({ count })
   const lasting = hasFor && cursor.read(duration, () => (hasFor.endsWith('next') ? unit(cursor) : undefined))
-  return lasting ? firm({ lasting }) : undefined
+  if (!lasting) return undefined
+  // "At 8am for 5 days" is a course, with a dose on each of them.
+  const isCourse = before.times !== undefined && !namesDay(earlier) && roughMs(lasting) > DAY_MS
+  return firm({ lasting, ...(isCourse && { isCourse }) })
 }
 
 function exception(cursor: Cursor): Facts | undefined {

@@ -38,6 +38,8 @@ function period(cursor: Cursor): Span | undefined {
 function ofEvery(cursor: Cursor, days: Facts, hasEvery: boolean): Facts | undefined {
   if (!days.monthDays && cursor.take('monthly')) return everyPeriod(MONTHLY)
   const hasOf = cursor.take('of|in')
+  if (days.nthWorkdays && cursor.take(hasEvery ? '(?:every|each|the) week' : '(?:every|each) week'))
+    return { repeats: true, countsInWeek: true }
   if (cursor.take('(?:every|each|the) quarter'))
     return { repeats: true, months: countsFromEnd(days) ? [3, 6, 9, 12] : [1, 4, 7, 10] }
   if (cursor.take('every|each|ea')) {
@@ -166,10 +168,14 @@ const edgeOfEvery: ClauseRule = (cursor) => {
 const DOING_IT = either(
   '(?:the |each |last )*(?:completion|done|finishing|completing)(?: it)?',
   "(?:it'?s|it is|it was|being|i'?m) (?:last )?(?:done|completed)",
-  'i (?:last )?(?:do|did|finish|finished|complete|completed)(?: it)?',
-  'the last (?:one|time)',
+  "(?:i|we)(?:'ve| have)? (?:last )?(?:do|did|done|finish|finished|complete|completed)(?: it| them| so)?(?: last)?",
+  '(?:the )?last (?:one|time)',
 )
-const COMPLETION = either(`(?:after|from|since) ${DOING_IT}`, '(?:when|once) (?:done|completed)')
+const THE_MOMENT = '(?:when(?:ever)?|the (?:last )?(?:time|day|date)(?: that| of)?|last time) '
+const COMPLETION = either(
+  `(?:(?:counting|counted|starting) )?(?:after|from|since) (?:${THE_MOMENT})?${DOING_IT}`,
+  '(?:when|once) (?:done|completed)',
+)
 
 /** "after completion", or with its period, "3 days after I do it". */
 const afterDone: ClauseRule = (cursor, before) => {

@@ -5,10 +5,10 @@ import { firm, has, namesDay, type ClauseRule, type Facts, type Reading } from '
 import { added, isElapsed, NO_SPAN, span } from '../span'
 import { duration, wholeNumber } from './amounts'
 import { BETWEEN, clockTimes, dayPart, END_OF_DAY, hourWindow } from './clock'
-import { dateRange } from './dates'
+import { dateRange, daysOfMonth } from './dates'
 import { DAY_WORDS, months } from './names'
 import { BY, day, HALVES, isMoving } from './day-clause'
-import { vague } from './vague-clauses'
+import { SHIFT_CLAUSES, VAGUE_CLAUSES } from './vague-clauses'
 import { zone } from './zones'
 
 const NO_NOUN = 'this|thanks|pls|tues|weds|thurs|[a-z]+(?:days|ends|ings|nights|noons)'
@@ -17,8 +17,9 @@ const PLURAL_NOUN = `(?!${NO_NOUN})[a-z]{2,}[^su ]s`
 const FIGURES = '\\d\\d?(?::\\d\\d){0,2}'
 const ROUGHLY = 'approx(?:imately|\\.)?'
 const AT = either(`at(?: about| around| ${ROUGHLY}| exactly)?`, '@|~|around', ROUGHLY, BY, 'not? later than')
-/** These introduce a time only where it ends the line: "saturday for 9am", "sunday about 4". */
-const LOOSELY_AT = either(`for(?= ${FIGURES} ?[ap]m ?$)`, `about(?= ${FIGURES}(?: ?[ap]m)? ?$)`)
+/** These introduce a time only where it ends a phrase: "saturday for 9am", "sunday about 4". */
+const PHRASE_END = '(?: ?$|,| and \\d| remind)'
+const LOOSELY_AT = either(`for(?= ${FIGURES} ?[ap]m${PHRASE_END})`, `about(?= ${FIGURES}(?: ?[ap]m)?${PHRASE_END})`)
 
 const delay: ClauseRule = (cursor) => {
   const word = cursor.take('(?:in|after|within)(?: about| around| exactly| another)?|\\+')
@@ -38,28 +39,29 @@ const delay: ClauseRule = (cursor) => {
   return { facts: { delay: span({ ms: minutes * MINUTE_MS }) }, certainty: 'plain' }
 }
 
-/** "10 min from now", "2 days before", "a week on", or the bare "5 min" of a kitchen timer. */
-const measured: ClauseRule = (cursor) => {
+/** "2 days before" a day, "10 min after" a time, "a week" on friday. The day or the time is a clause of its own. */
+const offset: ClauseRule = (cursor) => {
   const length = cursor.take('(?:on )?(?:the )?day(?= (?:before|after))') ? span({ days: 1 }) : duration(cursor)
+  if (!length) return undefined
+  const isWeeks = length.days === 7 || cursor.follows('fortnight')
+  const sign = cursor.choose({ 'before|b4|prior to|(?:ahead|in advance) of': -1, 'after|from': 1 }) ?? Number(isWeeks)
+  const end = cursor.at
+  const base = cursor.read<unknown>(
+    () => day(cursor, {}),
+    () => daysOfMonth(cursor) && cursor.take('of (?:every|each)'),
+    () => (isElapsed(length) ? time(cursor, {}) : undefined),
+  )
+  cursor.at = end
+  return sign && base ? firm({ offset: added(NO_SPAN, length, sign) }) : undefined
+}
+
+/** "10 min from now", or the bare "5 min" of a kitchen timer. */
+const measured: ClauseRule = (cursor) => {
+  const length = duration(cursor)
   if (!length) return undefined
   if (cursor.take('from (?:right )?now|hence|out(?= ?$)')) return firm({ delay: length })
   if (cursor.take('later')) return { facts: { delay: length }, certainty: 'plain' }
   if (cursor.take('ago')) return firm({ delay: added(NO_SPAN, length, -1) })
-  const offset = cursor.read(() => {
-    const sign =
-      cursor.choose({ 'before|prior to': -1, 'after|from': 1 }) ??
-      (length.days === 7 || cursor.follows('fortnight') ? 1 : undefined)
-    const end = cursor.at
-    const base =
-      sign &&
-      cursor.read(
-        () => day(cursor, {}),
-        () => (isElapsed(length) ? time(cursor, {}) : undefined),
-      )
-    cursor.at = end
-    return sign && base ? added(NO_SPAN, length, sign) : undefined
-  })
-  if (offset) return firm({ offset })
   return isElapsed(length) || cursor.peek('$') ? { facts: { delay: length }, certainty: 'weak' } : undefined
 }
 
@@ -125,7 +127,7 @@ export function time(cursor: Cursor, before: Facts): Reading | undefined {
   return namesDay(before) && isLast && !before.times ? { facts, certainty: 'plain' } : undefined
 }
 
-const partOfDay: ClauseRule = (cursor, before) => {
+export function partOfDay(cursor: Cursor, before: Facts): Reading | undefined {
   if (cursor.take('first thing(?: in the morning)?'))
     return {
       facts: { parts: ['morning'] },
@@ -177,7 +179,7 @@ const dayBefore: ClauseRule = (cursor, _, earlier) => {
 }
 
 export const TIME_CLAUSES = [
-  vague,
+  ...VAGUE_CLAUSES,
   delay,
   zone,
   days,
@@ -185,6 +187,8 @@ export const TIME_CLAUSES = [
   endOfDay,
   dayBefore,
   day,
+  offset,
+  ...SHIFT_CLAUSES,
   month,
   window,
   time,

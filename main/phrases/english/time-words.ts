@@ -59,7 +59,7 @@ const WORDS: Partial<Record<Kind, RegExp>> = {
   modifier: anyOf(
     'no|not|never|without|w/o|skip|skipping|minus|including|incl|or|twice|thrice|repeats?|alternate|alternating',
     'since|between|through|within|beyond|towards?|pre|w/c',
-    'next|last|other|past|following|previous|any|ea|e/o|mid|middle|half|now|earlier|later|sometime',
+    'next|last|other|past|following|previous|preceding|subsequent|penultimate|prior|any|ea|e/o|mid|middle|half|now|earlier|later|sometime|beforehand|afterwards?',
   ),
   sequence: anyOf('before|b4|after'),
   occasion: anyOf('breakfast|lunch|dinner|supper|break|recess|opening|closing|[a-z]+time'),
@@ -73,6 +73,7 @@ const PHRASES: Partial<Record<Kind, RegExp>> = {
     '(?:early|late) (?:in|on|next|this)',
     '(?:later|earlier|sooner) than',
     'after (?:this|that|next) one',
+    'in advance|ahead of(?: time)?',
     '(?:week|fortnight) on',
     '(?:an?|per) (?:day|week|month|year)',
   ),
@@ -147,7 +148,7 @@ function kindOfCompound(text: string): Kind | undefined {
 function singleWord(line: string, words: Word[], index: number): TimeWord | undefined {
   const { text, start, end } = words[index]!
   const [previous, next] = [words[index - 1]?.text ?? '', words[index + 1]]
-  if (text.endsWith("'s") || /^[$€£%]$/.test(next?.text ?? '')) return undefined
+  if (text.endsWith("'s") || /^[$€£%]$/.test(next?.text ?? '') || (/^[$€£]$/.test(previous) && /^\d/.test(text))) return undefined
   const half = SLIPPED_HALF.exec(line.slice(Math.max(0, start - 2), end))?.[0]
   if (half) return { start: end - half.length, end, kind: 'misspelling', meant: half.startsWith('a') ? 'am' : 'pm' }
   if (text === 'every' || text === 'each') {
@@ -204,8 +205,10 @@ function alone(line: string, words: Word[]): TimeWord | undefined {
 function jointKind(first: TimeWord, second: TimeWord): Kind {
   if (first.kind === 'afterthought' && second.kind === first.kind) return first.kind
   const kinds = [first.kind, second.kind]
-  const strictest = (['condition', 'repeat', 'limit', 'clock', 'day'] as const).find((kind) => kinds.includes(kind))
-  return strictest ?? 'ordinal'
+  const firstOf = (...order: Kind[]): Kind | undefined => order.find((kind) => kinds.includes(kind))
+  // A modifier is about what follows it, whatever stands before it.
+  const modifier = second.kind === 'modifier' ? second.kind : undefined
+  return firstOf('condition', 'repeat', 'limit') ?? modifier ?? firstOf('clock', 'day') ?? 'ordinal'
 }
 
 function areJoined(line: string, first: TimeWord, second: TimeWord): boolean {

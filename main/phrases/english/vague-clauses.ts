@@ -1,12 +1,14 @@
-import { msg } from '../../../shared/messages/text'
+// The clauses that are about time, and need the user to say which.
 import { either } from '../cursor'
-import type { ClauseRule, Facts } from '../facts'
-import { NO_SPAN } from '../span'
-import { MONTH_WORDS } from './names'
+import { unsure, type ClauseRule } from '../facts'
+import { beside, indefinite, shift, type Indefinite } from '../unsure'
+import { clockTimes } from './clock'
+import { AFTER, BEFORE, lead } from './leads'
+import { MONTH_WORDS, weekday } from './names'
 
 const MOMENT_OF_DAY = 'sunrise|sunset|dawn|dusk|bed(?:time)?|(?:breakfast|dinner|supper|tea)(?: ?time)?|lunch(?! ?time)'
 const VAGUE_TIME = `(?:at|before|after) (?:${MOMENT_OF_DAY})|(?:before|after) (?:work|school)`
-const VAGUE_DELAY = 'in (?:a (?:while|bit|moment)|(?:(?:a )?few|several|some) (?:min(?:ute)?s|hours|days|weeks|months))'
+const SOME = '(?:(?:a )?few|several|some)'
 /** Their dates depend on the country, or on a calendar that is not read. */
 const OTHER_HOLIDAY = either(
   "(?:independence|labour|may|earth|canada|australia|mother'?s'?|father'?s'?) day",
@@ -16,21 +18,53 @@ const OTHER_HOLIDAY = either(
 )
 const OWN_DAY = 'on (?:pay ?day|(?:my|his|her|their) (?:birthday|anniversary|day off))'
 const PART_OF_PERIOD = `(?:early|late) (?:in )?(?:${MONTH_WORDS}|(?:next|this) (?:week|month|year))(?! \\d)`
-const VAGUE: Record<string, Facts> = {
-  [VAGUE_TIME]: { times: [], parts: [] },
-  [VAGUE_DELAY]: { delay: NO_SPAN },
-  [either(OWN_DAY, 'in the new year', `(?:on )?${OTHER_HOLIDAY}`, PART_OF_PERIOD)]: { dates: [] },
+const VAGUE: Record<string, Indefinite> = {
+  [VAGUE_TIME]: 'time',
+  [`in (?:a (?:while|bit|moment)|${SOME} (?:min(?:ute)?s?|hours))`]: 'minutes',
+  [`in ${SOME} (?:days|weeks|months)`]: 'days',
+  [either(OWN_DAY, 'in the new year', `(?:on )?${OTHER_HOLIDAY}`, PART_OF_PERIOD)]: 'date',
 }
 
 /** Words that are surely about time and name none. They must not slip into the title beside a time that is known. */
-export const vague: ClauseRule = (cursor) => {
+const vague: ClauseRule = (cursor) => {
   const start = cursor.at
-  const facts = cursor.choose(VAGUE)
-  return (
-    facts && {
-      facts,
-      certainty: 'plain',
-      problem: msg('“{words}” names no definite time. Give a date or a time.', { words: cursor.since(start) }),
-    }
-  )
+  const kind = cursor.choose(VAGUE)
+  return kind && indefinite(kind, cursor.since(start))
 }
+
+/** "An hour before dinner", "the night before": a shift from something that is no time itself. */
+const shifted: ClauseRule = (cursor) => {
+  const distance = lead(cursor)
+  const sign = distance && (distance.sign ?? cursor.choose({ [BEFORE]: -1, [AFTER]: 1 }))
+  if (!distance || !sign) return undefined
+  const hasObject = !cursor.peek('$|[,;.)]|to|at|on|every|and|please')
+  return shift(distance, sign, hasObject)
+}
+
+/** "The friday before her birthday", "a few days after the party". */
+const roughlyShifted: ClauseRule = (cursor) => {
+  const length = cursor.take(`${SOME} (?:min(?:ute)?s|hours|days|weeks)|the weekend|a (?:bit|little|while)|shortly`)
+  const isRough = length !== undefined || (cursor.take('(?:on )?the') && weekday(cursor) !== undefined)
+  return isRough && cursor.take(either(BEFORE, AFTER)) ? unsure([]) : undefined
+}
+
+/** People differ on which friday is the next one, and so on which comes after it. */
+const afterNext: ClauseRule = (cursor) => {
+  const start = cursor.at
+  cursor.take('(?:on )?the|on')
+  const day = weekday(cursor)
+  if (day === undefined || !cursor.take('after next(?! week| [a-z]+day)')) return undefined
+  return unsure([2, 1].map((weeksAhead) => ({ dates: [{ kind: 'weekday', day, weeksAhead, text: cursor.since(start) }] })))
+}
+
+/** "Before 5", "after 6pm". */
+const openEnded: ClauseRule = (cursor, _, earlier) => {
+  const sign = cursor.choose({ '(?:just |sometime )?(?:before|b4)': -1, '(?:just |sometime )?after': 1 })
+  const times = sign && !earlier.times ? clockTimes(cursor) : undefined
+  const isTime = times?.[0]?.form !== 'bare' || cursor.peek('$|,|on|to(?:day|night|morrow)|this|next|every|[a-z]+day')
+  return sign && times && isTime ? beside({ times }, sign) : undefined
+}
+
+export const VAGUE_CLAUSES = [afterNext, vague, openEnded]
+/** Tried after the rules that read a shift from a day or a time. */
+export const SHIFT_CLAUSES = [shifted, roughlyShifted]

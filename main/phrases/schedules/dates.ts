@@ -2,26 +2,42 @@
 import { DAY_MS } from '../../../shared/duration'
 import { LIMITS } from '../../../shared/limits'
 import { msg, type Text } from '../../../shared/messages/text'
+import type { ExclusionSet, Schedule } from '../../../shared/schedule'
+import type { Settings } from '../../../shared/settings'
 import { dayOf, dayOfDate } from '../../schedule/calendar'
+import { compileSchedule } from '../../schedule/compile'
 import { range } from '../../schedule/sorted'
 import { dateWords, weekdayName } from '../../schedule/words'
-import { isWeekend } from '../../schedule/working-days'
 import type { NamedDate } from '../facts'
 import { refusal } from '../line'
+import type { Asking } from '../questions'
 import type { Span } from '../span'
 
-/** Where and when a line is read. `notes` collects the choices that are made on the way. */
-export interface Setting {
+/** Where, when and for whom a line is read. */
+export interface Viewpoint {
   nowMs: number
   zone: string
   /** Whether 3/4 is the third of April. */
   isDayFirst: () => boolean
+  /** Whether the locale writes half past seven in the evening as 19:30. */
+  writes24Hours: () => boolean
+  exclusionSets: readonly ExclusionSet[]
+  settings: Pick<Settings, 'sound' | 'nagEvery' | 'morning' | 'evening'>
+  /** The time of day for words that name only a day, where something that has one is being moved. */
+  keptTimeMs?: number
+  /** The schedule that the words replace. Where both skip weeks or months alike, the new one keeps the same ones. */
+  replaced?: Schedule
+}
+
+/** `notes` collects the choices that are made on the way. */
+export interface Setting extends Viewpoint, Asking {
   /** A command's "2:30" is at night; a reminder's is in the afternoon. */
   isCommand: boolean
-  exclusionSets: readonly string[]
-  /** The one of them that holds a country's official working days. */
-  countrySet?: string
   notes: Text[]
+}
+
+export function firstSlotOf(schedule: Schedule, { zone, nowMs, exclusionSets }: Viewpoint): number | undefined {
+  return compileSchedule(schedule, { zone, anchorMs: nowMs, seed: '', exclusionSets }).next(nowMs)
 }
 
 export function midnightOf(localMs: number): number {
@@ -42,17 +58,12 @@ export function dayText(day: number): Text {
 }
 
 /** The same time of day, the span's months and days later. A month from 31 January is the end of February. */
-export function movedBy(localMs: number, span: Span): number {
+export function movedByDate(localMs: number, span: Span): number {
   const date = new Date(localMs)
   const dayOfMonth = date.getUTCDate()
   date.setUTCMonth(date.getUTCMonth() + span.months + 1, 0)
   date.setUTCDate(Math.min(dayOfMonth, date.getUTCDate()) + span.days)
-  let moved = date.getTime()
-  for (let left = Math.abs(span.workdays); left > 0;) {
-    moved += Math.sign(span.workdays) * DAY_MS
-    if (!isWeekend(dayOf(moved))) left--
-  }
-  return moved
+  return date.getTime()
 }
 
 /** A weekday of the week that holds the day. Weeks begin on Monday. */

@@ -1,6 +1,7 @@
 // The days that a line picks out, as cron fields where cron can say it exactly and as an RFC 5545 rule otherwise.
 import { DAY_MS } from '../../../shared/duration'
 import { msg } from '../../../shared/messages/text'
+import { orLastDay, SHORTEST_MONTH } from '../../../shared/month-days'
 import { compileSchedule } from '../../schedule/compile'
 import { localText } from './dates'
 import type { Facts } from '../facts'
@@ -11,8 +12,10 @@ import { runsOf } from '../../schedule/words'
 import { refusal } from '../line'
 
 export type DayRule = Pick<Facts, 'weekdays' | 'monthDays' | 'nthWeekdays' | 'nthWorkdays' | 'months' | 'lunar'> & {
-  /** A month that is too short for the one date in `monthDays` takes its last day. */
-  orLastDay?: boolean
+  /** Which of `monthDays` are meant, where they are candidates. */
+  positions?: number[]
+  /** How long after each of these days it is due: "-2d". */
+  dueAfter?: string
   skippedDates?: string[]
 }
 
@@ -42,6 +45,14 @@ export function checkDayRule({
     throw refusal(months ? msg('There is no such day in that month.') : msg('There is no such day in any month.'))
 }
 
+/** The rule, with the last day in each month that is too short for one of its dates. */
+export function withShortMonths(rule: DayRule): DayRule {
+  const { monthDays, months = range(1, 12), weekdays, lunar } = rule
+  const shortest = Math.min(...months.map((month) => (month === 2 ? SHORTEST_MONTH : (MONTH_LENGTHS[month - 1] ?? 0))))
+  const isAffected = monthDays?.some((date) => date > shortest) && !weekdays && !lunar
+  return monthDays && isAffected ? { ...rule, ...orLastDay(monthDays) } : rule
+}
+
 /** "1-5", "0,6": values in order, with three or more in a row as a range. */
 export function cronList(values: number[] | undefined, size: number): string {
   const sorted = sortedSet(values ?? [])
@@ -58,10 +69,10 @@ export function cronDays({
   nthWeekdays,
   nthWorkdays,
   months,
-  orLastDay,
+  positions,
   lunar,
 }: DayRule): string | undefined {
-  if (orLastDay || lunar) return undefined
+  if (positions || lunar) return undefined
   const month = cronList(months, 12)
   if (nthWorkdays) {
     const day = { '1': '1W', '-1': 'LW' }[nthWorkdays.join()]
@@ -89,11 +100,11 @@ export function recurrenceRule(rule: DayRule, frequency: Frequency, interval: nu
     FREQ: [frequency],
     INTERVAL: interval > 1 ? [interval] : undefined,
     BYMONTH: rule.months?.map((month) => (Number.isInteger(month) ? month : `${Math.floor(month)}L`)),
-    BYMONTHDAY: rule.orLastDay ? range(28, rule.monthDays![0]!) : rule.monthDays,
+    BYMONTHDAY: rule.monthDays,
     BYDAY:
       rule.nthWeekdays?.map(({ place, weekday }) => `${place}${WEEKDAY_CODES[weekday]}`) ??
       weekdays?.map((day) => WEEKDAY_CODES[day]),
-    BYSETPOS: rule.orLastDay ? [-1] : rule.nthWorkdays,
+    BYSETPOS: rule.positions ?? rule.nthWorkdays,
     SKIP: rule.lunar && ['BACKWARD'],
   }
   return Object.entries(parts)

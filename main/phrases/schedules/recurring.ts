@@ -3,17 +3,18 @@ import { DAY_MS, durationText, HOUR_MS, MINUTE_MS, SECOND_MS } from '../../../sh
 import { LIMITS } from '../../../shared/limits'
 import { msg } from '../../../shared/messages/text'
 import { WEEKDAYS, type RepeatingSchedule } from '../../../shared/schedule'
-import { clockText } from '../../schedule/calendar'
+import { clockText, WORKING_WEEK } from '../../schedule/calendar'
 import { range, sortedSet } from '../../schedule/sorted'
 import { toInstant, toLocal } from '../../schedule/zones/zone'
-import { midnightOf, localText, movedBy, resolveDate, weekdayAt, type Setting } from './dates'
-import { checkDayRule, cronDays, cronList, firstDay, isMonthly, recurrenceRule } from './day-rule'
+import { midnightOf, localText, movedByDate, resolveDate, weekdayAt, type Setting } from './dates'
+import { checkDayRule, cronDays, cronList, firstDay, isMonthly, recurrenceRule, withShortMonths } from './day-rule'
 import type { DayRule, Frequency } from './day-rule'
-import { countsFromEnd, DAY_RULES, has, TIMES_OF_DAY, type Facts } from '../facts'
+import { countsFromEnd, DAY_RULES, DAYS, has, TIMES_OF_DAY, type Facts } from '../facts'
 import { refusal } from '../line'
 import { isElapsed, NO_SPAN, roughMs, type Span } from '../span'
-import { exclusionsOf } from './holidays'
-import { DEFAULT_TIME_MS, timesOfDay, windowMs } from './hours'
+import { exclusionsOf, movedBy } from './holidays'
+import { defaultTimeMs, noteDefaultTime, timesOfDay, windowMs } from './hours'
+import { dayInStep } from './in-step'
 import { afterDelay, localTimesOf } from './one-off'
 
 /** Where the repeating begins, on the wall clock. Without a stated start, that is now. */
@@ -56,7 +57,7 @@ function onDays(
   interval: number = 1,
 ): RepeatingSchedule {
   const [days, clock] = [cronDays(rule), cronTimes(times)]
-  if (interval === 1 && days && clock && !rule.skippedDates)
+  if (interval === 1 && days && clock && !rule.skippedDates && !rule.dueAfter)
     return { kind: 'cron', expression: `${clock} ${days}`, dialect: 'unix' }
   if (times.length > LIMITS.listItems) throw refusal(msg('That is too many times in a day. Use a longer interval.'))
   const today = midnightOf(from.local)
@@ -74,6 +75,7 @@ function onDays(
     ),
     ...(times.length > 1 && { times: times.map(clockText) }),
     exceptDates: rule.skippedDates,
+    ...(rule.dueAfter && { offsets: [rule.dueAfter] }),
   }
 }
 
@@ -115,14 +117,7 @@ function impliedDays(period: Span, rule: DayRule, day: number): DayRule {
   if (period.months === 0) return period.days % 7 === 0 ? { ...rule, weekdays: [weekdayAt(day)] } : rule
   const months = period.months % 12 === 0 && !rule.months ? [date.getUTCMonth() + 1] : rule.months
   const dayOfMonth = rule.months && period.months % 12 === 0 ? 1 : date.getUTCDate()
-  // No date was named, so a month that is too short must not be left out.
-  const mayBeShort = dayOfMonth > 28 && (period.months % 12 !== 0 || date.getUTCMonth() === 1)
-  return {
-    ...rule,
-    months,
-    monthDays: [mayBeShort && dayOfMonth === 31 ? -1 : dayOfMonth],
-    orLastDay: mayBeShort && dayOfMonth < 31,
-  }
+  return { ...rule, months, monthDays: [dayOfMonth] }
 }
 
 function yearlyDates({ dates = [] }: Facts, today: number, setting: Setting): DayRule {
@@ -144,6 +139,8 @@ function byCalendar(facts: Facts, named: DayRule, from: Beginning, setting: Sett
   const isDaily = period.days === 1
   const namesDays = has(facts, DAY_RULES) || isMonthly(named)
   if (facts.minutesPast) throw refusal(msg('Minutes past the hour need “every hour”.'))
+  if (facts.offset?.months || facts.offset?.workdays)
+    throw refusal(msg('A repeat can be moved by weeks, days or hours, but not by months or working days.'))
   if (period.months > 0 && period.days > 0) throw refusal(msg('Repeat by months or by days, not by both.'))
   if (namesDays && (period.months > 0 ? !isMonthly(named) : !isDaily && (isMonthly(named) || period.days % 7 !== 0)))
     throw refusal(
@@ -159,16 +156,19 @@ function byCalendar(facts: Facts, named: DayRule, from: Beginning, setting: Sett
     times.every((ms) => ms < 5 * HOUR_MS)
   )
     rule = { ...rule, weekdays: rule.weekdays.map((day) => (day + 1) % 7) }
-  const countsFromNow = times.length === 0 && !namesDays && !facts.months && !isDaily && !from.isStated
+  const countsFromNow = times.length === 0 && !namesDays && !facts.months && !isDaily && !from.isStated && !facts.dates
   if (countsFromNow) {
     times = [Math.floor((from.local % DAY_MS) / MINUTE_MS) * MINUTE_MS]
-    from = { local: movedBy(midnightOf(from.local), period), isStated: true }
+    from = { local: movedByDate(midnightOf(from.local), period), isStated: true }
   } else if (times.length === 0) {
-    times = [from.local % DAY_MS !== 0 && from.isStated ? from.local % DAY_MS : DEFAULT_TIME_MS]
-    if (times[0] === DEFAULT_TIME_MS) setting.notes.push(msg('No time was given, so it is 09:00.'))
+    times = [from.local % DAY_MS !== 0 && from.isStated ? from.local % DAY_MS : defaultTimeMs(setting)]
+    if (times[0] === defaultTimeMs(setting)) noteDefaultTime(setting)
   }
-  if (!rule.orLastDay && !rule.lunar && rule.monthDays?.some((day) => day > 28) && (rule.months ?? [2]).includes(2))
-    setting.notes.push(msg('A month without that day is left out. Write “last day” for the end of every month.'))
+  rule = withShortMonths(rule)
+  const offsetMs = roughMs(facts.offset ?? NO_SPAN)
+  const shifted = times.map((ms) => ms + offsetMs)
+  if (shifted.every((ms) => ms >= 0 && ms < DAY_MS)) times = shifted
+  else rule = { ...rule, dueAfter: (offsetMs < 0 ? '-' : '') + durationText(Math.abs(offsetMs)) }
 
   if (!facts.period && !facts.months && rule.nthWeekdays?.length === 1 && rule.nthWeekdays[0]?.place === 2)
     setting.notes.push(msg('This is the second one of each month. Write “every other” for every two weeks.'))
@@ -183,6 +183,8 @@ function byCalendar(facts: Facts, named: DayRule, from: Beginning, setting: Sett
       isWeekly ? period.days / 7 : period.days,
     )
   }
+  // Positions count within one period of the rule, so several months need a monthly one.
+  if (rule.positions && rule.months?.[1]) return onDays(rule, times, from, 'MONTHLY')
   if (period.months % 12 === 0) {
     return onDays(
       { ...rule, months: rule.months ?? [countsFromEnd(rule) ? 12 : 1] },
@@ -206,7 +208,7 @@ function afterEachDone(facts: Facts, from: Beginning, setting: Setting): Repeati
     has(facts, [...DAY_RULES, 'months', 'window', 'minutesPast', 'exceptWeekdays', 'exceptMonths'])
   )
     throw refusal(msg('A repeat from completion takes a length and one time of day, as in “every! 3 days at 9am”.'))
-  const timeMs = time ?? (from.isStated ? from.local % DAY_MS || DEFAULT_TIME_MS : undefined)
+  const timeMs = time ?? (from.isStated ? from.local % DAY_MS || defaultTimeMs(setting) : undefined)
   const first = timeMs === undefined ? undefined : midnightOf(from.local) + timeMs
   return {
     kind: 'interval',
@@ -230,11 +232,11 @@ function checkFrequency({ timesPerPeriod, period, times, parts, weekdays, monthD
     )
 }
 
-function boundOf(facts: Facts, setting: Setting, defaultTimeMs: number): number {
+function boundOf(facts: Facts, setting: Setting, untimedMs: number): number {
   if (isElapsed(facts.delay)) return toLocal(setting.zone, afterDelay(facts, setting))
-  const [first = 0, another] = localTimesOf(facts, setting, defaultTimeMs)
+  const [first = 0, another] = localTimesOf(facts, setting, untimedMs)
   if (another !== undefined) throw refusal(msg('A schedule has one start and one end.'))
-  return movedBy(first, facts.offset ?? NO_SPAN)
+  return movedBy(first, facts.offset ?? NO_SPAN, setting)
 }
 
 /** A date or a time beside an interval bounds it: "every 30 min today", "every 2 hours at 9". */
@@ -250,9 +252,19 @@ function withBounds(facts: Facts): Facts {
   return { ...rest, period, start: begins, until: isOneDay ? { dates } : rest.until }
 }
 
+/** "The last working day of every week" is Friday, or the working day before it where there are holidays. */
+function withWorkdayOfWeek(facts: Facts, setting: Setting): Facts {
+  const { countsInWeek, nthWorkdays = [], ...rest } = facts
+  if (!countsInWeek) return facts
+  const weekdays = nthWorkdays.flatMap((place) => WORKING_WEEK.at(place > 0 ? place - 1 : place) ?? [])
+  if (weekdays.length < nthWorkdays.length) throw refusal(msg('No day fits all of this.'))
+  const moves = countsFromEnd(facts) ? 'before' : 'after'
+  return { ...rest, weekdays, ...(exclusionsOf(rest, setting).exclude && { moves }) }
+}
+
 export function repeatingSchedule(stated: Facts, setting: Setting): RepeatingSchedule {
   checkFrequency(stated)
-  const facts = withBounds(stated)
+  const facts = withWorkdayOfWeek(withBounds(stated), setting)
   const { period, start, until, count } = facts
   if (period && roughMs(period) < SECOND_MS) throw refusal(msg('An interval must be at least one second.'))
   if (count === 0) throw refusal(msg('It must be due at least once.'))
@@ -260,7 +272,7 @@ export function repeatingSchedule(stated: Facts, setting: Setting): RepeatingSch
   // "Starting wednesday", said on a Wednesday, is today.
   const dayStart = start && !has(start, [...TIMES_OF_DAY, 'delay']) && toInstant(setting.zone, midnightOf(nowLocal)) - 1
   const startSetting = dayStart && !start.dates && !start.ahead ? { ...setting, nowMs: dayStart } : setting
-  const startLocal = start && boundOf(start, startSetting, 0)
+  const startLocal = start ? boundOf(start, startSetting, 0) : dayInStep(facts, setting)
   const from = { local: startLocal ?? nowLocal, isStated: startLocal !== undefined }
   const today = midnightOf(nowLocal)
   const skippedDates = facts.exceptDates?.map((date) => localText(resolveDate(date, today, setting)).slice(0, 10))
@@ -279,10 +291,10 @@ export function repeatingSchedule(stated: Facts, setting: Setting): RepeatingSch
       : schedule.kind === 'cron' && from.local > nowLocal)
   ) {
     const startsByDay = schedule.kind === 'interval' && dayStart && !facts.window && !stated.dates
-    schedule.startAt = localText(from.local + (startsByDay ? DEFAULT_TIME_MS : 0))
+    schedule.startAt = localText(from.local + (startsByDay ? defaultTimeMs(setting) : 0))
   }
   if (until) {
-    if (!isElapsed(period) && !has(until, ['dates', 'delay', 'ahead', ...DAY_RULES]))
+    if (!isElapsed(period) && !has(until, DAYS))
       throw refusal(msg('Name the day on which it ends, as in “until friday”.'))
     // "From monday until friday" is the Friday after that Monday, while "tomorrow" and "next week" count from now.
     const followsStart =

@@ -5,8 +5,9 @@ import { traitsOf, type RepeatingSchedule, type Schedule } from '../../../shared
 import { compileSchedule } from '../../schedule/compile'
 import type { Timetable } from '../../schedule/timetable'
 import { checkZone, toInstant, toLocal } from '../../schedule/zones/zone'
-import { localText, movedBy, type Setting } from './dates'
-import type { Facts } from '../facts'
+import { localText, type Setting } from './dates'
+import { movedBy } from './holidays'
+import { has, TIMES_OF_DAY, type Facts } from '../facts'
 import { refusal } from '../line'
 import { isElapsed, roughMs, type Span } from '../span'
 import { oneOffSchedule } from './one-off'
@@ -21,7 +22,7 @@ function checkSpans(facts: Facts): void {
     facts.start?.delay,
     facts.until?.delay,
     facts.nagEvery,
-    ...(facts.warnBefore ?? []),
+    ...(facts.warnBefore ?? []).map(({ length }) => length),
   ]) {
     if (!span) continue
     if (!(Math.abs(roughMs(span)) <= LIMITS.durationDays * DAY_MS))
@@ -42,11 +43,12 @@ function endAfter(
   lasting: Span,
   schedule: RepeatingSchedule,
   timetable: Timetable,
-  { zone, nowMs }: Setting,
+  setting: Setting,
 ): string | undefined {
+  const { zone, nowMs } = setting
   const isFromNow = traitsOf(schedule).startsWhenSaved
   const fromMs = isFromNow ? nowMs : (timetable.next(nowMs) ?? nowMs)
-  const untilMs = toInstant(zone, movedBy(toLocal(zone, fromMs), lasting)) + lasting.ms
+  const untilMs = toInstant(zone, movedBy(toLocal(zone, fromMs), lasting, setting)) + lasting.ms
   const lastMs = timetable.span(nowMs, isFromNow ? untilMs : untilMs - 1)?.lastMs
   // An end is written in whole seconds, and an interval's slots may fall between them.
   return lastMs === undefined ? undefined : localText(toLocal(zone, Math.ceil(lastMs / SECOND_MS) * SECOND_MS))
@@ -56,10 +58,22 @@ function withoutGaps<T extends object>(value: T): T {
   return Object.fromEntries(Object.entries(value).filter(([, member]) => member !== undefined)) as T
 }
 
+/** "The night before" has a time of its own, and a date that is called lunar counts in that calendar's months. */
+function plainFacts({ offsetTime, ...stated }: Facts): Facts {
+  const facts = offsetTime ? { ...stated, times: undefined, parts: undefined, window: undefined, ...offsetTime } : stated
+  const [date, another] = facts.dates ?? []
+  if (!facts.lunar || date?.kind !== 'calendar') return facts
+  if (another) throw refusal(msg('Those dates need a job each.'))
+  return { ...facts, dates: undefined, months: [date.month], monthDays: [date.date], year: date.year }
+}
+
 /** The schedule that a line's facts describe. */
-export function scheduleOf(facts: Facts, given: Setting): Schedule {
+export function scheduleOf(stated: Facts, given: Setting): Schedule {
+  const facts = plainFacts(stated)
   if (facts.event) return { ...facts.event }
   checkSpans(facts)
+  if (isElapsed(facts.offset) && !has(facts, [...TIMES_OF_DAY, 'delay']))
+    throw refusal(msg('Add the time of day that it is before or after.'))
   if (facts.zone) checkZone(facts.zone)
   const setting = { ...given, zone: facts.zone ?? given.zone }
   if (!facts.repeats) {

@@ -64,7 +64,7 @@ export function timeWords(times: CronTimes): Text {
 }
 
 function specialDay({ date, nearestWeekday }: MonthDay): Text {
-  if (date === -1 && nearestWeekday) return msg('the last weekday')
+  if (Math.abs(date) === 1 && nearestWeekday) return msg('the {place} working day', { place: words.position(date) })
   const day =
     date > 0
       ? msg('the {dates}', { dates: words.dayOfMonth(date) })
@@ -83,8 +83,9 @@ function dayWords(cron: CronDates): Text | undefined {
 
   const months = cron.months.length < 12 ? words.monthWords(cron.months) : undefined
   const inMonths = (days: Text): Text => (months ? msg('{days} in {months}', { days, months }) : days)
+  const yearly = (days: Text): Text => (cron.years ? days : msg('every year {days}', { days }))
   const ofMonths = (days: Text): Text =>
-    months ? msg('on {days} of {months}', { days, months }) : msg('on {days} of every month', { days })
+    months ? yearly(msg('on {days} of {months}', { days, months })) : msg('every month on {days}', { days })
   if (cron.eitherDay ? anyDate || anyWeekday : anyDate && anyWeekday) return months && inMonths(msg('every day'))
 
   const isOdd = plainDates.length === 16 && plainDates.every((date) => date % 2 === 1)
@@ -105,15 +106,14 @@ function dayWords(cron: CronDates): Text | undefined {
       specialDates.length === 0 && !isOdd
         ? msg('every {dates}', { dates })
         : msg('on {days} of the month', { days: byDate })
-    return clauses(
-      msg('{weekdays} and also {dates}', { weekdays: byWeekday, dates: also }),
-      months && msg('only in {months}', { months }),
-    )
+    const either = msg('{weekdays} and also {dates}', { weekdays: byWeekday, dates: also })
+    return months ? msg('{days} (only in {months})', { days: either, months }) : either
   }
-  if (anyWeekday) return ofMonths(byDate)
+  const date = specialDates.length === 0 ? words.onlyDateWords(cron.months, plainDates) : undefined
+  if (anyWeekday) return date ? yearly(msg('on {date}|of the year', { date })) : ofMonths(byDate)
   if (anyDate) return weekdays.length === 0 ? ofMonths(list(numbered)) : inMonths(byWeekday)
   const named = weekdays.length > 0 ? [msg('a {weekdays}', { weekdays: words.weekdayWords(weekdays, 'or') })] : []
-  return msg('{dates}, but only if it is {weekdays}', {
+  return msg('{dates} (only if it is {weekdays})', {
     dates: ofMonths(byDate),
     weekdays: list([...named, ...numbered], 'or'),
   })
@@ -131,5 +131,5 @@ function yearWords(years: number[]): Text {
 export function describeCron({ times, dates }: Cron): Text {
   const [repeat, days, years] = [repeatWords(times), dayWords(dates), dates.years && yearWords(dates.years)]
   if (repeat) return clauses(days ? msg('{repeat}, {days}', { repeat, days }) : repeat, years)
-  return clauses(msg('{times} {days}', { times: timeWords(times), days: days ?? msg('every day') }), years)
+  return clauses(msg('{repeat} {detail}', { repeat: days ?? msg('every day'), detail: timeWords(times) }), years)
 }

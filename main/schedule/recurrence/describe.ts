@@ -1,8 +1,9 @@
 // Words for a recurrence. What its rule leaves open comes from its start, as it does for the times themselves.
 import { durationMs } from '../../../shared/duration'
 import { clauses, duration, list, msg, type Text } from '../../../shared/messages/text'
+import { datesMeant } from '../../../shared/month-days'
 import type { ScheduleOf } from '../../../shared/schedule'
-import { dayOf, secondOfDay } from '../calendar'
+import { dayOf, secondOfDay, WORKING_WEEK } from '../calendar'
 import { atTimes, timeWords } from '../cron/describe'
 import { localOf, momentWords, readDateTime } from '../date-time'
 import { sortedSet } from '../sorted'
@@ -33,6 +34,8 @@ function places(
 }
 
 function monthDayWords({ FREQ, BYMONTH }: Rule, values: number[]): Text {
+  const date = words.onlyDateWords(BYMONTH ?? [], values)
+  if (date) return msg('on {date}|of the year', { date })
   const days =
     values[0]! > 0
       ? msg('the {dates}', { dates: places(values, words.dayOfMonth) })
@@ -71,6 +74,18 @@ function dayWords(rule: Rule): Text | undefined {
   return days && FREQ === 'YEARLY'
     ? msg('{days} in {months}', { days, months })
     : inTurn(days, msg('in {months}', { months }))
+}
+
+/** The two uses of BYSETPOS that have plain words: "the 30th, or the last day" and "the third working day". */
+function pickedDayWords(rule: Rule): Text | undefined {
+  const { FREQ, BYSETPOS, BYMONTHDAY, BYMONTH, BYDAY = [] } = rule
+  const isInOneMonth = FREQ === 'MONTHLY' || (FREQ === 'YEARLY' && BYMONTH?.length === 1)
+  if (!BYSETPOS || !isInOneMonth || (rule.BYHOUR ?? rule.BYMINUTE ?? rule.BYSECOND ?? rule.BYYEARDAY ?? rule.BYWEEKNO)) return undefined
+  const dates = BYMONTHDAY && BYDAY.length === 0 && datesMeant(BYMONTHDAY, BYSETPOS)
+  if (dates) return msg('{days} (or the last day of a shorter month)', { days: monthDayWords(rule, dates) })
+  if (BYMONTHDAY || BYDAY.length !== WORKING_WEEK.length || words.plainWeekdays(BYDAY).join() !== WORKING_WEEK.join()) return undefined
+  const days = msg('the {place} working day', { place: list(BYSETPOS.map(words.position)) })
+  return BYMONTH ? msg('on {days} of {months}', { days, months: words.monthWords(BYMONTH) }) : msg('on {days}', { days })
 }
 
 function ruleTimeWords({ FREQ, BYHOUR, BYMINUTE, BYSECOND }: Rule, start: Date): (Text | undefined)[] {
@@ -116,14 +131,15 @@ function ruleWords(stated: Rule, start: Date, times?: Text): Text {
     return lunarWords(withLunarDefaults(stated, dayOf(start.getTime())), times ?? ruleTimeWords(stated, start)[0]!)
   const rule = withDefaults(stated, start)
   const { BYSETPOS, SKIP } = rule
+  const picked = pickedDayWords(rule)
   const details = [
-    dayWords(rule),
+    picked ?? dayWords(rule),
     SKIP && (SKIP === 'FORWARD' ? msg('(or the day after)') : msg('(or the day before)')),
     ...(times ? [times] : ruleTimeWords(rule, start)),
   ]
   return clauses(
     inTurn(PERIODS[rule.FREQ](rule.INTERVAL), ...details),
-    BYSETPOS && msg('only the {places} of these each time', { places: list(BYSETPOS.map(words.position)) }),
+    BYSETPOS && !picked && msg('only the {places} of these each time', { places: list(BYSETPOS.map(words.position)) }),
   )
 }
 

@@ -1,7 +1,7 @@
 // The dates of a rule in the Chinese calendar (RFC 7529's RSCALE=CHINESE). The months come from lunar-typescript,
 // because Intl's Chinese calendar is a day off in some years, such as 2027 and 2030.
 import { Cache } from '../cache'
-import { LAST_YEAR, monthNumberOf, SILENT_DAYS } from '../calendar'
+import { dayOf, LAST_YEAR, monthNumberOf, SILENT_DAYS } from '../calendar'
 import { lunarLibrary } from '../libraries'
 import { LEAP, type Rule } from './rule'
 
@@ -36,6 +36,13 @@ function monthOf(day: number): LunarMonth {
   const year = Math.floor(monthNumberOf(day) / 12)
   // The last months of a lunar year reach into the next January and February.
   return [...monthsOf(year - 1), ...monthsOf(year)].findLast(({ firstDay }) => firstDay <= day)!
+}
+
+/** The day, in China, of a solar term such as 清明. */
+export function solarTermDay(name: string, year: number): number {
+  // A year's table begins in the December before, so its own winter solstice is under the name in Latin letters.
+  const term = lunarLibrary().Solar.fromYmd(year, 6, 1).getLunar().getJieQiTable()[name === '冬至' ? 'DONG_ZHI' : name]
+  return term ? dayOf(Date.UTC(term.getYear(), term.getMonth() - 1, term.getDay())) : NaN
 }
 
 /** The rule with the month and date that it leaves to its start spelled out. */

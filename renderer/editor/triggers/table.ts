@@ -21,8 +21,6 @@ interface TriggerEditor<Of> {
   Fields?: Component<KindProps>
   /** How the pickers show the schedule, if they can. */
   picks?(schedule: Of): ShownPicks | undefined
-  /** Options of this kind that stay when words give other times. */
-  kept?: string[]
 }
 
 /** In the order in which the editor offers them. */
@@ -36,7 +34,6 @@ export const TRIGGER_EDITORS: { [Kind in TriggerKind]: TriggerEditor<ScheduleOf<
     label: msg('At an interval'),
     blank: () => ({ kind: 'interval', every: '1h' }),
     Fields: Interval,
-    kept: ['mode', 'initialDelay', 'timeAfterDone'],
   },
   cron: {
     label: msg('Cron expression'),
@@ -49,7 +46,6 @@ export const TRIGGER_EDITORS: { [Kind in TriggerKind]: TriggerEditor<ScheduleOf<
     blank: () => ({ kind: 'recurrence', start: inputValue(tomorrowAt(9)), rule: 'FREQ=WEEKLY' }),
     Fields: Recurrence,
     picks: recurrencePicks,
-    kept: ['dates', 'exceptDates', 'offsets'],
   },
   startup: { label: msg('When Tickwheel starts'), blank: () => ({ kind: 'startup' }), Fields: Delay },
   wake: { label: msg('On waking'), blank: () => ({ kind: 'wake' }), Fields: Delay },

@@ -18,7 +18,7 @@
 </script>
 
 <div class="stack" role="group" aria-label={t('Another trigger')}>
-  <ScheduleFields {when} label={t('Also')} />
+  <ScheduleFields {when} isOther />
   <Preview {when} {jobId} count={2} />
   <div class="ends">
     {#if triggerEditor(form.job.schedule).Fields}<Fold title={t('Options of this trigger')}>

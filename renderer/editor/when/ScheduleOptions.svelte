@@ -8,6 +8,7 @@
   import Option from '../Option.svelte'
   import { addToSummary } from '../summary.svelte'
   import { triggerEditor } from '../triggers/table'
+  import { extrasOf } from './picks'
   import { weekdayOptions } from './weekdays'
   import type { When } from './when.svelte'
 
@@ -54,7 +55,7 @@
         <Option path="schedule.allowedHours.to" label={t('Only until')} type="time" missing={bothEnds} />
       </div>
     {/if}
-    {#if !when.usesPicks}<Fields part="options" />{/if}
+    {#if !when.usesPicks || extrasOf(schedule, [])}<Fields part="options" />{/if}
   </Columns>
 {/if}
 {#if isRepeating(schedule)}
@@ -74,19 +75,19 @@
   />
   {#if setNames.length > 0}
     <Toggles
-      label={t('Leave out these sets of dates')}
+      label={t('Leave out these days off')}
       options={setNames.map((name) => ({ value: name, label: name }))}
       error={form.errorAt('schedule.exclude')}
       bind:value={() => excluded, (names) => form.set('schedule.exclude', names.length > 0 ? names : undefined)}
     />
   {:else}
-    <p class="muted small">{t('To leave out holidays, add a set of dates in Settings.')}</p>
+    <p class="muted small">{t('To leave out holidays, add them in Settings.')}</p>
   {/if}
   {#if allowedDays || excluded.length > 0 || schedule.onExcluded}
     <Columns>
       <Option
         path="schedule.onExcluded"
-        label={t('When a slot falls on a day that is left out')}
+        label={t('When it falls on a day that is left out')}
         options={ON_EXCLUDED}
         fallback="skip"
       />

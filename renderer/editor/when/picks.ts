@@ -2,7 +2,8 @@
 // expression where one says it exactly, and otherwise a recurrence rule.
 import { endOfMonth, getDayOfWeek, parseDate, startOfMonth, startOfWeek, startOfYear } from '@internationalized/date'
 import type { CalendarDate } from '@internationalized/date'
-import { WEEKDAYS, type ScheduleOf, type Weekday } from '../../../shared/schedule'
+import { orLastDay, SHORTEST_MONTH, type RuleDates } from '../../../shared/month-days'
+import { WEEKDAYS, type Schedule, type ScheduleOf, type Weekday } from '../../../shared/schedule'
 
 export type Unit = 'day' | 'week' | 'month' | 'year'
 
@@ -11,8 +12,10 @@ export interface Days {
   weekdays: Weekday[]
   /** From 1. */
   month: number
-  /** -1 is the last day. */
+  /** -1 is the last day, which also stands in for a date that a month lacks. */
   monthDays: number[]
+  /** It came from a cron expression or a rule that leaves such a month out, and its dates have not been picked anew. */
+  skipsShortMonths?: boolean
   /** In place of `monthDays`: the third Tuesday. -1 is the last. */
   nth?: { place: number; weekday: Weekday }
   /** In place of both: the date that the first day has in the Chinese calendar. */
@@ -50,13 +53,25 @@ export function daysAt(date: string): Days {
   return { weekdays: [WEEKDAYS[getDayOfWeek(day, MONDAY_FIRST)]!], month: day.month, monthDays: [day.day] }
 }
 
-function isPicked(date: CalendarDate, { unit, weekdays, month, monthDays, nth }: Picks): boolean {
+/** Whether some month that the picks use is too short for one of their dates. */
+export function meetsShortMonth({ unit, month, monthDays, nth, isLunar }: Picks): boolean {
+  const hasShortMonth = unit === 'month' || (unit === 'year' && month === 2)
+  return hasShortMonth && !nth && !isLunar && monthDays.some((date) => date > SHORTEST_MONTH)
+}
+
+function ruleDates(picks: Picks): RuleDates {
+  return meetsShortMonth(picks) && !picks.skipsShortMonths ? orLastDay(picks.monthDays) : { monthDays: picks.monthDays }
+}
+
+function isPicked(date: CalendarDate, picks: Picks): boolean {
+  const { unit, weekdays, month, monthDays, nth, skipsShortMonths } = picks
   const weekday = WEEKDAYS[getDayOfWeek(date, MONDAY_FIRST)]!
   const daysLeft = endOfMonth(date).day - date.day
   if (unit === 'day') return true
   if (unit === 'week') return weekdays.includes(weekday)
   if (unit === 'year' && date.month !== month) return false
-  if (!nth) return monthDays.includes(date.day) || (daysLeft === 0 && monthDays.includes(-1))
+  const takesLastDay = monthDays.some((day) => day === -1 || (day > date.day && !skipsShortMonths))
+  if (!nth) return monthDays.includes(date.day) || (daysLeft === 0 && takesLastDay)
   return weekday === nth.weekday && (nth.place === -1 ? daysLeft < 7 : nth.place === Math.ceil(date.day / 7))
 }
 
@@ -74,7 +89,7 @@ function firstDay(picks: Picks, from: CalendarDate, step: number): string | unde
 
 /** The picks with other days. An existing schedule keeps its periods: every other Friday becomes that week's Thursday. */
 export function withDays(picks: Picks, days: Partial<Days>): Picks {
-  const changed = { ...picks, ...days }
+  const changed = { ...picks, ...days, skipsShortMonths: picks.skipsShortMonths && !days.monthDays }
   if (changed.isLunar || picks.isLunar) return { ...changed, origin: undefined }
   if (!picks.origin) return changed
   const from = parseDate(picks.origin)
@@ -93,7 +108,10 @@ function cronList(values: number[]): string {
     .replace(/(?:,-)+,/g, '-')
 }
 
-function cronExpression({ unit, times, weekdays, month, monthDays, nth }: Picks): string | undefined {
+function cronExpression(picks: Picks): string | undefined {
+  const { unit, times, weekdays, month, nth } = picks
+  const { monthDays, positions } = ruleDates(picks)
+  if (positions) return undefined
   const hours = times.map((time) => Number(time.slice(0, 2)))
   const minutes = times.map((time) => Number(time.slice(3)))
   // Cron fires at each of the minutes in each of the hours.
@@ -115,8 +133,11 @@ export function ruleDay(weekday: Weekday): string {
   return weekday.slice(0, 2).toUpperCase()
 }
 
-function recurrenceRule({ unit, every, weekdays, month, monthDays, nth }: Picks): string {
-  const inMonth = nth ? `BYDAY=${nth.place}${ruleDay(nth.weekday)}` : `BYMONTHDAY=${monthDays.join(',')}`
+function recurrenceRule(picks: Picks): string {
+  const { unit, every, weekdays, month, nth } = picks
+  const { monthDays, positions } = ruleDates(picks)
+  const dates = `BYMONTHDAY=${monthDays.join(',')}${positions ? `;BYSETPOS=${positions.join(',')}` : ''}`
+  const inMonth = nth ? `BYDAY=${nth.place}${ruleDay(nth.weekday)}` : dates
   const days = {
     day: [],
     week: [
@@ -135,9 +156,23 @@ function lunarRule(unit: Unit, every: number): string {
   return `RSCALE=CHINESE;FREQ=${FREQUENCIES[unit]}${every > 1 ? `;INTERVAL=${every}` : ''};SKIP=BACKWARD`
 }
 
+/** What a recurrence has besides its rule. */
+export type Extras = Pick<ScheduleOf<'recurrence'>, 'dates' | 'exceptDates' | 'offsets'>
+
+/** The extras of a schedule, for one with these times of day. A date that was left out stays out when the time changes. */
+export function extrasOf(schedule: Schedule, times: string[]): Extras | undefined {
+  if (schedule.kind !== 'recurrence') return undefined
+  const { dates, exceptDates, offsets } = schedule
+  if (!(dates ?? exceptDates ?? offsets)) return undefined
+  const stillFits = (date: string): boolean => date.endsWith('Z') || times.includes(date.slice(11, 16))
+  const kept = exceptDates?.map((date) => (stillFits(date) ? date : date.slice(0, 10)))
+  return { ...(dates && { dates }), ...(kept && { exceptDates: kept }), ...(offsets && { offsets }) }
+}
+
 /** The schedule of complete picks, or `undefined` if no date fits them. `now` is the wall clock: 2027-01-13T14:20. */
-export function scheduleOf(picks: Picks, now: string): ScheduleOf<'cron' | 'recurrence'> | undefined {
-  const expression = picks.every === 1 && !picks.isLunar && !(picks.from ?? picks.origin) && cronExpression(picks)
+export function scheduleOf(picks: Picks, now: string, extras?: Extras): ScheduleOf<'cron' | 'recurrence'> | undefined {
+  const isPlain = picks.every === 1 && !picks.isLunar && !(picks.from ?? picks.origin) && !extras
+  const expression = isPlain && cronExpression(picks)
   if (expression) return { kind: 'cron', expression, dialect: 'unix' }
   const times = [...new Set(picks.times)].sort()
   const today = parseDate(now.slice(0, 10)).add({ days: times.some((time) => time > now.slice(11)) ? 0 : 1 })
@@ -145,5 +180,5 @@ export function scheduleOf(picks: Picks, now: string): ScheduleOf<'cron' | 'recu
   const day = picks.isLunar ? (picks.from ?? now.slice(0, 10)) : picks.origin ? picks.from : firstDay(picks, from, 1)
   if (!day) return undefined
   const rule = picks.isLunar ? lunarRule(picks.unit, picks.every) : recurrenceRule(picks)
-  return { kind: 'recurrence', start: `${day}T${times[0]}`, rule, ...(times[1] && { times }) }
+  return { kind: 'recurrence', start: `${day}T${times[0]}`, rule, ...(times[1] && { times }), ...extras }
 }

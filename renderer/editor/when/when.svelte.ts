@@ -4,18 +4,21 @@
 // and typing words all replace the pattern. The limits are the user's own, and are laid on each new pattern that can
 // hold them.
 import { dequal } from 'dequal'
+import * as v from 'valibot'
 import { actionKind } from '../../../shared/action'
 import { msg, type Text } from '../../../shared/messages/text'
 import { textOf } from '../../../shared/problem'
-import { hasTimes, isRepeating, repeatLimits, type Schedule, type TriggerKind } from '../../../shared/schedule'
+import { NO_TIME } from '../../../shared/reminders'
+import { hasTimes, isRepeating, repeatLimits, scheduleSchema, traitsOf, type Schedule, type TriggerKind } from '../../../shared/schedule'
 import { valueAt } from '../../../shared/tree'
 import { call } from '../../lib/api'
 import type { Form } from '../form.svelte'
 import { triggerEditor } from '../triggers/table'
 import { wallClock } from '../wall-clock'
-import { daysAt, FREQUENCIES, scheduleOf, type Picks, type Unit } from './picks'
+import { daysAt, extrasOf, FREQUENCIES, scheduleOf, type Picks, type Unit } from './picks'
+import { nearestPicks } from './picks-of'
 
-export type Mode = TriggerKind | Unit
+export type Mode = TriggerKind | Unit | 'undated'
 
 /** What the schedule's part of the editor showed, to go back to. */
 interface Shown {
@@ -88,7 +91,7 @@ export class When {
     const { schedule } = this.form.job
     const picks = triggerEditor(schedule).picks?.(schedule)
     this.picks = { ...blankPicks(), ...picks }
-    this.mode = picks?.unit ?? schedule.kind
+    this.mode = picks?.unit ?? (traitsOf(schedule).isUndated ? 'undated' : schedule.kind)
   }
 
   /** Takes note of the limits that the user has set in the form. */
@@ -133,15 +136,37 @@ export class When {
     const earlier = this.earlier[mode]
     this.forgetWords()
     this.bringLateLimit(undefined)
+    if (mode === 'undated') return this.show(earlier ?? { ...left, mode, pattern: NO_TIME })
     if (!isUnit(mode)) {
-      const pattern = left.pattern.kind === mode ? left.pattern : triggerEditor({ kind: mode }).blank()
+      const pattern = left.pattern.kind === mode && left.mode !== 'undated' ? left.pattern : triggerEditor({ kind: mode }).blank()
       return this.show(earlier ?? { ...left, mode, pattern })
     }
-    const { times } = left.picks
-    this.show(earlier ?? { ...left, mode, picks: blankPicks(mode) })
+    const near = isUnit(left.mode) ? {} : nearestPicks(left.pattern, mode)
+    const { times } = { ...left.picks, ...near }
+    const picks = { ...blankPicks(mode), ...near }
+    // The yearly picker has room for one date.
+    if (mode === 'year') picks.monthDays = picks.monthDays.slice(0, 1)
+    this.show(earlier ?? { ...left, mode, picks })
     // The times of day go along from one picker to the next. Untouched picks keep the schedule as it was written.
     if (!earlier || missingPick(this.picks) || (isUnit(left.mode) && !dequal(times, this.picks.times)))
       this.pick({ times })
+  }
+
+  /** The added and excepted dates of the pattern `before` are kept. */
+  private scheduleOf(picks: Picks, before: Schedule): Schedule | undefined {
+    const now = wallClock(Date.now(), this.form.get('schedule.timeZone'))
+    return scheduleOf(picks, now, extrasOf(before, picks.times))
+  }
+
+  /** Words say when. What else the pattern `before` had, such as a folder's pattern or excepted dates, stays. */
+  private withRestOf(before: Schedule, read: Schedule): Schedule {
+    if (before.kind !== 'recurrence') return before.kind === read.kind ? ({ ...before, ...read } as Schedule) : read
+    const picks = { ...blankPicks(), ...triggerEditor(read).picks?.(read) }
+    const extras = extrasOf(before, picks.times)
+    if (!extras || !isRepeating(read)) return read
+    if (read.kind === 'recurrence') return { ...extras, ...read }
+    const asRule = triggerEditor(read).picks?.(read) && this.scheduleOf(picks, before)
+    return asRule ? { ...only(read, (key) => LIMIT_KEYS.includes(key)), ...asRule } : read
   }
 
   pick(change: Partial<Picks>): void {
@@ -149,8 +174,8 @@ export class When {
     this.picks = { ...this.picks, ...change }
     this.problem = missingPick(this.picks)
     if (this.problem) return
-    const picked = scheduleOf(this.picks, wallClock(Date.now(), this.form.get('schedule.timeZone')))
     const { pattern } = this.shown
+    const picked = this.scheduleOf(this.picks, pattern)
     // The same five fields mean the same whether or not the dialect is named.
     if (picked)
       this.setPattern(
@@ -177,12 +202,12 @@ export class When {
     this.noteLimits()
     // A mistyped zone is an error at its own field, and not one of these words.
     const zone = form.errorAt('schedule.timeZone') ? undefined : (this.limits.timeZone as string | undefined)
+    const replaced = before.kind === 'recurrence' && v.is(scheduleSchema, before) ? before : undefined
     try {
       const forReminder = actionKind(form.job.action).wantsAnswer
-      const { schedule, lateLimit, notes } = await call('schedule.read', { text, zone, forReminder, count: 0 })
+      const { schedule, lateLimit, notes } = await call('schedule.read', { text, zone, forReminder, replaced, count: 0 })
       if (question !== this.question) return
-      const kept = only(before, (key) => triggerEditor(schedule).kept?.includes(key) ?? false)
-      this.setPattern({ ...kept, ...schedule })
+      this.setPattern(this.withRestOf(before, schedule))
       this.bringLateLimit(lateLimit)
       this.showSchedule()
       this.notes = notes
