@@ -48,7 +48,11 @@ function pinned({ platform }: Context, schedule: Schedule, timeZone: string): Sc
   return timeZone !== platform.zone() && hasTimes(schedule) ? { timeZone, ...schedule } : schedule
 }
 
-function readLine(context: Context, typed: TypedLine, options: PhraseOptions): { phrase: Phrase; timetable: Timetable } {
+function readLine(
+  context: Context,
+  typed: TypedLine,
+  options: PhraseOptions,
+): { phrase: Phrase; timetable: Timetable } {
   const { zone, nowMs } = options
   const phrase = readPhrase(typed, options)
   phrase.job.schedule = pinned(context, phrase.job.schedule, zone)

@@ -17,9 +17,13 @@ async function answerTo(cli: Cli, { message, readings }: Question, line: TypedLi
 }
 
 /** The line with all its questions answered. Where there is nobody to ask, it is left as it is. */
-export async function answeredLine(cli: Cli, typed: TypedLine, viewpoint: { zone?: string; from?: number }): Promise<TypedLine> {
+export async function answeredLine(
+  cli: Cli,
+  typed: TypedLine,
+  viewpoint: { zone?: string; from?: number },
+): Promise<TypedLine> {
   if (cli.json || !process.stdin.isTTY || !process.stderr.isTTY) return typed
-  for (let line = typed; ; ) {
+  for (let line = typed; ;) {
     const [question] = (await cli.call('phrase.preview', { ...line, ...viewpoint })).questions
     if (!question) return line
     line = await answerTo(cli, question, line)

@@ -25,7 +25,9 @@ export function doubtMessages(line: Line, doubt: Doubt): { message: Text; refusa
   if (clause?.problem) return told(msg('When is {words}?', { words }), clause.problem)
   if (kind === 'foreign')
     return told(
-      msg('{words} looks like a time in a language that Tickwheel does not read. Write it in English or Chinese.', { words }),
+      msg('{words} looks like a time in a language that Tickwheel does not read. Write it in English or Chinese.', {
+        words,
+      }),
     )
   if (meant)
     return told(

@@ -61,7 +61,8 @@ function addsTo(facts: Facts, more: Facts): boolean {
 /** For each kind of word, when it may stay in the title. */
 const IS_PLAIN: Record<TimeWord['kind'], (at: Situation, word: TimeWord) => boolean> = {
   day: (at) => isSpokenOf(at) || (at.precedesNoun && !at.followsSchedule),
-  ordinal: (at) => (isNamedOrDescribes(at) && !picksNextClause(at)) || (!at.touches && !at.trails && namesDay(at.facts)),
+  ordinal: (at) =>
+    (isNamedOrDescribes(at) && !picksNextClause(at)) || (!at.touches && !at.trails && namesDay(at.facts)),
   number: (at) => isNamedOrDescribes(at) || !at.touches,
   clock: (at) => isSpokenOf(at) || (!at.touches && hasTimeOfDay(at)),
   part: (at, { part }) => isNamedOrDescribes(at) || !at.touches || (!at.followsSchedule && explains(at.facts, part)),
@@ -86,7 +87,8 @@ function isPlainClause({ facts: own, certainty, problem }: Clause, at: Situation
   const { facts, touches, precedesNoun, followsSchedule } = at
   if (certainty === 'unsure') return isSpokenOf(at) || (problem !== undefined && !combined(facts, own))
   // With no other hour in the line, one that describes a noun may well be the reminder's too.
-  if (own.times && certainty !== 'weak' && precedesNoun && !hasTimeOfDay(at)) return at.followsDeterminer || at.followsPreposition
+  if (own.times && certainty !== 'weak' && precedesNoun && !hasTimeOfDay(at))
+    return at.followsDeterminer || at.followsPreposition
   // After a repeat, "weekends" is about its days, whatever words stand around it.
   if (facts.repeats && own.repeats && own.weekdays && at.isAfterSchedule) return at.isName
   if (isSpokenOf(at)) return true
@@ -124,11 +126,14 @@ function unreadRequests(line: Line, { clauses, kept }: Choice, found: Leftover[]
   const titleBegins = pieces.find((piece) => !line.isFiller(piece))?.start ?? Infinity
   return line.requests().flatMap((request): Leftover[] => {
     const followsTitle = titleBegins < request.start && !line.isFiller({ start: titleBegins, end: request.start })
-    if (!followsTitle) return found.filter(({ end }) => end === request.end).map((last) => ({ ...last, isDoubtful: true }))
+    if (!followsTitle)
+      return found.filter(({ end }) => end === request.end).map((last) => ({ ...last, isDoubtful: true }))
     return pieces
       .map(({ start, end }) => line.trimmed({ start: Math.max(start, request.start), end: Math.min(end, request.end) }))
       .filter((rest) => rest.start < rest.end && !line.isFiller(rest))
-      .filter((rest) => !found.some((other) => overlap(other, rest) && other.isDoubtful && (other.clause ?? other.meant)))
+      .filter(
+        (rest) => !found.some((other) => overlap(other, rest) && other.isDoubtful && (other.clause ?? other.meant)),
+      )
       .map((rest) => ({ ...rest, isDoubtful: true }))
   })
 }
@@ -147,7 +152,8 @@ export function leftovers(line: Line, choice: Choice, passedOver: Clause[]): Lef
     const followsSchedule = Boolean(before && line.link({ start: reachOf(before, stretch), end: stretch.start }))
     const precedesSchedule = Boolean(after && line.link({ start: stretch.end, end: after.start }))
     const around = line.surroundings(stretch)
-    const tail = before && !chosen.some(({ start }) => line.startsAt(start)) ? line.surroundings(stretch, before.end) : undefined
+    const tail =
+      before && !chosen.some(({ start }) => line.startsAt(start)) ? line.surroundings(stretch, before.end) : undefined
     return {
       ...around,
       trails: tail !== undefined && !(tail.isEmbedded || tail.followsPreposition || tail.precedesNoun),

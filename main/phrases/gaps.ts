@@ -70,7 +70,12 @@ export function withRepeat(facts: Facts, { line, title }: Analysis, setting: Set
     { answer: 'every year', label: msg('Every year'), value: true },
     { answer: 'once', label: msg('Only once'), value: false },
   ]
-  const answer = answerTo({ message: msg('Does it repeat every year?') }, isLikelyYearly ? options : options.toReversed(), setting)
-  if (answer === undefined && isLikelyYearly) setting.notes.push(msg('Read as every year. Add the year for a single date.'))
+  const answer = answerTo(
+    { message: msg('Does it repeat every year?') },
+    isLikelyYearly ? options : options.toReversed(),
+    setting,
+  )
+  if (answer === undefined && isLikelyYearly)
+    setting.notes.push(msg('Read as every year. Add the year for a single date.'))
   return (answer ?? isLikelyYearly) ? yearly(facts, setting) : facts
 }

@@ -62,7 +62,10 @@ export function readPhrase(typed: TypedLine, options: PhraseOptions): Phrase {
     // An answer about doubtful words can change everything that would be asked after it.
     const asked = open[0]?.refusal ? open.slice(0, 1) : open
     const questions = asked
-      .map(({ offers, ...question }) => ({ ...question, readings: readingsOf({ ...question, offers }, typed, options) }))
+      .map(({ offers, ...question }) => ({
+        ...question,
+        readings: readingsOf({ ...question, offers }, typed, options),
+      }))
       .filter(({ refusal, readings }) => refusal ?? readings.length > 1)
     return { ...draft, questions }
   } catch (error) {

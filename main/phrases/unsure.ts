@@ -33,7 +33,10 @@ const INDEFINITE = {
   /** "After work". */
   time: { facts: { times: [], parts: [] }, meanings: PARTS.map((part) => ({ parts: [part] })) },
   /** "In a bit". */
-  minutes: { facts: { delay: NO_SPAN }, meanings: [10, 30, 120].map((count) => ({ delay: span({ ms: count * MINUTE_MS }) })) },
+  minutes: {
+    facts: { delay: NO_SPAN },
+    meanings: [10, 30, 120].map((count) => ({ delay: span({ ms: count * MINUTE_MS }) })),
+  },
   /** "In a few days". */
   days: { facts: { delay: NO_SPAN }, meanings: [3, 14, 60].map((days) => ({ delay: span({ days }) })) },
   /** "On payday". */

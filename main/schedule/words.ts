@@ -18,7 +18,8 @@ export function dateWords(localMs: number): Text {
 
 /** "14 March", where these months and dates leave just one date of the year. */
 export function onlyDateWords([month, otherMonth]: number[], [date, otherDate]: number[]): Text | undefined {
-  if (!month || !date || date < 0 || otherMonth || otherDate || dayOfDate(LEAP_YEAR, month, date) === undefined) return undefined
+  if (!month || !date || date < 0 || otherMonth || otherDate || dayOfDate(LEAP_YEAR, month, date) === undefined)
+    return undefined
   return calendarDate(Date.UTC(LEAP_YEAR, month - 1, date), { day: 'numeric', month: 'long' })
 }
 

@@ -50,10 +50,7 @@
   const tick = $derived(Math.floor(now() / REFRESH_MS))
   const preview = live(
     'phrase.preview',
-    () =>
-      draft.text.trim() && tick
-        ? { ...draft.request, count: PREVIEW_COUNT, from: Date.now() }
-        : undefined,
+    () => (draft.text.trim() && tick ? { ...draft.request, count: PREVIEW_COUNT, from: Date.now() } : undefined),
     ['jobs'],
   )
   const shown = $derived(preview.problem ? undefined : preview.value)
@@ -199,7 +196,10 @@
   {#if draft.waiting.length > 0}
     <div class="waiting row small muted">
       <span class="grow truncate">
-        {t('{count, plural, one {# more line} other {# more lines}}: {next}', { count: draft.waiting.length, next: draft.waiting[0] })}
+        {t('{count, plural, one {# more line} other {# more lines}}: {next}', {
+          count: draft.waiting.length,
+          next: draft.waiting[0],
+        })}
       </span>
       <Button size="small" variant="ghost" onclick={() => draft.moveOn()}>{t('Skip this line')}</Button>
       <Button size="small" variant="ghost" onclick={() => (draft.waiting = [])}>{t('Drop the rest')}</Button>

@@ -31,7 +31,13 @@
   <ul role="listbox" aria-label={t('Readings')}>
     {#each rows as { label, detail }, place (place)}
       <!-- svelte-ignore a11y_click_events_have_key_events (the field handles the keys) -->
-      <li id="{id}-{place}" class="row" role="option" aria-selected={place === selected} onclick={() => onanswer(place)}>
+      <li
+        id="{id}-{place}"
+        class="row"
+        role="option"
+        aria-selected={place === selected}
+        onclick={() => onanswer(place)}
+      >
         <span class="grow words">{label} <span class="muted small">{detail}</span></span>
         {#if place === selected}<CornerDownLeft size={13} />{/if}
       </li>

@@ -105,7 +105,10 @@ it.each([
 it('takes 28 February for a picked 29th, and leaves a cron expression its own meaning', () => {
   const leapDay = opened({ kind: 'cron', expression: '0 9 29 2 *' })
   expect(scheduleOf({ ...leapDay, times: ['08:00'] }, NOW)).toMatchObject({ expression: '0 8 29 2 *' })
-  expect(slotsOf(scheduleOf(withDays(leapDay, { monthDays: [29] }), NOW), 2)).toEqual(['2027-02-28T09:00', '2028-02-29T09:00'])
+  expect(slotsOf(scheduleOf(withDays(leapDay, { monthDays: [29] }), NOW), 2)).toEqual([
+    '2027-02-28T09:00',
+    '2028-02-29T09:00',
+  ])
 })
 
 it.each([
@@ -118,7 +121,12 @@ it.each([
 })
 
 it('keeps a rule’s excepted dates when another time is picked', () => {
-  const before = { kind: 'recurrence', start: '2027-01-08T18:00', rule: 'FREQ=WEEKLY', exceptDates: ['2027-01-15T18:00'] }
+  const before = {
+    kind: 'recurrence',
+    start: '2027-01-08T18:00',
+    rule: 'FREQ=WEEKLY',
+    exceptDates: ['2027-01-15T18:00'],
+  }
   const picks = { ...nearestPicks(before, 'week'), times: ['17:00'] }
   expect(slotsOf(scheduleOf(picks, NOW, extrasOf(before, picks.times)), 1)).toEqual(['2027-01-22T17:00'])
 })

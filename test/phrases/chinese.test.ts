@@ -4,9 +4,7 @@ import { expect, it } from 'vitest'
 import { InvalidInput } from '../../shared/problem'
 import { expectReading, linesOf, NOW, read, rows } from './reading'
 
-it.each(linesOf('chinese.txt'))('%s', (text, name, times) =>
-  expectReading(text, name, times, NOW, true),
-)
+it.each(linesOf('chinese.txt'))('%s', (text, name, times) => expectReading(text, name, times, NOW, true))
 
 it.each(
   rows(`

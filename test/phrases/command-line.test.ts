@@ -59,7 +59,10 @@ it('takes the likelier hour and repeat with no terminal, and lists what it would
   const line = "Ann's birthday 6 March at 8"
   const questions = ['Does it repeat every year?', 'Is “8” in the morning or in the evening?']
   for (const more of [['--dry-run'], ['--tag', 'family'], []])
-    expect(await product.json(['add', line, ...more])).toMatchObject({ job: { schedule: { expression: '0 8 6 3 *' } }, questions })
+    expect(await product.json(['add', line, ...more])).toMatchObject({
+      job: { schedule: { expression: '0 8 6 3 *' } },
+      questions,
+    })
   expect((await product.json(['add', 'train friday at 7:15', '--dry-run'])).questions).toEqual([])
 })
 

@@ -5,7 +5,9 @@ import { InvalidInput } from '../../shared/problem'
 import { offered, optionsWith, read, rows } from './reading'
 
 const markOf = (text: string, words: string, choices = []) =>
-  movableMarks(offered(text, { choices }), { text, choices }, optionsWith()).find(({ start, end }) => text.slice(start, end) === words)!
+  movableMarks(offered(text, { choices }), { text, choices }, optionsWith()).find(
+    ({ start, end }) => text.slice(start, end) === words,
+  )!
 
 const WORDS = {
   days: 'monday,tue,fridays,sat,weekend,weekends,weekday,weekdays,weeknights,today,tonight,yesterday,holidays',
@@ -105,7 +107,10 @@ describe('settling a doubt', () => {
   it('moves a word into the title and back', () => {
     const text = 'watch friday at 8pm'
     const inTitle = markOf(text, 'friday').moved
-    expect(offered(text, { choices: inTitle }).job).toMatchObject({ name: 'watch friday', schedule: { at: '2027-01-13T20:00' } })
+    expect(offered(text, { choices: inTitle }).job).toMatchObject({
+      name: 'watch friday',
+      schedule: { at: '2027-01-13T20:00' },
+    })
     expect(offered(text, { choices: markOf(text, 'friday', inTitle).moved }).job).toEqual(offered(text).job)
   })
 

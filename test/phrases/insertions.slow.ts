@@ -15,7 +15,8 @@ const movesBy = (ms) => (before, after) => {
   const [first] = slotsOf(after, 1).map(wallMs)
   return own.includes(first - ms) || first - ms < own[0] || warnsAhead(-ms)(before, after)
 }
-const addsTime = (time) => (_, after) => slotsOf(after, 30).some((ms) => shown(ms).endsWith(time)) || after.schedule.timeZone
+const addsTime = (time) => (_, after) =>
+  slotsOf(after, 30).some((ms) => shown(ms).endsWith(time)) || after.schedule.timeZone
 const warnsAhead = (ms?) => (before, after) => {
   const length = ms && (ms % DAY_MS === 0 ? `${ms / DAY_MS}d` : `${ms / MINUTE_MS}m`)
   const isSameTime = JSON.stringify(after.schedule) === JSON.stringify(before.schedule)
@@ -97,13 +98,19 @@ describe.each(Object.entries(INSERTIONS))('a line of %s', (file, insertions) => 
       const before = saved(text)
       const time = before?.marks.filter(({ role }) => role === 'time')
       if (!before) continue
-      const places = { before: time[0].start, after: time.at(-1).end, title: text.indexOf(before.job.name), end: text.length }
+      const places = {
+        before: time[0].start,
+        after: time.at(-1).end,
+        title: text.indexOf(before.job.name),
+        end: text.length,
+      }
       for (const [place, words, matches] of insertions) {
         const at = places[place]
         const line = text.slice(0, at) + words + text.slice(at)
         const after = at < 0 ? undefined : saved(line)?.job
         if (after && matches(before.job, after)) followed++
-        else if (after && !NOT_ABOUT_THE_TIME.includes(line)) wrong.push(`${line} => ${after.name} | ${slotsOf(after, 2, NOW).map(shown)}`)
+        else if (after && !NOT_ABOUT_THE_TIME.includes(line))
+          wrong.push(`${line} => ${after.name} | ${slotsOf(after, 2, NOW).map(shown)}`)
       }
     }
     expect(wrong).toEqual([])

@@ -4,7 +4,10 @@ import { linesOf, NOW, offered, read, rows, shown, slotsOf } from './reading'
 
 /** Every job that the line can end as, with the first slot of each. No question may come twice on the way. */
 function outcomes(line: TypedLine, given = {}, asked: string[] = []): string[] {
-  const { job, questions: [question] } = offered(line.text, { ...line, ...given })
+  const {
+    job,
+    questions: [question],
+  } = offered(line.text, { ...line, ...given })
   const warnings = job.action.warnBefore ? ` -${job.action.warnBefore}` : ''
   const times = slotsOf(job, 2, given.nowMs).map(shown)
   if (!question) return [`${job.name}: ${times[0] ?? 'no time'}${times[1] ? ' …' : ''}${warnings}`]
@@ -51,9 +54,12 @@ describe('an hour with no am or pm', () => {
     expect([shown(slotsOf(job, 1)[0]), questions]).toEqual([first, []])
   })
 
-  it.each(['party', 'opera', 'alarm', 'wake up', 'drinks', 'go to bed', '看电影', '闹钟'])('is not guessed from %s', (title) => {
-    expect(outcomes({ text: `${title} friday at 7` })).toEqual([`${title}: 01-15 07:00`, `${title}: 01-15 19:00`])
-  })
+  it.each(['party', 'opera', 'alarm', 'wake up', 'drinks', 'go to bed', '看电影', '闹钟'])(
+    'is not guessed from %s',
+    (title) => {
+      expect(outcomes({ text: `${title} friday at 7` })).toEqual([`${title}: 01-15 07:00`, `${title}: 01-15 19:00`])
+    },
+  )
 
   it('is as written where it has minutes and the locale writes 24 hours', () => {
     const given = { writes24Hours: () => true }

@@ -77,7 +77,11 @@ export async function expectReading(text: string, name: string, times: string, n
 }
 
 export function slotsOf(job: JobInput, count: number, nowMs = NOW, exclusionSets = []) {
-  return nextSlots(compileSchedule(job.schedule, { zone: ZONE, anchorMs: nowMs, seed: '', exclusionSets }), nowMs, count)
+  return nextSlots(
+    compileSchedule(job.schedule, { zone: ZONE, anchorMs: nowMs, seed: '', exclusionSets }),
+    nowMs,
+    count,
+  )
 }
 
 function timesLike(times: string, job: JobInput, nowMs: number) {

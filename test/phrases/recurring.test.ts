@@ -208,6 +208,8 @@ it.each([
 })
 
 it('excepts a set of dates by its name', async () => {
-  const { job } = await read('stand-up every weekday except holidays', { exclusionSets: [{ name: 'Holidays', dates: [] }] })
+  const { job } = await read('stand-up every weekday except holidays', {
+    exclusionSets: [{ name: 'Holidays', dates: [] }],
+  })
   expect(job.schedule).toMatchObject({ exclude: ['Holidays'] })
 })

@@ -54,7 +54,9 @@ it.each([
     { allowedDays: ['mon', 'tue', 'wed', 'thu', 'fri'], onExcluded: 'before' },
   ],
 ])('keeps %s to working days', async (text, limits) => {
-  expect((await read(text, { exclusionSets: ['UK holidays', 'Trips'].map((name) => ({ name, dates: [] })) })).job.schedule).toMatchObject(limits)
+  expect(
+    (await read(text, { exclusionSets: ['UK holidays', 'Trips'].map((name) => ({ name, dates: [] })) })).job.schedule,
+  ).toMatchObject(limits)
 })
 
 it.each([
@@ -70,7 +72,10 @@ it.each([
 ])('reads %s', (text, name, times) => expectReading(text, name, times))
 
 it.each([
-  ['x friday 3pm, remind me 1 day and 1 hour before', [/^Early reminder 1 day before: .* at 15:00/, /^Early reminder 1 hour before: .* at 14:00/]],
+  [
+    'x friday 3pm, remind me 1 day and 1 hour before',
+    [/^Early reminder 1 day before: .* at 15:00/, /^Early reminder 1 hour before: .* at 14:00/],
+  ],
   ['x tomorrow 9am, remind me a day before', [/^It is too late for an early reminder 1 day before/]],
   ['x every thursday 9am, remind me a day before', [/too late for the first time/]],
 ])('promises only the early reminders of %s that will ring', async (text, notes) => {
@@ -80,9 +85,16 @@ it.each([
 it('takes morning, evening, sound and nagging from the settings', async () => {
   const settings = { ...DEFAULT_SETTINGS, morning: '07:30', evening: '19:15', sound: true, nagEvery: '10m' }
   const jobs = await Promise.all(
-    ['x tomorrow morning', 'x friday', 'x every evening', '明天傍晚 x'].map(async (text) => (await read(text, { settings })).job),
+    ['x tomorrow morning', 'x friday', 'x every evening', '明天傍晚 x'].map(
+      async (text) => (await read(text, { settings })).job,
+    ),
   )
-  expect(jobs.map((job) => shown(slotsOf(job, 1)[0]))).toEqual(['01-14 07:30', '01-15 07:30', '01-13 19:15', '01-14 19:15'])
+  expect(jobs.map((job) => shown(slotsOf(job, 1)[0]))).toEqual([
+    '01-14 07:30',
+    '01-15 07:30',
+    '01-13 19:15',
+    '01-14 19:15',
+  ])
   expect(jobs[0].action).toEqual({ kind: 'reminder', sound: true, nagEvery: '10m' })
 })
 
@@ -102,7 +114,9 @@ it.each([
 })
 
 it('finds no working day where every day is off', () =>
-  expect(read('x in 2 business days', { exclusionSets: [{ name: 'Holidays', dates: ['01-01..12-31'] }] })).rejects.toThrow('No day fits'))
+  expect(
+    read('x in 2 business days', { exclusionSets: [{ name: 'Holidays', dates: ['01-01..12-31'] }] }),
+  ).rejects.toThrow('No day fits'))
 
 it('keeps the time of a repeat from Done across a clock change', () =>
   expectReading('x every! 3 days at 9am', 'x', '03-26 09:00, 03-29 09:00 …', Date.parse('2027-03-26T06:00Z')))

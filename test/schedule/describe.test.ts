@@ -33,8 +33,14 @@ test.each([
   ['FREQ=WEEKLY;INTERVAL=2', 'Every other week on Thursday at 09:00, from 14 January 2027'],
   ['FREQ=MONTHLY;BYDAY=-1FR;COUNT=3', 'Every month on the last Friday at 09:00, from 14 January 2027, 3 times'],
   ['FREQ=YEARLY;BYHOUR=7,19', 'Every year on 14 January at 07:00 and 19:00, from 14 January 2027'],
-  ['FREQ=MONTHLY;BYMONTHDAY=14,28,29,30;BYSETPOS=1,-1', 'Every month on the 14th and 30th (or the last day of a shorter month) at 09:00, from 14 January 2027'],
-  ['FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=3', 'Every month on the third working day at 09:00, from 14 January 2027'],
+  [
+    'FREQ=MONTHLY;BYMONTHDAY=14,28,29,30;BYSETPOS=1,-1',
+    'Every month on the 14th and 30th (or the last day of a shorter month) at 09:00, from 14 January 2027',
+  ],
+  [
+    'FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=3',
+    'Every month on the third working day at 09:00, from 14 January 2027',
+  ],
   ['FREQ=HOURLY;BYDAY=SA;BYHOUR=9,10,11', 'Every hour on Saturday in hours 9 to 11, from 14 January 2027 at 09:00'],
 ])('%s', (rule, words) => {
   expect(describeSchedule({ kind: 'recurrence', start: '2027-01-14T09:00', rule })).toBe(words)

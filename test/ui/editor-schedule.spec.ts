@@ -92,7 +92,7 @@ test('a yearly reminder warns ahead, is urgent, and moves off a weekend', async 
   await fill(page, { 'Early reminder 2, how long before': '1h' })
   await page.getByRole('switch', { name: 'Urgent' }).click()
   for (const name of ['Saturday', 'Sunday']) await button(page, name).click()
-  await choose(page, 'When a slot falls on a day that is left out', 'Move it to the allowed day before')
+  await choose(page, 'When it falls on a day that is left out', 'Move it to the allowed day before')
   await expectAccessible(page)
   await save(page)
   expect(await stored(engine, 'Birthday')).toMatchObject({

@@ -47,7 +47,9 @@ test('a birthday is offered as yearly, and its hour is asked about next', async 
   await line(page).press('Enter')
   await answers(page).filter({ hasText: 'In the evening' }).click()
   await expect(line(page)).toHaveValue('')
-  expect(await jobsOf(engine)).toMatchObject([{ schedule: { expression: '0 20 6 3 *' }, action: { warnBefore: ['7d'] } }])
+  expect(await jobsOf(engine)).toMatchObject([
+    { schedule: { expression: '0 20 6 3 *' }, action: { warnBefore: ['7d'] } },
+  ])
 })
 
 test('a line with no time asks when, and can have none yet or go to the editor', async ({ page, engine, open }) => {

@@ -13,7 +13,10 @@ const AND = '[、和与及跟]|还有'
 function timeOfDay(cursor: Cursor): Facts | undefined {
   return cursor.read(() => {
     cursor.take('的')
-    const found = cursor.read(() => time(cursor, {}, {}), () => partOfDay(cursor, {}, {}))
+    const found = cursor.read(
+      () => time(cursor, {}, {}),
+      () => partOfDay(cursor, {}, {}),
+    )
     return found?.certainty === 'unsure' ? undefined : found?.facts
   })
 }
@@ -37,7 +40,8 @@ function lead(cursor: Cursor): Lead | undefined {
 /** 周四晚上 or 2点, where the line has named another day or time already. */
 function atOtherTime(cursor: Cursor, earlier: Facts): Lead | undefined {
   const at = { ...cursor.read(() => day(cursor, {}, {}))?.facts, ...timeOfDay(cursor) }
-  const isOneMoment = namesTime(at) && Object.keys(at).every((key) => ['dates', 'weekdays', 'times', 'parts'].includes(key))
+  const isOneMoment =
+    namesTime(at) && Object.keys(at).every((key) => ['dates', 'weekdays', 'times', 'parts'].includes(key))
   return isOneMoment && !combined(earlier, at) ? { length: NO_SPAN, at } : undefined
 }
 
@@ -54,7 +58,7 @@ const warning: ClauseRule = (cursor, before, earlier) => {
     return cursor.read(lead, distance)
   })
   // In 3月5日当天提醒我 the day is the reminder's own.
-  const isOwnDay = warnBefore?.[0]?.length === NO_SPAN && (namesTime(before) && !has(before, TIMES_OF_DAY))
+  const isOwnDay = warnBefore?.[0]?.length === NO_SPAN && namesTime(before) && !has(before, TIMES_OF_DAY)
   if (!warnBefore || isOwnDay) return undefined
   const isAsked = cursor.take(`(?:各|分别|都)?${REMIND}`) ?? ((isRequested || isEarly) && cursor.peek('$|[,;。]'))
   if (!isAsked) return undefined
@@ -85,7 +89,9 @@ export const ALERT_CLAUSES = [warning, nag, urgent]
 export const shifted: ClauseRule = (cursor, before) => {
   if (cursor.follows('[最然今往稍午目]')) return undefined
   const isNextDay = cursor.take('[次翌]日|第二天|隔天')
-  const sign = isNextDay ? 1 : cursor.choose({ '的?(?:提[前早]|[之以]?前)的?|头(?=一?天)': -1, '的?(?:推迟|延后|[之以]?后)的?': 1 })
+  const sign = isNextDay
+    ? 1
+    : cursor.choose({ '的?(?:提[前早]|[之以]?前)的?|头(?=一?天)': -1, '的?(?:推迟|延后|[之以]?后)的?': 1 })
   const isOneDay = isNextDay ?? cursor.take('夕|(?<=头)天')
   const found = isOneDay ? { length: ONE_DAY, at: timeOfDay(cursor) } : sign && distance(cursor)
   // 后10分钟后 is a delay.

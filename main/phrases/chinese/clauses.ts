@@ -2,12 +2,7 @@
 import { HOUR_MS } from '../../../shared/duration'
 import { WORKING_WEEK } from '../../schedule/calendar'
 import type { Cursor } from '../cursor'
-import {
-  countsFromEnd,
-  firm,
-  type ClauseRule,
-  type Facts,
-} from '../facts'
+import { countsFromEnd, firm, type ClauseRule, type Facts } from '../facts'
 import type { Grammar } from '../scan'
 import { added, isElapsed, NO_SPAN, span, type Span } from '../span'
 import { ALERT_CLAUSES, shifted } from './alert-clauses'
@@ -69,8 +64,7 @@ function daysIn(cursor: Cursor, length: Span): Facts | undefined {
     if (lunarDays ?? dates) return lunarDays ?? { dates }
     return cursor.peek('第|最后|倒数') ? daysOfMonth(cursor) : inNamedMonth(cursor)
   }
-  const isLunar =
-    cursor.take('农历|阴历') ?? (cursor.follows('[农阴]历每个?月的?') || cursor.peek(ONLY_LUNAR))
+  const isLunar = cursor.take('农历|阴历') ?? (cursor.follows('[农阴]历每个?月的?') || cursor.peek(ONLY_LUNAR))
   const lunarDays = isLunar ? lunarDates(cursor) : undefined
   const days = lunarDays ? { lunar: true as const, monthDays: lunarDays } : daysOfMonth(cursor)
   if (!days || !cursor.follows('季度.*')) return days
@@ -172,7 +166,8 @@ const RULES = [
 ]
 
 /** Every clause has one of these among its first characters, so plain text is passed over without trying the rules. */
-const SIGN_OF_TIME = /[\d零〇一二两三四五六七八九十廿半每天日周星礼月年早午晚夜晨朝昼昏节时前后儿旦夕秋庆阳假点底末历急明至立分蛰雨种暑露霜满雪寒]/
+const SIGN_OF_TIME =
+  /[\d零〇一二两三四五六七八九十廿半每天日周星礼月年早午晚夜晨朝昼昏节时前后儿旦夕秋庆阳假点底末历急明至立分蛰雨种暑露霜满雪寒]/
 const SIGN_REACH = 8
 
 /** A clause may begin at any character, but not inside a number. */

@@ -164,7 +164,7 @@ const FESTIVALS: Record<string, [month: number, date: number]> = {
   植树节: [3, 12],
   愚人节: [4, 1],
   '(?:五四)?青年节': [5, 4],
-  '跨年夜': [12, 31],
+  跨年夜: [12, 31],
 }
 
 /** Those that are ordinary words too, such as 大雪, are days only before a time. */
@@ -274,7 +274,8 @@ function inYear(cursor: Cursor): Facts | undefined {
   const year = cursor.read(yearNumber)
   cursor.take('的')
   const isYearEnd = cursor.take('年[底末]|(?<=年)[底末]|(?<=年的?)(?=最后)')
-  const yearEnd = isYearEnd === undefined ? undefined : { ...(cursor.read(daysOfThatMonth) ?? { monthDays: [-1] }), months: [12] }
+  const yearEnd =
+    isYearEnd === undefined ? undefined : { ...(cursor.read(daysOfThatMonth) ?? { monthDays: [-1] }), months: [12] }
   const lunarDays = yearEnd ?? cursor.read(lunarDate)
   const dates = lunarDays ? undefined : yearlyDates(cursor)
   if (dates) return { dates: dates.map((date) => ({ ...date, year, yearsAhead })) }

@@ -55,7 +55,7 @@ const ANNIVERSARY = /(?:生日|纪念日|忌日|周年|诞辰|大寿)(?![蛋礼�
 
 export class ChineseLine extends EnglishLine {
   private readonly hanzi = simplified(this.plain)
-  override readonly titleStart: number = LEAD_IN.exec(this.hanzi)?.[0].length ?? (this as Line).titleStart;
+  override readonly titleStart: number = LEAD_IN.exec(this.hanzi)?.[0].length ?? (this as Line).titleStart
 
   override scan(): Clause[] {
     const chinese = scan(CHINESE, this.hanzi, this.titleStart).map((clause) => this.asAttribute(clause))
@@ -101,7 +101,10 @@ export class ChineseLine extends EnglishLine {
   }
 
   override requests(): Stretch[] {
-    const chinese = Array.from(this.hanzi.matchAll(REQUEST_PHRASE), ({ 0: words, index }) => ({ start: index, end: index + words.length }))
+    const chinese = Array.from(this.hanzi.matchAll(REQUEST_PHRASE), ({ 0: words, index }) => ({
+      start: index,
+      end: index + words.length,
+    }))
     return [...chinese, ...super.requests()]
   }
 
@@ -130,8 +133,7 @@ export class ChineseLine extends EnglishLine {
     const after = this.hanzi.slice(end, end + 3)
     // Between a verb and its object, a month or a week says which one: 交12月报表, 写下周计划.
     const words = this.hanzi.slice(start, end)
-    const isInside =
-      this.isInsideTitle(start) && /^[^ ,\d初中底末上下]/.test(after) && !this.endsAt(end)
+    const isInside = this.isInsideTitle(start) && /^[^ ,\d初中底末上下]/.test(after) && !this.endsAt(end)
     const isInAttribute = this.isInsideTitle(start) && REST_OF_ATTRIBUTE.test(this.hanzi.slice(end, end + 16))
     const describes =
       (isInside && WEEK_OR_MONTH.test(words)) || isInAttribute || /^(?:的(?!时候|闹钟|提醒)|份|茶)/.test(after)

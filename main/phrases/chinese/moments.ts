@@ -91,8 +91,7 @@ export const partOfDay: ClauseRule = (cursor) => {
   const when = isRoutine || cursor.peek('下午茶|午夜场') ? undefined : period(cursor)
   const text = cursor.since(start)
   if (!when && !isRoutine) return undefined
-  if (!when || when === 'small-hours' || /半夜|深夜/.test(text))
-    return indefinite('time', text)
+  if (!when || when === 'small-hours' || /半夜|深夜/.test(text)) return indefinite('time', text)
   const hour = when === 'midday' ? 12 : text === '午夜' ? 24 : undefined
   const facts: Facts =
     when === 'midday' || hour

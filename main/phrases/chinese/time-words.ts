@@ -37,7 +37,12 @@ const TIME_WORDS: Partial<Record<TimeWord['kind'], string>> = {
     `(?!一次)${NUMBER}(?:次|天|个?${WEEK}|个月)`,
   ),
   day: either(KINDS_OF_DAY, PARTS_OF_CALENDAR, OTHER_FESTIVALS, '[过这]几天'),
-  clock: either(`(?<=点)[1-5][05](?![\\d路号])`, `(?!一点)${NUMBER}点(?!${POINTS})`, '半点', `[早晚](?![一两])${NUMBER}(?!${MEASURE}|[天\\d])`),
+  clock: either(
+    `(?<=点)[1-5][05](?![\\d路号])`,
+    `(?!一点)${NUMBER}点(?!${POINTS})`,
+    '半点',
+    `[早晚](?![一两])${NUMBER}(?!${MEASURE}|[天\\d])`,
+  ),
   part: either(`(?!午夜场)(?:${PERIOD_WORDS})`, SLIPPED_PART),
   sequence: either(
     '[到回出等][^ ,]{1,5}?[之以]?[前后](?![台端门])',
@@ -62,7 +67,8 @@ const TIME_WORD = new RegExp(
 )
 
 /** The characters that place a time: which one, how near, on which side. A word made of them has no other use. */
-const PLACING = /^[大上下本这那某每第最末初头首隔次翌当同前后底中内半整几近约个之以节假年月周天日早晚夜\d一二两三四五六七八九十]+$/
+const PLACING =
+  /^[大上下本这那某每第最末初头首隔次翌当同前后底中内半整几近约个之以节假年月周天日早晚夜\d一二两三四五六七八九十]+$/
 /** These leave the time as it is: 定一个明天的闹钟, 最晚周五. Numbers alone are judged with the other words of time. */
 const NEUTRAL = /^(?:一?[个下]|最晚|大约|[\d一二两三四五六七八九十]+)$/
 const AFTER_TIME = /^(?:[之以过]?[前后内]|前[后夕]|左右|上下|期间|附近|当中|[底末许])$/

@@ -15,7 +15,10 @@ const DONE = either(
 )
 const UNTIL_DONE = `(?:until|till?) ${DONE}`
 const NAG_ME = either('(?:nag|bug|pester)(?: me)?', 'keep (?:reminding|nagging)(?: me)?', '(?:auto-?)?snooze')
-const WARN_ME = either('(?:remind|warn|alert|notify|tell|ping)(?: me)?(?: again| also)?', '(?:with an? )?(?:reminder|warning|alert)')
+const WARN_ME = either(
+  '(?:remind|warn|alert|notify|tell|ping)(?: me)?(?: again| also)?',
+  '(?:with an? )?(?:reminder|warning|alert)',
+)
 
 /** "nag me every 5 min". After a time of day, "remind me every 5 min" means the same. */
 const nag: ClauseRule = (cursor, _, earlier) => {
@@ -47,9 +50,17 @@ function leadsBefore(cursor: Cursor): Lead[] | undefined {
   const sign = leads && (leads.at(-1)?.sign ?? cursor.choose({ [BEFORE]: -1 }))
   if (!leads || sign !== -1 || leads.some(({ length }) => length.workdays)) return undefined
   // "Remind me 10 min before 5pm" names the time of the reminder itself.
-  if (!cursor.peek('on|at') && cursor.read(() => day(cursor, {}), () => time(cursor, {}))) return undefined
+  if (
+    !cursor.peek('on|at') &&
+    cursor.read(
+      () => day(cursor, {}),
+      () => time(cursor, {}),
+    )
+  )
+    return undefined
   const isByDays = leads.every(({ length }) => !isElapsed(length))
-  const own = first ?? (isByDays && !cursor.follows('^ ?remind me .*') ? cursor.read(() => timeOfDay(cursor, {})) : undefined)
+  const own =
+    first ?? (isByDays && !cursor.follows('^ ?remind me .*') ? cursor.read(() => timeOfDay(cursor, {})) : undefined)
   return leads.map(({ length, at }) => ({ length, at: own ? { ...at, ...own } : at }))
 }
 
@@ -65,7 +76,8 @@ function atOtherTime(cursor: Cursor, earlier: Facts): Lead[] | undefined {
   const days = cursor.read(() => day(cursor, {}))?.facts
   if (days?.weekdays) cursor.take('before')
   const at = { ...days, ...cursor.read(() => timeOfDay(cursor, days ?? {})) }
-  const isOneMoment = namesTime(at) && Object.keys(at).every((key) => ['dates', 'weekdays', 'times', 'parts'].includes(key))
+  const isOneMoment =
+    namesTime(at) && Object.keys(at).every((key) => ['dates', 'weekdays', 'times', 'parts'].includes(key))
   const isOther = !combined(earlier, at) || (earlier.times && !at.times)
   return isOneMoment && isOther ? [{ length: NO_SPAN, at }] : undefined
 }
@@ -82,7 +94,9 @@ const warning: ClauseRule = (cursor, _, earlier) => {
   if (!request) return undefined
   const some = (): Lead[] | undefined => {
     cursor.take('again|also|once')
-    return cursor.read(leadsBefore, onTheDay, () => (/ me|reminder/.test(request) ? atOtherTime(cursor, earlier) : undefined))
+    return cursor.read(leadsBefore, onTheDay, () =>
+      / me|reminder/.test(request) ? atOtherTime(cursor, earlier) : undefined,
+    )
   }
   const warnBefore = cursor.list(some, (_, separator) => (separator ? some() : undefined))?.flat()
   const [first] = warnBefore ?? []

@@ -216,7 +216,10 @@ export function dateList(cursor: Cursor): NamedDate[] | undefined {
 function position(cursor: Cursor): number | undefined {
   cursor.take('the')
   // A "maths final monday" is an exam.
-  const fromEnd = cursor.choose({ 'last|(?<=\\b(?:the|every|each|on) )final|final(?= [a-z ]+ of )': -1, 'penultimate|next to last': -2 })
+  const fromEnd = cursor.choose({
+    'last|(?<=\\b(?:the|every|each|on) )final|final(?= [a-z ]+ of )': -1,
+    'penultimate|next to last': -2,
+  })
   if (fromEnd) return fromEnd
   const place = ordinal(cursor)
   return place !== undefined && cursor.take('-?(?:to(?:-| ))?last') ? -place : place

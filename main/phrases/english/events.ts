@@ -43,7 +43,12 @@ export const event: ClauseRule = (cursor) => {
 
 const PATH = /^when(?:ever)? +"?((?:[~/]|[a-z]:[\\/]|\\\\).*?)"? +(changes|is (?:connected|plugged in))$/i
 const LEADER = /^(?:(?:after|when) +)?"?(.+?)"?(?: +(succeeds|fails|ends|finishes))?$/i
-const ENDINGS: Record<string, ScheduleOf<'after'>['on']> = { succeeds: 'success', fails: 'failure', ends: 'end', finishes: 'end' }
+const ENDINGS: Record<string, ScheduleOf<'after'>['on']> = {
+  succeeds: 'success',
+  fails: 'failure',
+  ends: 'end',
+  finishes: 'end',
+}
 
 /** The events that name a folder or a job. They cannot share a line with a title, since a name may hold any words. */
 export function namedEvent(words: string, jobIdOf: (name: string) => string | undefined): Schedule | undefined {

@@ -44,7 +44,9 @@ export function lead(cursor: Cursor): Distance | undefined {
 
 /** "That morning", "on the day", "the morning of". */
 export function sameDay(cursor: Cursor): Lead | undefined {
-  const opening = cursor.take('(?:(?:on|in) )?(?:that|the same|same|the(?= day(?: itself| of)?(?: ?$|,| at)| [a-z]+ of(?: it)?(?: ?$|,| at)))')
+  const opening = cursor.take(
+    '(?:(?:on|in) )?(?:that|the same|same|the(?= day(?: itself| of)?(?: ?$|,| at)| [a-z]+ of(?: it)?(?: ?$|,| at)))',
+  )
   const part = dayPart(cursor)
   if (!opening && !(part && cursor.peek('of'))) return undefined
   if (!part && !cursor.take('day')) return undefined

@@ -13,7 +13,8 @@ const LEAD_IN = new RegExp(`^ *${REQUEST}(?: +(?:to|about|that|of|for)(?= ))?`)
 /** "In 10 min remind me to call", "call Bob, remind me in 10 min". */
 const INNER_REQUEST = /^[ ,]*(?:please +)?remind +me(?: +(?:to|about|that|of)(?= ))?|[ ,]remind +me *$/
 /** From a "remind me" to where it begins to say of what. */
-const REQUEST_PHRASE = /\b(?:remind|warn|alert|notify|nag|ping) +me\b(?:(?! +(?:to|about|(?<=me +)of|that(?! +(?:day|week))) +[^ ,;.])[^,;.!()])*/g
+const REQUEST_PHRASE =
+  /\b(?:remind|warn|alert|notify|nag|ping) +me\b(?:(?! +(?:to|about|(?<=me +)of|that(?! +(?:day|week))) +[^ ,;.])[^,;.!()])*/g
 const REQUEST_WORDS = /\b(?:(?:remind|warn|alert|notify|nag|ping) +me|please|pls|thanks|then|for|with|about|it)\b|[_"]/g
 const TIMER = /\b(?:timer|countdown)\b/
 /** What asks for a timer and is no part of its name: "set a" focus timer, "timer for" pasta. */
@@ -95,8 +96,10 @@ export class EnglishLine extends Line {
   }
 
   requests(): Stretch[] {
-    return Array.from(this.plain.matchAll(REQUEST_PHRASE), ({ 0: words, index }) => ({ start: index, end: index + words.length }))
-      .filter(({ start, end }) => start >= this.titleStart || /^ +[a-z]/.test(this.plain.slice(end)))
+    return Array.from(this.plain.matchAll(REQUEST_PHRASE), ({ 0: words, index }) => ({
+      start: index,
+      end: index + words.length,
+    })).filter(({ start, end }) => start >= this.titleStart || /^ +[a-z]/.test(this.plain.slice(end)))
   }
 
   isFiller({ start, end }: Stretch): boolean {
@@ -184,7 +187,11 @@ export class EnglishLine extends Line {
   private isName({ start, end }: Stretch, before: string): boolean {
     if (HONORIFIC.test(before) && /^[a-z]+$/.test(this.plain.slice(start, end))) return true
     // "Sam's 30th" is a birthday.
-    if (/(?:'s|\b(?:my|our|his|her|their)) +$/.test(before) && /^\d+(?:st|nd|rd|th)$/.test(this.plain.slice(start, end))) return true
+    if (
+      /(?:'s|\b(?:my|our|his|her|their)) +$/.test(before) &&
+      /^\d+(?:st|nd|rd|th)$/.test(this.plain.slice(start, end))
+    )
+      return true
     if (FIRST_NAME.test(this.plain.slice(start, end)) && BEFORE_PERSON.test(before)) return true
     if (CALENDAR_WORD.test(this.plain.slice(start, end)) && DATED_THING.test(this.plain.slice(end, end + REACH)))
       return true

@@ -148,7 +148,8 @@ function kindOfCompound(text: string): Kind | undefined {
 function singleWord(line: string, words: Word[], index: number): TimeWord | undefined {
   const { text, start, end } = words[index]!
   const [previous, next] = [words[index - 1]?.text ?? '', words[index + 1]]
-  if (text.endsWith("'s") || /^[$€£%]$/.test(next?.text ?? '') || (/^[$€£]$/.test(previous) && /^\d/.test(text))) return undefined
+  if (text.endsWith("'s") || /^[$€£%]$/.test(next?.text ?? '') || (/^[$€£]$/.test(previous) && /^\d/.test(text)))
+    return undefined
   const half = SLIPPED_HALF.exec(line.slice(Math.max(0, start - 2), end))?.[0]
   if (half) return { start: end - half.length, end, kind: 'misspelling', meant: half.startsWith('a') ? 'am' : 'pm' }
   if (text === 'every' || text === 'each') {

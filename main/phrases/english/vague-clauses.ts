@@ -54,7 +54,9 @@ const afterNext: ClauseRule = (cursor) => {
   cursor.take('(?:on )?the|on')
   const day = weekday(cursor)
   if (day === undefined || !cursor.take('after next(?! week| [a-z]+day)')) return undefined
-  return unsure([2, 1].map((weeksAhead) => ({ dates: [{ kind: 'weekday', day, weeksAhead, text: cursor.since(start) }] })))
+  return unsure(
+    [2, 1].map((weeksAhead) => ({ dates: [{ kind: 'weekday', day, weeksAhead, text: cursor.since(start) }] })),
+  )
 }
 
 /** "Before 5", "after 6pm". */

@@ -14,7 +14,8 @@ import { movedByDate, type Setting } from './dates'
 /** A list of days off can cover every day, and the search for a working day has to end. */
 const LONGEST_BREAK_DAYS = 366
 
-const countrySet = ({ exclusionSets }: Setting): ExclusionSet | undefined => exclusionSets.find(({ country }) => country)
+const countrySet = ({ exclusionSets }: Setting): ExclusionSet | undefined =>
+  exclusionSets.find(({ country }) => country)
 
 /** The set of that name, or the only one that has it in its name, or else the country's. */
 function setNamed(words: string, setting: Setting): ExclusionSet | undefined {
@@ -47,7 +48,7 @@ export function movedBy(localMs: number, span: Span, setting: Setting): number {
   let moved = movedByDate(localMs, span)
   if (span.workdays === 0) return moved
   const isWorkday = workdayTest(setting)
-  for (let left = Math.abs(span.workdays), daysOff = 0; left > 0; ) {
+  for (let left = Math.abs(span.workdays), daysOff = 0; left > 0;) {
     moved += Math.sign(span.workdays) * DAY_MS
     daysOff = isWorkday(moved) ? 0 : daysOff + 1
     if (daysOff === 0) left--

@@ -121,7 +121,8 @@ export function windowMs([from, to]: HourWindow, setting: Setting, { parts, hint
   const shortest = (start: number): number => Math.min(...ends.map((end) => lengthMs(start, end)))
   const part = from.part ?? to.part ?? parts?.[0]
   let start = likeliest(from, part, setting)
-  if (to.half && !from.part && !parts?.length) start = meanings(from).toSorted((a, b) => shortest(a) - shortest(b))[0] ?? start
+  if (to.half && !from.part && !parts?.length)
+    start = meanings(from).toSorted((a, b) => shortest(a) - shortest(b))[0] ?? start
   else if (to.is24Hour && to.hour > 12 && !from.half) start = from.hour * HOUR_MS + (start % HOUR_MS)
   else if (!part && meanings(from).length > 1) start = settledHalf(from, start, hint, setting)
   return [start % DAY_MS, (start + shortest(start)) % DAY_MS]
@@ -142,7 +143,8 @@ export function timesOfDay({ times, parts = [], window, hint }: Facts, setting: 
       // A list runs forwards: "8 and 8" is morning and evening, and "7 and 9pm" is all evening.
       const previous = found.at(-1)
       const next = times?.[index + 1]
-      if (previous !== undefined) timeMs = noteReading(time, early > previous || late <= previous ? early : late, setting)
+      if (previous !== undefined)
+        timeMs = noteReading(time, early > previous || late <= previous ? early : late, setting)
       else if (next?.half === 'pm' && time.hour < next.hour && next.hour < 12) timeMs = noteReading(time, late, setting)
       else timeMs = settledHalf(time, timeMs, hint, setting)
     }

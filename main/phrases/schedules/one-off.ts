@@ -97,7 +97,8 @@ function nextOnClock(facts: Facts, nowLocal: number, setting: Setting): number |
   const [sooner = 0, later = 0] = meanings(time).toSorted((a, b) => coming(a) - coming(b))
   // Once the morning's has gone, today has only one.
   if (isToday && coming(later) >= today + DAY_MS) return today + noteReading(time, Math.max(sooner, later), setting)
-  const isFarIntoNight = sooner < 5 * HOUR_MS && coming(sooner) - nowLocal >= SMALL_HOURS_WITHIN_MS && !setting.isCommand
+  const isFarIntoNight =
+    sooner < 5 * HOUR_MS && coming(sooner) - nowLocal >= SMALL_HOURS_WITHIN_MS && !setting.isCommand
   return coming(settledHalf(time, isFarIntoNight ? later : sooner, facts.hint, setting))
 }
 
@@ -133,15 +134,16 @@ export function afterDelay({ delay = NO_SPAN }: Facts, setting: Setting): number
 function inThePast(instantMs: number, facts: Facts, { zone, nowMs }: Setting): InvalidInput {
   const [local, date] = [toLocal(zone, instantMs), facts.dates?.[0]]
   if (!has(facts, [...TIMES_OF_DAY, 'delay']) && midnightOf(local) === midnightOf(toLocal(zone, nowMs)))
-    return refusal(msg('A day with no time means {time}, which has passed today. Add a time.', { time: clockWords(local) }))
+    return refusal(
+      msg('A day with no time means {time}, which has passed today. Add a time.', { time: clockWords(local) }),
+    )
   if ((date?.kind === 'relative' && date.daysAhead < 0) || facts.delay) return refusal(msg('That time has passed.'))
   return refusal(msg('{day}, {time} has passed.', { day: dayText(local), time: clockWords(local) }))
 }
 
 export function oneOffSchedule(facts: Facts, setting: Setting): Schedule {
   const { zone, nowMs } = setting
-  if (facts.sameTime && !has(facts, DAYS))
-    throw refusal(msg('Name a day, as in “this time tomorrow”.'))
+  if (facts.sameTime && !has(facts, DAYS)) throw refusal(msg('Name a day, as in “this time tomorrow”.'))
   if (isElapsed(facts.delay)) {
     const instantMs = afterDelay(facts, setting)
     if (instantMs <= nowMs) throw inThePast(instantMs, facts, setting)

@@ -60,7 +60,9 @@ function withoutGaps<T extends object>(value: T): T {
 
 /** "The night before" has a time of its own, and a date that is called lunar counts in that calendar's months. */
 function plainFacts({ offsetTime, ...stated }: Facts): Facts {
-  const facts = offsetTime ? { ...stated, times: undefined, parts: undefined, window: undefined, ...offsetTime } : stated
+  const facts = offsetTime
+    ? { ...stated, times: undefined, parts: undefined, window: undefined, ...offsetTime }
+    : stated
   const [date, another] = facts.dates ?? []
   if (!facts.lunar || date?.kind !== 'calendar') return facts
   if (another) throw refusal(msg('Those dates need a job each.'))

@@ -80,12 +80,16 @@ function dayWords(rule: Rule): Text | undefined {
 function pickedDayWords(rule: Rule): Text | undefined {
   const { FREQ, BYSETPOS, BYMONTHDAY, BYMONTH, BYDAY = [] } = rule
   const isInOneMonth = FREQ === 'MONTHLY' || (FREQ === 'YEARLY' && BYMONTH?.length === 1)
-  if (!BYSETPOS || !isInOneMonth || (rule.BYHOUR ?? rule.BYMINUTE ?? rule.BYSECOND ?? rule.BYYEARDAY ?? rule.BYWEEKNO)) return undefined
+  if (!BYSETPOS || !isInOneMonth || (rule.BYHOUR ?? rule.BYMINUTE ?? rule.BYSECOND ?? rule.BYYEARDAY ?? rule.BYWEEKNO))
+    return undefined
   const dates = BYMONTHDAY && BYDAY.length === 0 && datesMeant(BYMONTHDAY, BYSETPOS)
   if (dates) return msg('{days} (or the last day of a shorter month)', { days: monthDayWords(rule, dates) })
-  if (BYMONTHDAY || BYDAY.length !== WORKING_WEEK.length || words.plainWeekdays(BYDAY).join() !== WORKING_WEEK.join()) return undefined
+  if (BYMONTHDAY || BYDAY.length !== WORKING_WEEK.length || words.plainWeekdays(BYDAY).join() !== WORKING_WEEK.join())
+    return undefined
   const days = msg('the {place} working day', { place: list(BYSETPOS.map(words.position)) })
-  return BYMONTH ? msg('on {days} of {months}', { days, months: words.monthWords(BYMONTH) }) : msg('on {days}', { days })
+  return BYMONTH
+    ? msg('on {days} of {months}', { days, months: words.monthWords(BYMONTH) })
+    : msg('on {days}', { days })
 }
 
 function ruleTimeWords({ FREQ, BYHOUR, BYMINUTE, BYSECOND }: Rule, start: Date): (Text | undefined)[] {

@@ -37,7 +37,8 @@
   const dates = $derived([
     ...Array.from({ length: unit === 'year' ? lengthOf(month) : 31 }, (_, index) => ({
       value: index + 1,
-      label: unit === 'year' ? formatDate(new Date(LEAP_YEAR, 0, index + 1).getTime(), { day: 'numeric' }) : `${index + 1}`,
+      label:
+        unit === 'year' ? formatDate(new Date(LEAP_YEAR, 0, index + 1).getTime(), { day: 'numeric' }) : `${index + 1}`,
     })),
     LAST,
   ])
@@ -81,7 +82,11 @@
         bind:value={() => nth.weekday, (weekday) => onpick({ nth: { ...nth, weekday } })}
       />
     {:else if isYearly}
-      <Select aria-label={t('Day')} options={dates} bind:value={() => firstDate, (day) => onpick({ monthDays: [day] })} />
+      <Select
+        aria-label={t('Day')}
+        options={dates}
+        bind:value={() => firstDate, (day) => onpick({ monthDays: [day] })}
+      />
     {/if}
     {#if isYearly && !isMonthFirst}{@render monthPicker()}{/if}
   </div>

@@ -54,7 +54,12 @@
       {#snippet children(control)}
         <span class="row kind">
           <Select {...control} options={modes} bind:value={() => when.mode, (mode) => when.setMode(mode)} />
-          {#if !offersAll}<Button variant="ghost" icon={Ellipsis} label={t('More schedules')} onclick={offerMore} />{/if}
+          {#if !offersAll}<Button
+              variant="ghost"
+              icon={Ellipsis}
+              label={t('More schedules')}
+              onclick={offerMore}
+            />{/if}
         </span>
       {/snippet}
     </Field>

@@ -107,7 +107,11 @@ function nearCron({ expression }: ScheduleOf<'cron'>): Partial<Picks> {
   // Quartz counts weekdays from 1, so only names are sure there.
   const isSure = fields.length === 5 || /[a-z]{3}(?: \S+)?$/i.test(expression.trim())
   const weekdays = isSure ? numbersOf(weekday, 7)?.map(weekdayAt) : undefined
-  return { ...(times && times.length <= MAX_TIMES && { times }), ...(monthDays && { monthDays }), ...(weekdays && { weekdays }) }
+  return {
+    ...(times && times.length <= MAX_TIMES && { times }),
+    ...(monthDays && { monthDays }),
+    ...(weekdays && { weekdays }),
+  }
 }
 
 function nearMoment(moment: string): Partial<Picks> {

@@ -9,7 +9,15 @@ import { actionKind } from '../../../shared/action'
 import { msg, type Text } from '../../../shared/messages/text'
 import { textOf } from '../../../shared/problem'
 import { NO_TIME } from '../../../shared/reminders'
-import { hasTimes, isRepeating, repeatLimits, scheduleSchema, traitsOf, type Schedule, type TriggerKind } from '../../../shared/schedule'
+import {
+  hasTimes,
+  isRepeating,
+  repeatLimits,
+  scheduleSchema,
+  traitsOf,
+  type Schedule,
+  type TriggerKind,
+} from '../../../shared/schedule'
 import { valueAt } from '../../../shared/tree'
 import { call } from '../../lib/api'
 import type { Form } from '../form.svelte'
@@ -138,7 +146,8 @@ export class When {
     this.bringLateLimit(undefined)
     if (mode === 'undated') return this.show(earlier ?? { ...left, mode, pattern: NO_TIME })
     if (!isUnit(mode)) {
-      const pattern = left.pattern.kind === mode && left.mode !== 'undated' ? left.pattern : triggerEditor({ kind: mode }).blank()
+      const pattern =
+        left.pattern.kind === mode && left.mode !== 'undated' ? left.pattern : triggerEditor({ kind: mode }).blank()
       return this.show(earlier ?? { ...left, mode, pattern })
     }
     const near = isUnit(left.mode) ? {} : nearestPicks(left.pattern, mode)
@@ -205,7 +214,13 @@ export class When {
     const replaced = before.kind === 'recurrence' && v.is(scheduleSchema, before) ? before : undefined
     try {
       const forReminder = actionKind(form.job.action).wantsAnswer
-      const { schedule, lateLimit, notes } = await call('schedule.read', { text, zone, forReminder, replaced, count: 0 })
+      const { schedule, lateLimit, notes } = await call('schedule.read', {
+        text,
+        zone,
+        forReminder,
+        replaced,
+        count: 0,
+      })
       if (question !== this.question) return
       this.setPattern(this.withRestOf(before, schedule))
       this.bringLateLimit(lateLimit)
