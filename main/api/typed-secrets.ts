@@ -13,7 +13,7 @@ export function typedSecretNotes({ action }: JobInput, before: JobInput | undefi
   if (typedSecrets(action).every((secret) => known.includes(secret))) return []
   return [
     msg(
-      'The command seems to hold a password. Move it to a variable or mark it as none: in the editor, or with --typed-secrets move or none.',
+      'The command seems to hold a password. Move it to a variable or mark it as none: in the editor, or with "tickwheel typed-secrets".',
     ),
   ]
 }

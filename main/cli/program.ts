@@ -31,6 +31,7 @@ const COMMAND_GROUPS = [
       file(() => import('./commands/list'), 'list', 'show', 'upcoming', 'status'),
       file(() => import('./commands/next'), 'next'),
       file(() => import('./commands/control')),
+      file(() => import('./commands/typed-secrets')),
     ],
   },
   {
