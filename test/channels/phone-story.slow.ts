@@ -72,6 +72,28 @@ describe('a phone', () => {
     ])
     expect([world.notices, await world.inbox()]).toEqual([[], []])
     expect(lines(ntfy.rung)).toEqual(['Pill 14T08:00', 'Pill 15T08:00', 'Pill 16T08:00', 'Pill 16T08:11'])
+
+    for (let count = 0; count < 2; count++) await world.call('undo')
+    expect((await world.call('history.list')).runs).toContainEqual(
+      expect.objectContaining({ outcome: 'missed', count: 2 }),
+    )
+  })
+
+  test('a one-off that was done on the phone does not ask when the lid is opened', async () => {
+    const { world, ntfy, holds, settled, press } = await withPhone()
+    await world.add('Call', once('2027-01-14T09:00'), reminder())
+    await holds('Call 14T08:00')
+    await settled()
+    // The engine stays loaded, and learns of the sleep only at its end.
+    const sleepMs = 3 * 24 * HOUR_MS
+    world.now += 20 * HOUR_MS
+    ntfy.tick()
+    press('Done')
+    world.now = START
+    await world.sleep(sleepMs)
+    await soon(async () => (await world.state('Call')).status).toBe('finished')
+    expect([world.notices, await world.inbox()]).toEqual([[], []])
+    expect((await world.call('history.list')).runs).toMatchObject([{ answeredAt: START + 20 * HOUR_MS }])
   })
 
   test('the server follows a skip, a move, an early Done, quiet time, a pause, an edit and a deletion', async () => {

@@ -4,6 +4,8 @@ import type { Handed } from '../../store/phone'
 
 /** This often the server's whole list is read, since a server that restarts may have lost it. */
 export const CHECK_EVERY_MS = 30 * MINUTE_MS
+const EAGER_MS = 10 * MINUTE_MS
+/** Short enough that the process which asks stays alive. To start it costs as much as ten requests. */
 const QUICKEST_MS = 10 * SECOND_MS
 const SLOWEST_MS = 2 * MINUTE_MS
 
@@ -16,7 +18,8 @@ export function listeningMs({ rang, stamp, closedAt }: Handed, nowMs: number): n
   // A Snooze may have crossed the cancellation.
   if (closedAt !== undefined) return nowMs - closedAt < MINUTE_MS ? QUICKEST_MS : Infinity
   const ageMs = nowMs - rang.at
-  return ageMs > DAY_MS ? CHECK_EVERY_MS : Math.min(Math.max(ageMs / 10, QUICKEST_MS), SLOWEST_MS)
+  if (ageMs < EAGER_MS) return QUICKEST_MS
+  return ageMs < DAY_MS ? SLOWEST_MS : CHECK_EVERY_MS
 }
 
 /** A short outage is tried often, since a cancellation may be waiting. */

@@ -93,7 +93,9 @@ export class Reminders {
   /** A reminder that was done on the phone while the computer was off has a record of its own, and was not missed. */
   private withoutDone(missed: RunView): RunView | undefined {
     const { jobId, due, lastDue = due, count = 1 } = missed
-    const dones = [...this.recorder.state.done.values()].filter((done) => done.jobId === jobId)
+    const dones = [...this.recorder.state.done.values()].filter(
+      (done) => done.jobId === jobId && (done.at || done.wasDue),
+    )
     const dues = dones.flatMap(({ missedDue }) => missedDue ?? []).filter((ms) => ms >= due && ms <= lastDue)
     if (dues.length === 0) return missed
     const left = count - dues.length
