@@ -21,6 +21,7 @@ const AREAS = [
   'window',
   'transfer',
   'backup',
+  'keeping',
   'snapshot-search',
 ]
 

@@ -13,8 +13,8 @@ export interface Item {
 export type Pair = [before: Item | undefined, after: Item | undefined]
 
 export interface Comparison {
-  /** The paths of both snapshots, in the order of the walk. Unchanged ones may be left out, unless `withEqual` is set. */
-  pairs(withEqual: boolean): Iterable<Pair>
+  /** In the order of the walk: all paths, or at least those that differ and that the earlier or the later one has. */
+  pairs(wanted: 'all' | 'earlier' | 'later'): Iterable<Pair>
   /** Whether the file may still be there, and was excluded or could not be read. */
   isLeftOut(path: string): boolean
 }
@@ -59,7 +59,7 @@ export function* whatWent({ pairs, isLeftOut }: Comparison, onRewritten?: (path:
       if (before.type === 'file' && before.contentKey !== after.contentKey) onRewritten?.(before.path)
       return undefined
     }
-    arrivals ??= arrivalsIn(pairs(false))
+    arrivals ??= arrivalsIn(pairs('later'))
     const elsewhere = arrivals.get(before.contentKey) ?? 0
     if (before.type !== 'folder' && elsewhere > 0) {
       arrivals.set(before.contentKey, elsewhere - 1)
@@ -69,7 +69,7 @@ export function* whatWent({ pairs, isLeftOut }: Comparison, onRewritten?: (path:
     return isLeftOut(before.path) ? 'left-out' : 'deleted'
   }
 
-  for (const [before, after] of pairs(false)) {
+  for (const [before, after] of pairs('earlier')) {
     const fate = before && fateOf(before, after)
     if (fate) yield { path: before.path, type: before.type, bytes: before.bytes, modifiedAt: before.modifiedAt, fate }
   }

@@ -44,7 +44,7 @@ function talliesOf(comparison: Comparison): Map<string, Tally> {
   const caches = new Set<string>()
   const around = (path: string): Tally => tallyAt(tallies, parentOf(path))
   let lastGone = ''
-  for (const [before, after] of comparison.pairs(true)) {
+  for (const [before, after] of comparison.pairs('all')) {
     const { path = '', type, bytes = 0 } = before ?? after ?? {}
     if (type === 'folder') {
       if (path.includes('/') && (CACHE_NAMES.includes(nameOf(path)) || isInTrash(`${path}/`))) caches.add(path)

@@ -48,7 +48,7 @@ export class Records {
   async pairsOf(older: Stored, newer: Stored): Promise<Comparison['pairs']> {
     const after = await this.listingOf(newer)
     const before = await this.listingOf(older)
-    return (withEqual) => before.pairedWith(after, withEqual)
+    return (wanted) => before.pairedWith(after, wanted === 'all')
   }
 
   /** Where no run has left a record, one is made under another name, so that a run still looks for a loss. */

@@ -2,23 +2,28 @@
 import type { Went } from '../../../gone/deleted'
 import { whatWent, type Comparison, type Item } from '../../../gone/fates'
 import { readRecord } from '../../../gone/record'
+import { pairLines } from '../../../lines/cursor'
 import { gonePath, hasWholeManifest, manifestPath, type Stored } from './layout'
-import { entryOf, hashKey, linesOf, pairEntries, type Entry } from './manifest'
+import { entryOf, hashKey, linesOf } from './manifest'
 
-function itemOf({ path, type, bytes, modifiedUs, content }: Entry): Item {
+function itemOf(line: string): Item {
+  const { path, type, bytes, modifiedUs, content } = entryOf(line)
   const modifiedAt = Math.floor(modifiedUs / 1000)
   // A link has no hash, and keeps its time when it is moved.
   return { path, type, bytes, modifiedAt, contentKey: type === 'file' ? hashKey(content) : modifiedUs }
 }
 
 export function* itemsIn(snapshot: Stored): Generator<Item> {
-  for (const line of linesOf(manifestPath(snapshot.path))) yield itemOf(entryOf(line))
+  for (const line of linesOf(manifestPath(snapshot.path))) yield itemOf(line)
 }
 
 export function pairsOf(older: Stored, newer: Stored): Comparison['pairs'] {
-  return function* (withEqual) {
-    const pairs = pairEntries(linesOf(manifestPath(older.path)), linesOf(manifestPath(newer.path)), withEqual)
-    for (const [before, after] of pairs) yield [before && itemOf(before), after && itemOf(after)]
+  return function* (wanted) {
+    const pairs = pairLines(linesOf(manifestPath(older.path)), linesOf(manifestPath(newer.path)), wanted === 'all')
+    for (const [before, after] of pairs) {
+      const isWanted = wanted === 'all' || (wanted === 'earlier' ? before : after) !== undefined
+      if (isWanted) yield [before ? itemOf(before) : undefined, after ? itemOf(after) : undefined]
+    }
   }
 }
 

@@ -54,7 +54,8 @@ export class FileStorer {
     const from = storedPath(entry)
     const isCarried = entry.extra.copiedAt !== undefined
     if (!base) return undefined
-    if (!base.isArchive && (from === stored || isUntouched(base, entry))) {
+    // The scan has not looked for the copy of a file that moved. Making a link to it does.
+    if (!base.isArchive && (from === stored || !isChain || isUntouched(base, entry))) {
       const link = (target: string): void => linkSync(native(`${base.path}/${from}`), native(target))
       // A link can fail where a copy works, as when the file has all the links that its file system allows.
       if (isChain || succeeds(() => withFolders(top, stored, link))) return storedAt(entry, stored)

@@ -42,6 +42,7 @@ parts, to be joined in order. .tickwheel/manifest.jsonl lists every file's true 
 
 export class FolderWriter implements Writer {
   private plan = new Plan()
+  private suspects = new Set<string>()
   /** The snapshot that the plan was made beside. */
   private previous: Stored | undefined
   private writing: Writing | undefined
@@ -68,6 +69,10 @@ export class FolderWriter implements Writer {
     await this.settle()
     const { snapshot, copied } = this.written
     const { name, files, bytes } = snapshot
+    // The plan is the largest thing in memory, and the comparison that follows needs room of its own.
+    this.suspects = plan.suspects
+    this.plan = new Plan()
+    this.writing = undefined
     return {
       snapshot: { name, files, bytes, isNew: snapshot !== previous },
       copied: previous || (copied && copied.bytes < bytes) ? copied : undefined,
@@ -79,7 +84,7 @@ export class FolderWriter implements Writer {
   verify(): ReturnType<Writer['verify']> {
     const { roots, order, task } = this.run
     const { folder } = this.shelf
-    return checkAndMend({ folder, roots, suspects: this.plan.suspects, verification: order.verification }, task)
+    return checkAndMend({ folder, roots, suspects: this.suspects, verification: order.verification }, task)
   }
 
   private get drafts(): string[] {
