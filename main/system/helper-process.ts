@@ -144,6 +144,13 @@ export class HelperPool<Functions extends HelperFunctions> {
     })
   }
 
+  /** Starts a process ahead of the first call, so that it loads while the caller still does. */
+  warmUp(): void {
+    const helper = this.startHelper()
+    unrefChild(helper.child)
+    this.rest(helper)
+  }
+
   private markSlow(call: Call): void {
     call.isSlow = true
     this.startWaiting()
@@ -211,13 +218,16 @@ export class HelperPool<Functions extends HelperFunctions> {
     if (!helper) return freeKey()
     helper.onMessage = helper.onEnd = undefined
     unrefChild(helper.child)
-    if (isReusable) {
-      helper.idleTimer = setTimeout(() => this.retire(helper), IDLE_MS).unref()
-      this.idle.push(helper)
-    } else this.retire(helper)
+    if (isReusable) this.rest(helper)
+    else this.retire(helper)
     if (isReusable || !isRunning(helper.child)) return freeKey()
     helper.child.once('exit', freeKey)
     this.startWaiting()
+  }
+
+  private rest(helper: Helper): void {
+    helper.idleTimer = setTimeout(() => this.retire(helper), IDLE_MS).unref()
+    this.idle.push(helper)
   }
 
   private retire(helper: Helper): void {

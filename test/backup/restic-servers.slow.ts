@@ -8,7 +8,7 @@ import { join } from 'node:path'
 import { afterEach, beforeEach, describe, expect, onTestFinished, test } from 'vitest'
 import { Product } from '../support/product'
 import { canMount, Mounts } from './mounts'
-import { hasRestic, ResticRig, writeRepository } from './restic-support'
+import { hasRestic, hasServers, ResticRig, writeRepository } from './restic-support'
 import { writeFiles } from './support'
 
 describe.skipIf(!hasRestic)('restic', () => {
@@ -63,6 +63,21 @@ describe.skipIf(!hasRestic)('restic', () => {
     writeFiles(rig.source, { 'a.txt': 'later' })
     await rig.run()
     expect(await rig.snapshots()).toHaveLength(2)
+  })
+
+  test.skipIf(!hasServers)('an append-only server gets one snapshot for each change, and removes them itself', async () => {
+    await rig.serve('restic', '--append-only')
+    rig.action = { keep: { last: 1, deleted: false } }
+    const inRepository = () => fs.readdirSync(join(rig.repository, 'snapshots')).length
+    expect(await rig.run()).toMatchObject({ outcome: 'succeeded' })
+    expect(await rig.run()).toMatchObject({ outcome: 'succeeded', reason: expect.stringMatching(/^Nothing has/) })
+    fs.rmSync(join(rig.source, 'a.txt'))
+    for (const count of [2, 3]) {
+      writeFiles(rig.source, { later: String(count) })
+      expect(await rig.run()).toMatchObject({ outcome: 'succeeded', reason: expect.stringMatching(/server’s to remove/) })
+      expect(inRepository()).toBe(count)
+    }
+    expect(await rig.ask('deleted', { limit: 9 })).toMatchObject([{ entries: [{ path: 'Documents/a.txt' }] }])
   })
 
   test.skipIf(!canMount)('a drive with no room even for a lock is full', async () => {

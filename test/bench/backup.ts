@@ -1,8 +1,9 @@
-// The built-in backup beside rsync, restic and borg. Each is started as a command, reads from a warm cache, and is
-// followed by a sync. In each round, the peer to beat is the fastest one of that round.
-// It needs about 20 GB of disk. BACKUP_SCALE=0.1 gives a quick try on trees a tenth of the size.
+// The built-in backup beside rsync, restic and borg. Each is started as a command, reads from a warm cache unless
+// its row says cold, and is followed by a sync. In each round, the peer to beat is the fastest one of that round.
+// It needs about 20 GB of disk. BACKUP_SCALE=0.1 gives a quick try on trees a tenth of the size, and
+// BACKUP_ROWS=cold measures only the trees whose names match.
 import { execFile, spawnSync } from 'node:child_process'
-import { appendFileSync, mkdirSync, readdirSync, renameSync } from 'node:fs'
+import { appendFileSync, existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { isDeepStrictEqual, promisify } from 'node:util'
 import { writeLargeFiles, writeMixedFiles } from '../backup/corpus'
@@ -20,7 +21,36 @@ interface Shape {
   write(folder: string): string[]
   /** The goals were set for this tree, so it gets several rounds. The others get one. */
   hasGoals?: boolean
-  isExfat?: boolean
+  disk?: keyof typeof DISKS
+}
+
+/** Mounted in a namespace of the benchmark's own. `image` is a path that is free for the disk's backing. */
+const DISKS = {
+  exfat: {
+    needs: 'root and exfat-fuse',
+    isThere: () => canMountExfat,
+    mount: (mounts: Mounts, disk: string, image: string) => mounts.exfat(disk, image, '3G'),
+  },
+  // As on a USB disk or a share, every question about a file is a trip to the drive.
+  slow: {
+    needs: 'root and bindfs',
+    isThere: () => canMountExfat && isInstalled('bindfs'),
+    mount(mounts: Mounts, disk: string, image: string) {
+      mkdirSync(image)
+      const options = 'attr_timeout=0,entry_timeout=0,negative_timeout=0,read-rate=40M,write-rate=40M'
+      mounts.mount(disk, '-t', 'fuse.bindfs', '-o', options, image)
+    },
+  },
+  // It holds the source too, and is mounted anew before each run, which empties its caches and nobody else's.
+  cold: {
+    needs: 'root',
+    isThere: () => canMountExfat,
+    mount(mounts: Mounts, disk: string, image: string) {
+      if (!existsSync(image)) mounts.run('mkfs.ext4', '-q', '-E', 'lazy_itable_init=0', image, '4G')
+      mounts.run('dd', `if=${image}`, 'iflag=nocache', 'count=0')
+      mounts.mount(disk, '-o', 'loop', image)
+    },
+  },
 }
 
 const SHAPES: Shape[] = [
@@ -30,11 +60,21 @@ const SHAPES: Shape[] = [
   {
     name: `${figure(scaled(2000))} mixed files to exFAT`,
     write: (to) => writeMixedFiles(to, scaled(2000)),
-    isExfat: true,
+    disk: 'exfat',
+  },
+  {
+    name: `${figure(scaled(10_000))} mixed files, cold caches`,
+    write: (to) => writeMixedFiles(to, scaled(10_000)),
+    disk: 'cold',
+  },
+  {
+    name: `${figure(scaled(10_000))} mixed files to a slow drive`,
+    write: (to) => writeMixedFiles(to, scaled(10_000)),
+    disk: 'slow',
   },
 ]
 
-const GOALS = { first: 1.5, unchanged: 4, '1% changed': 2.5, 'top folder renamed': 2, restore: undefined }
+const GOALS = { first: 1.25, unchanged: 4, '1% changed': 2.5, 'top folder renamed': 3, restore: 1.25 }
 type Step = keyof typeof GOALS
 
 /** What is unequal in the work. */
@@ -52,7 +92,7 @@ const warm = (folder: string): unknown =>
   spawnSync('find', [folder, '-type', 'f', '-exec', 'cat', '{}', '+'], { stdio: 'ignore' })
 const text = (ms: number): string => figure(ms, 'ms')
 
-function toolsFor(product: Product, source: string, drive: string, mounts: Mounts | undefined): Record<string, Tool> {
+function toolsFor(product: Product, source: string, drive: string, mounts: Mounts | undefined, hasLinks: boolean): Record<string, Tool> {
   const [job, cache] = [`Backup ${Date.now()}`, join(product.folder, 'cache')]
   const env = { ...process.env, RESTIC_PASSWORD: 'bench', RESTIC_CACHE_DIR: cache, BORG_BASE_DIR: cache }
   const run = (command: string[]): Promise<unknown> => {
@@ -78,7 +118,7 @@ function toolsFor(product: Product, source: string, drive: string, mounts: Mount
     rsync: {
       setUp: () => run(['mkdir', mirror]),
       backUp: () =>
-        mounts
+        !hasLinks
           ? run([
               'rsync',
               '-rt',
@@ -117,22 +157,24 @@ function toolsFor(product: Product, source: string, drive: string, mounts: Mount
   }
 }
 
-async function measureShape({ name, write, hasGoals, isExfat }: Shape, product: Product): Promise<Row[]> {
-  const [source, disk, restored] = ['Data', 'disk', 'restored'].map((each) => join(product.folder, each))
-  const paths = write(join(source, 'top')).map((path) => relative(join(source, 'top'), path))
-  const top = (): string => join(source, readdirSync(source)[0])
+async function measureShape({ name, write, hasGoals, disk: kind }: Shape, product: Product): Promise<Row[]> {
+  const [disk, restored, image] = ['disk', 'restored', 'image'].map((each) => join(product.folder, each))
+  const source = join(kind === 'cold' ? disk : product.folder, 'Data')
   mkdirSync(disk)
-  const mounts = isExfat ? await Mounts.open() : undefined
+  const mounts = kind && (await Mounts.open())
+  const seen = mounts?.seen(source) ?? source
+  const top = (): string => join(seen, readdirSync(seen)[0])
   const shell = (...command: string[]): void =>
     void (mounts ? mounts.run(...command) : spawnSync(command[0], command.slice(1)))
   const rounds: Record<string, Record<string, number>[]> = {}
 
   try {
-    mounts?.exfat(disk, join(product.folder, 'stick.img'), '3G')
+    if (kind) DISKS[kind].mount(mounts, disk, image)
+    const paths = write(join(seen, 'top')).map((path) => relative(join(seen, 'top'), path))
     for (let round = 0; round < (hasGoals ? ROUNDS : 1); round++) {
       const drive = join(disk, `round ${round}`)
       shell('mkdir', drive)
-      const tools = Object.entries(toolsFor(product, source, drive, mounts)).filter(
+      const tools = Object.entries(toolsFor(product, source, drive, mounts, kind !== 'exfat')).filter(
         ([tool]) => tool === 'ours' || isInstalled(tool),
       )
       const race = async (step: Step, work: (tool: Tool, name: string) => Promise<unknown>): Promise<void> => {
@@ -141,6 +183,10 @@ async function measureShape({ name, write, hasGoals, isExfat }: Shape, product: 
           // Nobody pays for what another left unwritten, or for what the system has dropped from its cache.
           if (step === 'first' || step === 'top folder renamed') warm(source)
           shell('sync')
+          if (kind === 'cold') {
+            mounts.pull(disk)
+            DISKS.cold.mount(mounts, disk, image)
+          }
           times[tool] = await timeMs(async () => (await work(each, tool), shell('sync')))
         }
         ;(rounds[step] ??= []).push(times)
@@ -150,7 +196,7 @@ async function measureShape({ name, write, hasGoals, isExfat }: Shape, product: 
       await race('unchanged', (tool) => tool.backUp())
       paths.forEach((path, index) => index % 101 === round && appendFileSync(join(top(), path), 'edit'))
       await race('1% changed', (tool) => tool.backUp())
-      renameSync(top(), join(source, `renamed ${round}`))
+      renameSync(top(), join(seen, `renamed ${round}`))
       await race('top folder renamed', (tool) => tool.backUp())
       if (round > 0) continue
 
@@ -160,13 +206,13 @@ async function measureShape({ name, write, hasGoals, isExfat }: Shape, product: 
         const place = await tool.restore(join(restored, toolName))
         if (toolName === 'ours') copy = place
       })
-      if (!isDeepStrictEqual(treeOf(copy), treeOf(source)))
+      if (!isDeepStrictEqual(treeOf(copy), treeOf(seen)))
         throw new Error('The restored tree differs from its source.')
     }
   } finally {
     await mounts?.close()
     // Only now, because ext4 can be slow to make files just after many were removed.
-    spawnSync('rm', ['-rf', disk, restored, source])
+    spawnSync('rm', ['-rf', disk, restored, source, image])
   }
 
   return Object.entries(rounds).map(([step, times]) => {
@@ -200,9 +246,9 @@ export async function measure(): Promise<Row[]> {
   if (process.platform !== 'linux' || !isInstalled('rsync'))
     return [{ work: 'Backup', ours: 'not measured: needs Linux and rsync' }]
   const rows: Row[] = []
-  for (const shape of SHAPES) {
-    if (shape.isExfat && !canMountExfat)
-      rows.push({ work: `Backup, ${shape.name}`, ours: 'not measured: needs root and exfat-fuse' })
+  for (const shape of SHAPES.filter(({ name }) => new RegExp(process.env.BACKUP_ROWS ?? '').test(name))) {
+    if (shape.disk && !DISKS[shape.disk].isThere())
+      rows.push({ work: `Backup, ${shape.name}`, ours: `not measured: needs ${DISKS[shape.disk].needs}` })
     else
       rows.push(
         ...(await withProduct([], (product) => measureShape(shape, product)).catch(failed(`Backup, ${shape.name}`))),
