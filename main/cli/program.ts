@@ -9,6 +9,7 @@ import { Client } from './client'
 import { refuseRepeats } from './command'
 import { commanderError, commandLanguage, HELP_IN_LANGUAGE } from './language'
 import { plain } from './text'
+import { warmUp } from './warm-up'
 
 interface CommandFile {
   load(): Promise<{ register(program: Command, cli: Cli): void }>
@@ -102,12 +103,11 @@ async function buildProgram(cli: Cli, typed: string = ''): Promise<Command> {
 export async function runCommandLine(args: string[]): Promise<number> {
   const cli = new Cli(new Client(dataFolder()))
   try {
+    const command = args.find((arg) => arg !== '--json')
+    await warmUp(command, cli.client.home)
     // Programs read what --json prints, so it is always English.
     if (!args.includes('--json')) await useLanguage(await commandLanguage(cli.client.home))
-    const program = await buildProgram(
-      cli,
-      args.find((arg) => arg !== '--json'),
-    )
+    const program = await buildProgram(cli, command)
     await program.parseAsync(args.length > 0 ? args : ['--help'], { from: 'user' })
   } catch (error) {
     // Commander has already printed its own.

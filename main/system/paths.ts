@@ -6,6 +6,11 @@ export function dataFolder(): string {
   return resolve(process.env.TICKWHEEL_HOME || envPaths('tickwheel', { suffix: '' }).data)
 }
 
+/** What backups note on this computer. */
+export function notesFolder(home: string): string {
+  return join(home, 'backups')
+}
+
 /** The page that takes a browser to `serve`, with its token. */
 export function redirectFile(home: string): string {
   return join(home, 'open.html')

@@ -55,7 +55,10 @@ export function givenUpText(removal: Removal, drive: string): Text {
 }
 
 export function lastCopiesText(count: number): Text {
-  return msg('{count, plural, one {# deleted file} other {# deleted files}} can then no longer be restored.', { count })
+  return msg(
+    'After the next run, {count, plural, one {# deleted file} other {# deleted files}} could no longer be restored.',
+    { count },
+  )
 }
 
 export function together(a: Removal | undefined, b: Removal): Removal {

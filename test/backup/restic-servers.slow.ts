@@ -65,20 +65,26 @@ describe.skipIf(!hasRestic)('restic', () => {
     expect(await rig.snapshots()).toHaveLength(2)
   })
 
-  test.skipIf(!hasServers)('an append-only server gets one snapshot for each change, and removes them itself', async () => {
-    await rig.serve('restic', '--append-only')
-    rig.action = { keep: { last: 1, deleted: false } }
-    const inRepository = () => fs.readdirSync(join(rig.repository, 'snapshots')).length
-    expect(await rig.run()).toMatchObject({ outcome: 'succeeded' })
-    expect(await rig.run()).toMatchObject({ outcome: 'succeeded', reason: expect.stringMatching(/^Nothing has/) })
-    fs.rmSync(join(rig.source, 'a.txt'))
-    for (const count of [2, 3]) {
-      writeFiles(rig.source, { later: String(count) })
-      expect(await rig.run()).toMatchObject({ outcome: 'succeeded', reason: expect.stringMatching(/server’s to remove/) })
-      expect(inRepository()).toBe(count)
-    }
-    expect(await rig.ask('deleted', { limit: 9 })).toMatchObject([{ entries: [{ path: 'Documents/a.txt' }] }])
-  })
+  test.skipIf(!hasServers)(
+    'an append-only server gets one snapshot for each change, and removes them itself',
+    async () => {
+      await rig.serve('restic', '--append-only')
+      rig.action = { keep: { last: 1, deleted: false } }
+      const inRepository = () => fs.readdirSync(join(rig.repository, 'snapshots')).length
+      expect(await rig.run()).toMatchObject({ outcome: 'succeeded' })
+      expect(await rig.run()).toMatchObject({ outcome: 'succeeded', reason: expect.stringMatching(/^Nothing has/) })
+      fs.rmSync(join(rig.source, 'a.txt'))
+      for (const count of [2, 3]) {
+        writeFiles(rig.source, { later: String(count) })
+        expect(await rig.run()).toMatchObject({
+          outcome: 'succeeded',
+          reason: expect.stringMatching(/server’s to remove/),
+        })
+        expect(inRepository()).toBe(count)
+      }
+      expect(await rig.ask('deleted', { limit: 9 })).toMatchObject([{ entries: [{ path: 'Documents/a.txt' }] }])
+    },
+  )
 
   test.skipIf(!canMount)('a drive with no room even for a lock is full', async () => {
     const [product, mounts] = [new Product(rig.env), await Mounts.open()]

@@ -108,7 +108,11 @@ function live() {
     const mayBegin = drives.every(({ hasOwnSnapshot }) => hasOwnSnapshot)
     if (away.has(folder) ? below(5) > 0 : !(mayBegin && happens(3))) continue
     if (away.delete(folder)) end()
-    else (begin(), away.add(folder), saw(`${folder} away`))
+    else {
+      begin()
+      away.add(folder)
+      saw(`${folder} away`)
+    }
   }
 }
 

@@ -92,7 +92,13 @@ const warm = (folder: string): unknown =>
   spawnSync('find', [folder, '-type', 'f', '-exec', 'cat', '{}', '+'], { stdio: 'ignore' })
 const text = (ms: number): string => figure(ms, 'ms')
 
-function toolsFor(product: Product, source: string, drive: string, mounts: Mounts | undefined, hasLinks: boolean): Record<string, Tool> {
+function toolsFor(
+  product: Product,
+  source: string,
+  drive: string,
+  mounts: Mounts | undefined,
+  hasLinks: boolean,
+): Record<string, Tool> {
   const [job, cache] = [`Backup ${Date.now()}`, join(product.folder, 'cache')]
   const env = { ...process.env, RESTIC_PASSWORD: 'bench', RESTIC_CACHE_DIR: cache, BORG_BASE_DIR: cache }
   const run = (command: string[]): Promise<unknown> => {
@@ -206,8 +212,7 @@ async function measureShape({ name, write, hasGoals, disk: kind }: Shape, produc
         const place = await tool.restore(join(restored, toolName))
         if (toolName === 'ours') copy = place
       })
-      if (!isDeepStrictEqual(treeOf(copy), treeOf(seen)))
-        throw new Error('The restored tree differs from its source.')
+      if (!isDeepStrictEqual(treeOf(copy), treeOf(seen))) throw new Error('The restored tree differs from its source.')
     }
   } finally {
     await mounts?.close()

@@ -11,7 +11,7 @@ import { DAY_MS, durationMs } from '../../../shared/duration'
 import type { Job } from '../../../shared/job'
 import { isMessage, type Text } from '../../../shared/messages/text'
 import { OWNER_FOLDER, replaceFile } from '../../system/files'
-import { expandPath } from '../../system/paths'
+import { expandPath, notesFolder } from '../../system/paths'
 
 /** Drives that take turns are often swapped weekly. */
 const DRIVE_OVERDUE_MS = 10 * DAY_MS
@@ -80,11 +80,11 @@ export type DriveNotes = Notes['drives'][string]
 let lastUpdate: Promise<unknown> = Promise.resolve()
 
 function notesPath(home: string, jobId: string): string {
-  return join(home, 'backups', `${createHash('sha256').update(jobId).digest('hex').slice(0, 16)}.json`)
+  return join(notesFolder(home), `${createHash('sha256').update(jobId).digest('hex').slice(0, 16)}.json`)
 }
 
 export function recordsFolder(home: string): string {
-  return join(home, 'backups', 'records')
+  return join(notesFolder(home), 'records')
 }
 
 /** Missing or damaged notes read as empty ones. The next run writes them anew. */

@@ -2,6 +2,7 @@
 import { closeSync, constants, lstatSync, openSync, readSync, realpathSync, statSync, type Stats } from 'node:fs'
 import { basename, dirname } from 'node:path'
 import { readMounts } from '../../system/mount-table'
+import { LOCK_FILE } from '../../system/windows/folder-lock'
 import { MARKER_NAME } from '../drive-identity'
 import { attempt, isGone } from './errors'
 import type { Exclusions } from './exclude'
@@ -13,7 +14,6 @@ import { unreadableSource, type Source } from './sources'
 export const STAGING_PREFIX = '.tickwheel-restoring-'
 
 const CACHE_TAG = 'CACHEDIR.TAG'
-// eslint-disable-next-line tickwheel/no-bare-text -- from the Cache Directory Tagging Specification
 const CACHE_SIGNATURE = 'Signature: 8a477f597d28d172789f06886806bc55'
 
 export interface WalkOrder {
@@ -158,7 +158,9 @@ export class Walk implements Iterable<Step> {
 
     const forbidden = this.neverCopy.filter(({ parent }) => isSameFolder(stats, parent)).map(({ name }) => name)
     if (isSameFolder(stats, this.destination)) {
-      const own = names.filter((name) => name === MARKER_NAME || this.order.destination?.isOwn(name, folders.has(name)))
+      const own = names.filter(
+        (name) => [MARKER_NAME, LOCK_FILE].includes(name) || this.order.destination?.isOwn(name, folders.has(name)),
+      )
       if (own.length === names.length && !isSource) return { kind: 'private', path, origin }
       forbidden.push(...own)
     }

@@ -3,6 +3,7 @@ import { join } from 'node:path'
 import { hasCode } from '../files'
 import type { LockKind } from '../operating-system'
 
+export const LOCK_FILE = 'tickwheel.lock'
 /** UV_FS_O_EXLOCK: the file opens only if nobody else has it open, and then nobody else can open it. */
 const UNSHARED = 0x10000000
 const FLAGS = { shared: constants.O_RDONLY, exclusive: constants.O_RDWR | UNSHARED }
@@ -10,7 +11,7 @@ const FLAGS = { shared: constants.O_RDONLY, exclusive: constants.O_RDWR | UNSHAR
 /** A folder that is open unshared could not be listed, so a file in it stands for it. */
 export function tryLock(folder: string, kind: LockKind): (() => void) | undefined {
   try {
-    const fd = openSync(join(folder, 'tickwheel.lock'), FLAGS[kind] | constants.O_CREAT)
+    const fd = openSync(join(folder, LOCK_FILE), FLAGS[kind] | constants.O_CREAT)
     return () => closeSync(fd)
   } catch (error) {
     if (hasCode(error, 'EBUSY')) return undefined

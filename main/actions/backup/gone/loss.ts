@@ -12,7 +12,6 @@ const REWRITTEN_SHARE = 1 / 2
 /** Caches may be most of a snapshot, and the shares above are of the rest. */
 const SHARE_WORTH_A_LOOK = 1 / 20
 const NAMED_FOLDERS = 3
-// eslint-disable-next-line tickwheel/no-bare-text -- names of folders
 const CACHE_NAMES = ['.cache', 'Caches', 'node_modules', '__pycache__', '.git']
 
 /** The files that are directly in one folder, or after `addUp` at any depth in it. */

@@ -53,7 +53,12 @@ async function usage(place: Place, { pool }: Task): Promise<Usage> {
   const snapshots: Usage['snapshots'] = []
   for (const folder of foldersAt(place)) {
     const added = await pool.run(measure, { input: { folder, snapshots: folder.snapshots }, work: Infinity })
-    snapshots.push(...folder.snapshots.map(({ name, path }, index) => ({ name, path, addedBytes: added[index]! })))
+    for (const [index, { name, path, isRemnant }] of folder.snapshots.entries()) {
+      // A remnant is not listed, and is counted with the snapshot after it.
+      const [addedBytes = 0, newer] = [added[index], snapshots.at(-1)]
+      if (isRemnant && newer) newer.addedBytes += addedBytes
+      else snapshots.push({ name, path, addedBytes })
+    }
   }
   return {
     usedBytes: snapshots.reduce((sum, { addedBytes }) => sum + addedBytes, 0),

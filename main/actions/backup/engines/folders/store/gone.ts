@@ -1,6 +1,6 @@
 // The records of what went, for snapshots on a drive. Each snapshot keeps its own beside its manifest.
 import type { Went } from '../../../gone/deleted'
-import { whatWent, type Comparison, type Item } from '../../../gone/fates'
+import { whatWent, type Comparison, type Gone, type Item } from '../../../gone/fates'
 import { readRecord } from '../../../gone/record'
 import { pairLines } from '../../../lines/cursor'
 import { gonePath, hasWholeManifest, manifestPath, type Stored } from './layout'
@@ -27,6 +27,15 @@ export function pairsOf(older: Stored, newer: Stored): Comparison['pairs'] {
   }
 }
 
+/** A remnant's manifest has the same files as its record, and lacks only their fates. */
+function inPlaceOfRecord(remnant: Stored): Pick<Went, 'at' | 'items'> {
+  function* items(): Generator<Gone> {
+    for (const item of hasWholeManifest(remnant) ? itemsIn(remnant) : [])
+      if (item.type !== 'folder') yield { ...item, fate: 'deleted' }
+  }
+  return { at: remnant.gone?.at ?? remnant.createdAt, items }
+}
+
 /**
  * For each snapshot but the newest, the paths that the next whole one lacks. With the newest one's manifest, that is
  * every path of every snapshot. Manifests are read only where no run has left a record yet.
@@ -36,7 +45,7 @@ export function goneRecords(snapshots: Stored[]): Went[] {
   return snapshots.flatMap((snapshot): Went[] => {
     const where = { snapshot: snapshot.name, snapshotPath: snapshot.path }
     const record = readRecord(gonePath(snapshot.path))
-    if (snapshot.isRemnant) return record ? [{ ...where, ...record }] : []
+    if (snapshot.isRemnant) return [{ ...where, ...(record ?? inPlaceOfRecord(snapshot)) }]
     const next = newer
     const isRecorded = record !== undefined && record.next === next?.manifestHash
     if (!isRecorded && !hasWholeManifest(snapshot)) return []
