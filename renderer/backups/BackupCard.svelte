@@ -76,9 +76,11 @@
         </div>
         <p class="muted small truncate">{say(actionKind(job.action).summary(job.action) ?? '')}</p>
       </div>
-      <Button icon={Trash} onclick={() => openDialog('snapshots', { target: jobId, view: 'deleted' })}>
-        {t('Recently deleted')}
-      </Button>
+      {#if drives.some(({ snapshots }) => snapshots > 0)}
+        <Button icon={Trash} onclick={() => openDialog('snapshots', { target: jobId, view: 'deleted' })}>
+          {t('Recently deleted')}
+        </Button>
+      {/if}
       <Button icon={ArchiveRestore} onclick={() => openDialog('snapshots', { target: jobId })}>
         {t('Restore files…')}
       </Button>

@@ -126,7 +126,10 @@
     <span class="grow"></span>
     {#if !hasJob}<Button size="small" onclick={makeJob}>{t('Go on with this backup…')}</Button>{/if}
   </div>
-  <div class={['panes', { short: reports.length > 0 || running || task.failure || isHeld || isAway }]} inert={running}>
+  <div
+    class={['panes', view, { short: reports.length > 0 || running || task.failure || isHeld || isAway }]}
+    inert={running}
+  >
     {#if view === 'deleted'}
       <Deleted {target} onrestore={restoreDeleted} />
     {:else}
@@ -188,7 +191,7 @@
     <Switch label={t('Keep both if a different file is there')} bind:checked={keepBoth} disabled={running} />
   </div>
   <p class="hint muted small">
-    {view === 'deleted'
+    {view === 'deleted' || dates.length < parts.length
       ? t('Nothing is replaced unless you say so.')
       : dates.length > 1
         ? t('From {count} snapshots. Nothing is replaced unless you say so.', { count: dates.length })
@@ -259,6 +262,11 @@
   /* Makes room for the outcome, so that it is never below the fold. */
   .short {
     height: clamp(10rem, 100dvh - 33rem, 24rem);
+  }
+
+  /* One height throughout, or the row that was just restored would leave the view. */
+  .deleted {
+    height: clamp(10rem, 100dvh - 28rem, 30rem);
   }
 
   .usage {

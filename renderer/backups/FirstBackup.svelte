@@ -13,9 +13,12 @@
   const { bytes = 0, freeBytes = Infinity } = $derived({ ...measured.value })
 </script>
 
-<Notice tone={bytes > freeBytes ? 'warning' : 'accent'}>
-  {say(firstBackupText(measured.value))}
-  {#snippet actions()}
-    <Button size="small" variant="primary" onclick={() => runNow(job)}>{t('Start the first backup')}</Button>
-  {/snippet}
-</Notice>
+<!-- A new backup's card may be the last of many. -->
+<div {@attach (notice) => notice.scrollIntoView({ block: 'nearest' })}>
+  <Notice tone={bytes > freeBytes ? 'warning' : 'accent'}>
+    {say(firstBackupText(measured.value))}
+    {#snippet actions()}
+      <Button size="small" variant="primary" onclick={() => runNow(job)}>{t('Start the first backup')}</Button>
+    {/snippet}
+  </Notice>
+</div>

@@ -68,7 +68,10 @@ test('snapshots say what they changed and what they cost', async () => {
 })
 
 test('backups says whether the files are safe, also with the drive away', async () => {
-  expect(await run('backups')).toMatchObject({ status: 0, stdout: expect.stringMatching(/^Docs: Backed up\n/) })
+  expect(await run('backups')).toMatchObject({
+    status: 0,
+    stdout: expect.stringMatching(/^Docs: Only on the same disk\n/),
+  })
   writeFiles(source, numbered('photos', 60))
   await run('run', 'Docs')
   for (const name of readdirSync(join(source, 'photos'))) rmSync(join(source, 'photos', name))

@@ -20,6 +20,7 @@ import { answeredLine } from '../questions'
 import { oneLine, table } from '../text'
 import { editAsJson, textEditor } from '../text-editor'
 import { instantOfWords, scheduleOfWords, timeIn } from '../when'
+import { firstBackupNote } from './backups/first'
 
 interface Options extends PreviewOptions {
   dryRun?: boolean
@@ -109,7 +110,8 @@ async function save(
       return cli.call('jobs.save', { ...input, overwrite: true })
     })
     const summary = options.dryRun ? NOT_SAVED : saved.summary
-    const answer = { ...saved, summary, notes: [...notes, ...saved.notes], questions }
+    const offer = action.kind === 'backup' && !opened && !options.dryRun ? [await firstBackupNote(cli, saved.job)] : []
+    const answer = { ...saved, summary, notes: [...notes, ...saved.notes, ...offer], questions }
     await printAnswer(cli, answer, saved.job.state.description, options.tz)
   } catch (error) {
     throw given.size > 0 || !opened ? drafts.namingOption(error) : error
