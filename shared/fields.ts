@@ -76,7 +76,7 @@ export const excludedDates = shaped(
 /** Milliseconds since 1970, up to the year 9999. */
 export const instant = wholeNumber(0, 253_402_300_799_999)
 
-const variableName = v.pipe(name, v.regex(/^[^=]*$/, because(msg('A variable name cannot hold "=".'))))
+export const variableName = v.pipe(name, v.regex(/^[^=]*$/, because(msg('A variable name cannot hold "=".'))))
 
 /** The environment variables of an action that starts a program. */
 export const variables = {

@@ -9,6 +9,11 @@ import { because } from './validate'
 
 const MAX_ALSO = 50
 
+const pingAddress = v.pipe(
+  field.text(LIMITS.pathLength),
+  v.regex(/^https?:\/\/[^\s/]\S*$/, because(msg('The address must start with http:// or https://.'))),
+)
+
 /** The order of these keys is the order in an export. */
 export const jobSchema = v.strictObject({
   id: v.optional(field.id),
@@ -19,6 +24,13 @@ export const jobSchema = v.strictObject({
   /** Further schedules that start the same job. */
   also: v.optional(field.list(scheduleSchema, MAX_ALSO)),
   action: actionSchema,
+  /** Commands that are part of each run. If the first fails, the action is left out. The second runs whatever happens. */
+  runBefore: v.optional(field.command),
+  runAfter: v.optional(field.command),
+  /** An address that is told when a run starts and how it ends. It is a secret: `null` keeps the one that the job has. */
+  ping: v.optional(v.nullable(pingAddress)),
+  /** The names of the computers that run it. On any other it is only listed. */
+  onlyOn: v.optional(field.list(field.name)),
   /** What becomes of slots that passed while nothing could run them. */
   missed: v.optional(v.picklist(['once', 'skip', 'all'])),
   /** With `missed: "all"`, how many of the newest are run. */
@@ -47,6 +59,9 @@ export const jobSchema = v.strictObject({
       folders: v.optional(field.list(field.path)),
       mainsPower: v.optional(v.boolean()),
       network: v.optional(v.boolean()),
+      unmetered: v.optional(v.boolean()),
+      /** Any one of these Wi-Fi networks. */
+      wifi: v.optional(field.list(field.name)),
       idleFor: v.optional(field.positiveDuration),
       /** A command that must exit with 0. */
       check: v.optional(field.command),
@@ -107,8 +122,13 @@ export function neededFolders({ action, conditions }: JobInput): string[] {
   return [...new Set([...drives.map(({ path }) => path), ...(conditions?.folders ?? [])])]
 }
 
-export function needsNetwork({ action, conditions }: JobInput): boolean {
-  return conditions?.network ?? actionKind(action).needsNetwork?.(action) ?? false
+export function isForServer({ action }: JobInput): boolean {
+  return actionKind(action).needsNetwork?.(action) ?? false
+}
+
+export function needsNetwork(job: JobInput): boolean {
+  const { network, unmetered } = job.conditions ?? {}
+  return unmetered === true || (network ?? isForServer(job))
 }
 
 export function hasConditions(job: JobInput): boolean {

@@ -59,6 +59,8 @@ export interface Run {
   lastFailure?: { runId: string; reason: Text; output?: string }
   /** While it is open: what its event adds to a script's environment. */
   variables?: Record<string, string>
+  /** The names of the variables that were given for this run alone. */
+  envNames?: string[]
   shard?: { value: string; index: number; count: number }
   startedAt?: number
   endedAt?: number

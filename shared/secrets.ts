@@ -2,11 +2,15 @@
 // action, `null` stands in the place of each secret value. The values themselves are in main/store/secrets.
 import { actionKind, type Action } from './action'
 import type { Variables } from './actions/kind'
+import type { JobInput } from './job'
 
 /** By variable name: the id under which the secret store keeps the value. */
 export type SecretIds = Record<string, string>
 /** By variable name. */
 export type SecretValues = Record<string, string>
+
+/** The name that a job's ping address has among its secrets. No variable can have it. */
+export const PING_SECRET = '=ping'
 
 const SECRET_NAMES = [
   /PASS(?:WORD|WD|PHRASE|CODE)|SECRET|TOKEN|CREDENTIAL|WEB_?HOOK|AUTHORI[SZ]ATION/i,
@@ -103,4 +107,20 @@ export function withStoredSecrets<Own extends Action>(action: Own, stored: Actio
 export function unsetSecrets(action: Action, ids: SecretIds = {}): string[] {
   const { env = {} } = variablesOf(action)
   return Object.keys(env).filter((name) => env[name] === null && !Object.hasOwn(ids, name))
+}
+
+/** The job as it is stored, listed and exported. */
+export function jobWithoutSecrets<Given extends Pick<JobInput, 'action' | 'ping'>>(job: Given): Given {
+  return { ...job, action: withoutSecrets(job.action), ...(job.ping && { ping: null }) }
+}
+
+/** The secret values that stand in the job. */
+export function secretValuesOf({ action, ping }: Pick<JobInput, 'action' | 'ping'>): SecretValues {
+  return { ...secretValuesIn(variablesOf(action)), ...(ping && { [PING_SECRET]: ping }) }
+}
+
+/** The secrets that an action cannot do without, if there are any. No run waits for its ping address. */
+export function variableIds(ids: SecretIds = {}): SecretIds | undefined {
+  const entries = Object.entries(ids).filter(([name]) => name !== PING_SECRET)
+  return entries.length > 0 ? Object.fromEntries(entries) : undefined
 }

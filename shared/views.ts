@@ -6,7 +6,16 @@ import type { FinalOutcome, Gap, Outcome, Progress, Run } from './run'
 import type { Slot } from './schedule'
 
 export type JobStatus =
-  'running' | 'waiting' | 'scheduled' | 'paused' | 'disabled' | 'needs-approval' | 'on-demand' | 'skipped' | 'finished'
+  | 'running'
+  | 'waiting'
+  | 'scheduled'
+  | 'paused'
+  | 'disabled'
+  | 'needs-approval'
+  | 'on-demand'
+  | 'skipped'
+  | 'finished'
+  | 'elsewhere'
 
 export interface JobState {
   status: JobStatus
@@ -118,6 +127,8 @@ export interface UpcomingSlot extends Slot {
   nextAt?: number
   /** "drive absent": a condition that is unmet now. */
   willWait?: Text
+  /** The jobs that this run will start, directly or through each other. */
+  followers?: Text[]
   /** "Connect MyPassport": what would end that wait, where the user can end it. */
   remedy?: Text
 }

@@ -1,6 +1,5 @@
 import type { Action } from '../../shared/action'
 import type { DriveMark } from '../../shared/backups'
-import type { Job } from '../../shared/job'
 import type { Text } from '../../shared/messages/text'
 import type { Run } from '../../shared/run'
 import type { Perform } from './action'
@@ -8,7 +7,7 @@ import { performBackup } from './backup/backup'
 import { findDrive } from './drive'
 import { performReminder } from './reminder/reminder'
 import { endOrphans, hasOrphans } from './script/orphans'
-import { passesCheck, performScript, resolveProgram, warmUpScripts } from './script/script'
+import { passesCheck, performCommand, performScript, resolveProgram, warmUpScripts } from './script/script'
 
 /** How one kind of action is carried out. */
 interface ActionRunner {
@@ -22,7 +21,8 @@ interface ActionRunner {
 /** All that the engine does to the world outside, besides notifying. */
 export interface Actions {
   runners: Record<Action['kind'], ActionRunner>
-  passesCheck(command: string, job: Job, signal: AbortSignal): Promise<boolean>
+  performCommand: typeof performCommand
+  passesCheck: typeof passesCheck
   findDrive(path: string, mark: DriveMark): Promise<{ drive?: unknown; absence?: { need: Text; state: Text } }>
   hasOrphans(run: Run): Promise<boolean>
   endOrphans(run: Run): Promise<void>
@@ -34,6 +34,7 @@ export const realActions: Actions = {
     reminder: { perform: performReminder },
     backup: { perform: performBackup },
   },
+  performCommand,
   passesCheck,
   findDrive,
   hasOrphans,

@@ -4,6 +4,7 @@ import { knownDrives, type JobInput } from '../../shared/job'
 import type { Text } from '../../shared/messages/text'
 import { InvalidInput, textOf } from '../../shared/problem'
 import { markDrive } from '../actions/drive'
+import { isElsewhere } from '../system/host'
 import { expandPath } from '../system/paths'
 
 export interface Approval {
@@ -28,6 +29,8 @@ export async function approveDrives(
   known: Approval['drives'] = {},
   also: DriveMark['also'] = Object.values(known).find((mark) => mark.also)?.also,
 ): Promise<Approval> {
+  // The drives of another computer are approved there, or here once the job is changed to run here.
+  if (isElsewhere(job)) return { drives: Object.keys(known).length > 0 ? known : undefined, notes: [] }
   const drives: [string, DriveMark][] = []
   const notes: Text[] = []
   const own = ownDriveOf(job)

@@ -5,7 +5,8 @@ import { msg } from '../../shared/messages/text'
 import { Failure, InvalidInput } from '../../shared/problem'
 import { withStoredSecrets } from '../../shared/secrets'
 import { itemId } from '../engine/alerts/items'
-import { isPausedAt } from '../store/catalog/stored-job'
+import { isPausedAt, type StoredJob } from '../store/catalog/stored-job'
+import { isElsewhere, whereItRuns } from '../system/host'
 import { identifyProcess } from '../system/processes'
 import { wasUpdated } from '../system/build'
 import type { Handlers } from './context'
@@ -13,8 +14,18 @@ import { refuseUnapproved } from './jobs/save'
 
 const OPEN_RUNS_SHOWN = 50
 
+function checkRunnable(stored: StoredJob, env: object | undefined): void {
+  refuseUnapproved(stored)
+  if (isElsewhere(stored.job)) throw new InvalidInput(whereItRuns(stored.job))
+  if (env && !actionKind(stored.job.action).takesWorker)
+    throw new InvalidInput(msg('This is for scripts and backups: a reminder runs nothing.'), 'env')
+}
+
 export const runHandlers: Handlers<
-  'status' | `jobs.${'run' | 'stop' | 'dropChanges' | 'test'}` | `runs.${'stop' | 'claim' | 'report'}`
+  | 'status'
+  | 'conditions.measurable'
+  | `jobs.${'run' | 'passedOver' | 'stop' | 'dropChanges' | 'test'}`
+  | `runs.${'stop' | 'claim' | 'report'}`
 > = {
   status({ catalog, clock, engine, home, ledger: { problem, state } }) {
     const open = engine.isLive ? engine.openRuns() : engine.unrecordedRuns()
@@ -40,12 +51,19 @@ export const runHandlers: Handlers<
     }
   },
 
-  async 'jobs.run'({ catalog, engine }, { job }) {
+  async 'jobs.run'({ catalog, engine }, { job, env }) {
     const stored = catalog.find(job)
-    refuseUnapproved(stored)
-    const runs = await engine.runNow(stored)
+    checkRunnable(stored, env)
+    const runs = await engine.runNow(stored, env)
     await engine.flushed()
     return { runs }
+  },
+
+  'jobs.passedOver': ({ catalog, engine }, { job }) => engine.passedOver(catalog.find(job)),
+
+  async 'conditions.measurable'({ platform }) {
+    const [isMetered, wifiNames] = await Promise.all([platform.isMetered(), platform.wifiNames()])
+    return { unmetered: isMetered !== undefined, wifi: wifiNames !== undefined }
   },
 
   async 'jobs.stop'({ catalog, engine }, { job }) {
@@ -74,12 +92,12 @@ export const runHandlers: Handlers<
 
   'runs.stop': async ({ engine }, { runId }) => ({ stopped: await engine.stopRun(runId) }),
 
-  async 'runs.claim'({ catalog, engine, ledger }, { job, pid }) {
+  async 'runs.claim'({ catalog, engine, ledger }, { job, env, pid }) {
     const stored = catalog.find(job)
-    refuseUnapproved(stored)
+    checkRunnable(stored, env)
     const process = await identifyProcess(pid)
     if (!process) throw new InvalidInput(msg('There is no process {pid}.', { pid }), 'pid')
-    const runs = await engine.claim(stored, process)
+    const runs = await engine.claim(stored, process, env)
     if (!(await ledger.synced()))
       throw new Failure(msg('The run cannot be recorded: {problem}.', { problem: ledger.problem }))
     const { drives = {}, secrets: secretIds } = stored

@@ -26,6 +26,7 @@ import type { Clock } from '../system/clock'
 import type { Platform } from '../system/platform'
 import { Answers } from './alerts/answers'
 import { Inbox } from './alerts/inbox'
+import { itemId } from './alerts/items'
 import { JobAlerts } from './alerts/job-alerts'
 import { Reminders } from './alerts/reminders'
 import { EditEffects } from './edits/effects'
@@ -36,10 +37,11 @@ import { SlotEdits } from './edits/slots'
 import { Housekeeping } from './housekeeping'
 import { Lifecycle } from './lifecycle'
 import { Recorder } from './recorder'
-import { absentDrives, unmeasured, unmetConditions, type Probes } from './runs/conditions'
+import { absentDrives, passedOver, unmeasured, unmetConditions, type Probes } from './runs/conditions'
 import type { Ending, UnmetCondition } from './runs/life'
 import { OpenRuns } from './runs/open-runs'
 import { Performer } from './runs/performer'
+import { Pings } from './runs/pings'
 import { STOPPED } from './runs/records'
 import { RunViews } from './runs/run-views'
 import { TestRuns } from './runs/test-runs'
@@ -85,6 +87,8 @@ export class Engine {
   readonly testRuns: TestRuns
   private readonly clock: Clock
   private readonly probes: Probes
+  private readonly performer: Performer
+  private readonly pings: Pings
   private readonly recorder: Recorder
   private readonly driver: Driver
   private readonly time: TimeKeeper
@@ -121,7 +125,11 @@ export class Engine {
       this.edits.edit(plan),
     )
 
-    const tools = { actions, logs, platform, secrets }
+    const pings = new Pings(secrets, ({ id, name }, problem) => {
+      if (problem) inbox.notice(`ping-${id}`, msg('{name} could not ping its monitor', { name }), problem)
+      else inbox.withdraw(itemId('notice', `ping-${id}`))
+    })
+    const tools = { actions, logs, platform, secrets, pings }
     const performer = new Performer(tools, home, catalog, ledger, emit)
     const testRuns = new TestRuns(tools, home, catalog, clock, emit, driver)
     const watchers = new Watchers({
@@ -211,6 +219,8 @@ export class Engine {
     this.views = new RunViews(catalog, runs, performer, planner, time)
     this.clock = clock
     this.probes = tools
+    this.performer = performer
+    this.pings = pings
     this.recorder = recorder
     this.driver = driver
     this.time = time
@@ -243,9 +253,10 @@ export class Engine {
     if (mode === 'read') await this.views.findCrashed()
   }
 
-  close(): Promise<void> {
+  async close(): Promise<void> {
     this.edits.close()
-    return this.lifecycle.close()
+    await this.lifecycle.close()
+    await this.pings.close()
   }
 
   /** Looks at the clock and the zone now, as after a resume. */
@@ -270,8 +281,8 @@ export class Engine {
   }
 
   /** Waits a moment for drives and the keyring to be checked, so that the answer can say what the runs are doing. */
-  async runNow({ job }: StoredJob): Promise<Run[]> {
-    const runs = this.scheduler.send(job.id, { type: 'run-now' })
+  async runNow({ job }: StoredJob, env?: Record<string, string>): Promise<Run[]> {
+    const runs = this.scheduler.send(job.id, { type: 'run-now', envNames: env && this.performer.keepEnv(env) })
     this.scheduler.dispatch()
     const checked = Promise.all(runs.map(({ id }) => this.scheduler.whenChecked(id)))
     await Promise.race([checked, delay(CHECK_WAIT_MS, undefined, { ref: false })])
@@ -295,7 +306,7 @@ export class Engine {
   }
 
   /** Gives `tickwheel run` the runs that it is to perform in its own process. A reminder comes back finished. */
-  async claim(stored: StoredJob, guest: ProcessIdentity): Promise<Run[]> {
+  async claim(stored: StoredJob, guest: ProcessIdentity, env?: Record<string, string>): Promise<Run[]> {
     const { job } = stored
     const { id, name } = job
     // A guest cannot wait, so what would hold the run back refuses it.
@@ -303,7 +314,7 @@ export class Engine {
     if (absent.length > 0) throw new Failure(msg('{name} cannot run: {causes}.', { name, causes: list(absent) }))
     if (overlapOf(job) !== 'allow' && this.runs.list(id).some(isAtWork))
       throw new Failure(msg('{name} is already running.', { name }))
-    const runs = this.scheduler.send(id, { type: 'run-now', guest })
+    const runs = this.scheduler.send(id, { type: 'run-now', guest, envNames: env && Object.keys(env) })
     if (actionKind(job.action).takesWorker) return runs.map((run) => this.findRun(run.id) ?? run)
     return Promise.all(runs.map((run) => this.scheduler.whenStopped(run.id)))
   }
@@ -351,6 +362,11 @@ export class Engine {
 
   unmetConditions(stored: StoredJob): Promise<UnmetCondition[]> {
     return unmetConditions(this.probes, stored).catch(unmeasured)
+  }
+
+  async passedOver(stored: StoredJob): Promise<Text[]> {
+    const unmet = await passedOver(this.probes, stored, AbortSignal.timeout(CHECK_WAIT_MS)).catch(unmeasured)
+    return unmet.map(({ need }) => need)
   }
 
   async flushed(): Promise<void> {

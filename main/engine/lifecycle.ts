@@ -9,7 +9,7 @@ import type { JobAlerts } from './alerts/job-alerts'
 import type { Reminders } from './alerts/reminders'
 import type { Housekeeping } from './housekeeping'
 import type { Recorder } from './recorder'
-import { STOP_LIMIT_MS } from './runs/completion'
+import { stopLimitMs } from './runs/completion'
 import type { Ending } from './runs/life'
 import type { OpenRuns } from './runs/open-runs'
 import type { TestRuns } from './runs/test-runs'
@@ -84,8 +84,10 @@ export class Lifecycle {
     const atWork = runs.list().filter(({ run }) => run.outcome === 'running' && !run.guest)
     const stops = atWork.map(({ run }) => scheduler.stop(run.jobId, QUIT, run.id))
     // The driver has stopped, so the limit for actions that do not end has a timer of its own.
+    const jobs = atWork.map(({ run }) => this.needs.catalog.jobs.get(run.jobId)?.job)
+    const limitMs = stopLimitMs(jobs.find((job) => job?.runAfter))
     let timer: NodeJS.Timeout | undefined
-    const limit = new Promise((resolve) => (timer = setTimeout(resolve, STOP_LIMIT_MS)))
+    const limit = new Promise((resolve) => (timer = setTimeout(resolve, limitMs)))
     await Promise.race([Promise.all([...stops, testRuns.stop(), housekeeping.settled()]), limit])
     clearTimeout(timer)
     for (const { run } of atWork)

@@ -2,7 +2,7 @@
 // of each, and an import over the same job puts them back.
 import type { JobInput } from '../../shared/job'
 import { isMessage, type Text } from '../../shared/messages/text'
-import { variablesOf, withoutSecrets } from '../../shared/secrets'
+import { jobWithoutSecrets, variablesOf } from '../../shared/secrets'
 import { mapTexts, textsOf } from './job-texts'
 import { replaceSpans, secretSpans, type TextKind } from './typed-secrets/find'
 
@@ -40,7 +40,7 @@ export function masked<Given extends JobInput>(given: Given): { job: Given; inli
       found.push(typed)
       return LEFT_OUT
     })
-  const job = mapTexts({ ...given, action: withoutSecrets(given.action) }, (text, role, variable) => {
+  const job = mapTexts(jobWithoutSecrets(given), (text, role, variable) => {
     if (variable !== undefined && secret[variable] === false) return text
     return mask(text, role === 'command' ? 'command' : 'other', inline)
   })
@@ -63,7 +63,7 @@ function allTexts(job: JobInput): string[] {
  */
 export function withInlineSecretsOf(existing: JobInput, job: JobInput): JobInput {
   if (leftOutCount(job) === 0) return job
-  const whole = allTexts({ ...existing, action: withoutSecrets(existing.action) })
+  const whole = allTexts(jobWithoutSecrets(existing))
   const shown = allTexts(masked(existing).job)
   const refill = (text: string): string => {
     const index = shown.indexOf(text)

@@ -20,6 +20,7 @@
   import Switch from '../ui/Switch.svelte'
   import { ACTION_EDITORS } from './actions/table'
   import Columns from './Columns.svelte'
+  import Conditions from './Conditions.svelte'
   import DiscardConfirm from './DiscardConfirm.svelte'
   import FailureOptions from './FailureOptions.svelte'
   import Fold from './Fold.svelte'
@@ -203,17 +204,15 @@
     <div class="beside"><Preview {when} {jobId} /></div>
     <div class="folds">
       <Fields part="folds" />
-      {#if actionKind(form.job.action).takesWorker}
-        <Fold title={t('Conditions')}>
-          <p class="muted small">{t('A run waits until all of these hold, and then runs once.')}</p>
-          <Columns><Options of="conditions" /></Columns>
-        </Fold>
-      {/if}
+      {#if actionKind(form.job.action).takesWorker}<Conditions />{/if}
       <Fold title={t('More options')}>
         <Options of="general" />
         <ScheduleOptions {when} />
         <div><Button size="small" icon={Plus} onclick={addTrigger}>{t('Add another trigger')}</Button></div>
-        {#if form.hasRunOptions}<FailureOptions />{/if}
+        {#if form.hasRunOptions}
+          <Columns title={t('Before and after')}><Options of="steps" /></Columns>
+          <FailureOptions />
+        {/if}
       </Fold>
       <Fold title={t('Advanced')}>
         {#if isKindFolded}{@render kinds()}{/if}
@@ -222,6 +221,9 @@
           <Columns title={t('Running|group of options')}><Options of="running" /></Columns>
         {/if}
         <Fields part="options" />
+        {#if !onlyReminders() || form.hasRunOptions || form.opened.onlyOn}
+          <Columns title={t('Computers')}><Options of="computer" /></Columns>
+        {/if}
       </Fold>
     </div>
   </div>

@@ -8,6 +8,7 @@
   import DateTimeInput from './inputs/DateTimeInput.svelte'
   import DurationInput from './inputs/DurationInput.svelte'
   import PathList from './inputs/PathList.svelte'
+  import SecretInput from './inputs/SecretInput.svelte'
   import TextInput, { type TextFormat } from './inputs/TextInput.svelte'
   import TimeInput from './inputs/TimeInput.svelte'
   import { addToSummary } from './summary.svelte'
@@ -16,11 +17,11 @@
   interface Props {
     path: string
     label: string
-    type?: TextFormat | 'duration' | 'date' | 'time' | 'file' | 'folder' | 'folders' | 'switch'
+    type?: TextFormat | 'duration' | 'date' | 'time' | 'file' | 'folder' | 'folders' | 'switch' | 'secret'
     /** Makes it a choice among these. */
     options?: readonly { value: string | undefined; label: string }[]
     /** What applies while the job does not say. */
-    fallback?: string | number
+    fallback?: string | number | true
     /** What an emptied field is saved as, where the job cannot do without the value. */
     empty?: '' | []
     /** The error to show when it is refused for being empty. */
@@ -57,12 +58,12 @@
   const whenEmpty = $derived(missing ?? (type === 'date' ? t('Choose a date.') : undefined))
   const error = $derived(form.errorAt(path) && ((!read() && whenEmpty) || form.errorAt(path)))
 
-  addToSummary(() => [read()].flat().some(Boolean) && label)
+  addToSummary(() => (read() === null || [read() ?? fallback === true].flat().some(Boolean)) && label)
 </script>
 
 <div class={['option', { wide }]}>
   {#if type === 'switch'}
-    <Switch {label} bind:checked={read, (on) => write(on || undefined)} />
+    <Switch {label} bind:checked={() => read() ?? fallback === true, (on) => write(on || (fallback && false))} />
     {#if hint}<p class="hint muted small">{hint}</p>{/if}
   {:else}
     <Field {label} {hint} {error}>
@@ -77,6 +78,8 @@
           <DurationInput {...control} {label} {placeholder} fallback={fallback as string} bind:value={read, write} />
         {:else if type === 'date'}
           <DateTimeInput {...control} {label} zone={form.get('schedule.timeZone')} bind:value={read, write} />
+        {:else if type === 'secret'}
+          <SecretInput {...control} {placeholder} bind:value={read, (value) => form.set(path, value)} />
         {:else if type === 'time'}
           <TimeInput {...control} bind:value={read, write} />
         {:else if type === 'file' || type === 'folder'}

@@ -10,7 +10,13 @@
 
   type Control = Partial<ComponentProps<typeof Option>>
 
-  let { of, ...overrides }: { of: OptionGroup | string[] } & Control = $props()
+  interface Props extends Control {
+    of: OptionGroup | string[]
+    /** By path: what differs for one row, or `false` where it is not offered. */
+    own?: Record<string, Control | false | undefined>
+  }
+
+  let { of, own = {}, ...overrides }: Props = $props()
 
   /** Lists of durations and variables have components of their own. */
   const CONTROLS: Record<OptionType, Control> = {
@@ -22,6 +28,8 @@
     durations: {},
     word: { type: 'word' },
     words: { type: 'words' },
+    names: { type: 'lines' },
+    secret: { type: 'secret', wide: true },
     text: { type: 'paragraph' },
     command: { type: 'paragraph', mono: true, wide: true },
     input: { type: 'paragraph', mono: true },
@@ -47,7 +55,7 @@
 
 {#each rows as row (row.path)}
   {const { path, type, label, fallback, placeholder, hint, missing, isOffered } = $derived(row)}
-  {#if form.get(path) !== undefined || (isOffered?.(form.job) ?? true)}
+  {#if form.get(path) !== undefined || (own[path] !== false && (isOffered?.(form.job) ?? true))}
     <Option
       {...CONTROLS[type]}
       {path}
@@ -58,6 +66,7 @@
       hint={hint && say(hint)}
       missing={missing && say(missing)}
       {...overrides}
+      {...own[path] || {}}
     />
   {/if}
 {/each}

@@ -22,6 +22,7 @@
   }
   const WORDS: Partial<Record<JobStatus, Text>> = {
     disabled: msg('Disabled'),
+    elsewhere: msg('On another computer'),
     finished: msg('Finished'),
     skipped: msg('Skipped'),
   }

@@ -2,6 +2,7 @@ import type { Result } from '../../shared/api'
 import type { TimeRequest } from '../../shared/api/desktop'
 import type { CalendarView } from '../../shared/calendars'
 import type { JobInput } from '../../shared/job'
+import type { Text } from '../../shared/messages/text'
 import type { JobView } from '../../shared/views'
 
 export interface DialogProps {
@@ -10,6 +11,7 @@ export interface DialogProps {
   export: { jobs?: string[]; tag?: string }
   snapshots: { target?: string; snapshot?: string; view?: 'deleted' }
   run: { jobId: string; runId: string }
+  runAnyway: { jobId: string; needs: Text[] }
   pause: { jobs?: string[] }
   tag: { jobs: JobView[] }
   approve: { jobs: JobView[] }

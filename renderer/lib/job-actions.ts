@@ -26,8 +26,15 @@ function progressOf({ jobName: name, outcome, reason }: Run): Text {
   return outcome === 'running' ? msg('Started {name}', { name }) : msg('{name}: {reason}', { name, reason })
 }
 
-/** Its message follows the run for as long as the message is shown. */
+/** Asks first if the run would pass over a condition. */
 export async function runNow(jobId: string): Promise<void> {
+  const needs = await attempt(call('jobs.passedOver', { job: jobId }))
+  if (needs?.length) openDialog('runAnyway', { jobId, needs })
+  else if (needs) await startRun(jobId)
+}
+
+/** Its message follows the run for as long as the message is shown. */
+export async function startRun(jobId: string): Promise<void> {
   const run = (await attempt(call('jobs.run', { job: jobId })))?.runs[0]
   if (!run) return
   const action = actionKind(run).hasLog ? { label: msg('Show'), run: () => openRun(run) } : undefined

@@ -9,6 +9,7 @@
   import AdoptDialog from '../jobs/AdoptDialog.svelte'
   import ApproveDialog from '../jobs/ApproveDialog.svelte'
   import PauseDialog from '../jobs/PauseDialog.svelte'
+  import RunAnyway from '../jobs/RunAnyway.svelte'
   import TagDialog from '../jobs/TagDialog.svelte'
   import { closeDialog, openDialogs, type DialogProps } from '../lib/dialogs.svelte'
   import TimeDialog from '../reminders/TimeDialog.svelte'
@@ -23,6 +24,7 @@
     export: ExportDialog,
     snapshots: Snapshots,
     run: RunDialog,
+    runAnyway: RunAnyway,
     pause: PauseDialog,
     tag: TagDialog,
     approve: ApproveDialog,

@@ -2,6 +2,7 @@
   import CalendarOff from '@lucide/svelte/icons/calendar-off'
   import CircleSlash from '@lucide/svelte/icons/circle-slash'
   import Clock from '@lucide/svelte/icons/clock'
+  import CornerDownRight from '@lucide/svelte/icons/corner-down-right'
   import Hourglass from '@lucide/svelte/icons/hourglass'
   import MoveRight from '@lucide/svelte/icons/move-right'
   import Pause from '@lucide/svelte/icons/pause'
@@ -10,7 +11,7 @@
   import { LONGEST_COUNTDOWN_MS } from '../../shared/api/desktop'
   import { DAY_MS, HOUR_MS } from '../../shared/duration'
   import { say, t } from '../../shared/messages/say'
-  import { msg } from '../../shared/messages/text'
+  import { list, msg } from '../../shared/messages/text'
   import type { UpcomingSlot } from '../../shared/views'
   import { daysBetween } from '../lib/calendar'
   import { formatBeside, willRun } from '../lib/explain'
@@ -49,6 +50,7 @@
             time: formatTime(slot.lastDue ?? slot.due),
           }),
       },
+      { icon: CornerDownRight, text: slot.followers && msg('Then {names}', { names: list(slot.followers) }) },
       { icon: Clock, text: slot.note, warns: true },
       {
         icon: Hourglass,

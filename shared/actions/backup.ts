@@ -134,8 +134,8 @@ function addressProblem(action: BackupAction): Text | undefined {
 
 function variablesProblem(action: BackupAction): Text | undefined {
   if (engineOf(action) !== 'restic')
-    return Object.keys(action.env ?? {}).length > 0
-      ? msg('Only the restic engine encrypts and takes variables. Choose it, or remove the variables.')
+    return Object.keys(action.env ?? {}).some((name) => name.startsWith('RESTIC_'))
+      ? msg('Only the restic engine encrypts. Choose it, or remove the variables for restic.')
       : undefined
   if (!PASSWORD_SOURCES.some((name) => has(action, name)))
     return msg('An encrypted backup needs a password, in the variable RESTIC_PASSWORD.')

@@ -4,18 +4,25 @@ import { actionSchema } from '../action'
 import * as backups from '../backups'
 import * as field from '../fields'
 import type { Job } from '../job'
-import { isMessage, type Message } from '../messages/text'
+import { LIMITS } from '../limits'
+import { isMessage, type Message, type Text } from '../messages/text'
 import { FINAL_OUTCOMES, type Run } from '../run'
 import type { SecretIds } from '../secrets'
 import type * as view from '../views'
 import { call, job, nothing, run } from './call'
 
 const text = v.union([v.string(), v.custom<Message>(isMessage)])
+/** Variables for one run alone. */
+const env = optional(v.record(field.variableName, field.text(LIMITS.commandLength)))
 
 export const RUN_CALLS = {
   status: call('read', nothing)<view.Status>(),
   /** One run for each shard. Pauses do not hold it back; an absent drive does. */
-  'jobs.run': call('live', object({ job }))<{ runs: Run[] }>(),
+  'jobs.run': call('live', object({ job, env }))<{ runs: Run[] }>(),
+  /** What a run would wait for now, and Run now would not. It runs the job's check command. */
+  'jobs.passedOver': call('live', object({ job }))<Text[]>(),
+  /** Whether this system tells what these conditions need to know. */
+  'conditions.measurable': call('read', nothing)<{ unmetered: boolean; wifi: boolean }>(),
   'jobs.stop': call('edit', object({ job }))<{ stopped: number }>(),
   /** Gives up the changed files that no run has succeeded with, so that later runs are not given them. */
   'jobs.dropChanges': call('edit', object({ job }))<view.Change>(),
@@ -31,7 +38,7 @@ export const RUN_CALLS = {
   )<{ run: Run; program?: string }>(),
   'runs.stop': call('edit', object(run))<{ stopped: number }>(),
   /** With no engine, `tickwheel run` claims a run for its own process, performs it without the lock, and reports. */
-  'runs.claim': call('edit', object({ job, pid: field.wholeNumber(1, 2 ** 32) }))<{
+  'runs.claim': call('edit', object({ job, env, pid: field.wholeNumber(1, 2 ** 32) }))<{
     job: Job
     runs: Run[]
     installationId: string

@@ -5,10 +5,11 @@ import { msg } from '../messages/text'
 import type { Option, Paths } from './option'
 
 /** The part of the editor, and of the help, in which an option stands. */
-export type OptionGroup = 'general' | 'events' | 'missed' | 'running' | 'failures' | 'overdue' | 'conditions'
+export type OptionGroup =
+  'general' | 'events' | 'missed' | 'running' | 'failures' | 'overdue' | 'conditions' | 'steps' | 'computer'
 
 /** These mean nothing for an action whose runs take no time. */
-export const RUN_GROUPS: OptionGroup[] = ['running', 'failures', 'overdue']
+export const RUN_GROUPS: OptionGroup[] = ['running', 'failures', 'overdue', 'steps']
 
 export interface JobOption extends Option {
   group: OptionGroup
@@ -26,6 +27,36 @@ export const JOB_OPTIONS: Record<Paths<Fields, 'retry' | 'conditions'>, JobOptio
     label: msg('Tags'),
     flag: ['--tag <tag>', msg('a tag')],
     placeholder: msg('home, money'),
+  },
+  onlyOn: {
+    group: 'computer',
+    type: 'names',
+    label: msg('Only on these computers'),
+    flag: ['--only-on <host>', msg('run it only on the computer of this name')],
+    placeholder: msg('Any'),
+    hint: msg('One host name a line. Elsewhere it is listed, and does not run.'),
+  },
+  runBefore: {
+    group: 'steps',
+    type: 'command',
+    label: msg('Command before each run'),
+    flag: ['--run-before <command>', msg('run this first; if it fails, the run fails')],
+    placeholder: 'pg_dump shop > ~/dumps/shop.sql',
+  },
+  runAfter: {
+    group: 'steps',
+    type: 'command',
+    label: msg('Command after each run'),
+    flag: ['--run-after <command>', msg('run this last, however the run ended, with TICKWHEEL_OUTCOME')],
+    hint: msg('It runs however the run ended, which it finds in TICKWHEEL_OUTCOME.'),
+  },
+  ping: {
+    group: 'steps',
+    type: 'secret',
+    label: msg('Address to ping'),
+    flag: ['--ping <url>', msg('tell a monitor such as Healthchecks of each start and end; kept as a secret')],
+    placeholder: 'https://hc-ping.com/…',
+    hint: msg('A monitor such as Healthchecks then notices when this computer goes silent.'),
   },
   atMostEvery: {
     group: 'events',
@@ -150,6 +181,20 @@ export const JOB_OPTIONS: Record<Paths<Fields, 'retry' | 'conditions'>, JobOptio
     type: 'switch',
     label: msg('Connected to a network'),
     flag: ['--needs-network', msg('a network')],
+  },
+  'conditions.unmetered': {
+    group: 'conditions',
+    type: 'switch',
+    label: msg('The connection is not metered'),
+    flag: ['--needs-unmetered', msg('an unmetered connection (Linux and Windows)')],
+  },
+  'conditions.wifi': {
+    group: 'conditions',
+    type: 'names',
+    label: msg('On one of these Wi-Fi networks'),
+    flag: ['--needs-wifi <name>', msg('this Wi-Fi network, or any of several (Linux)')],
+    placeholder: msg('Any'),
+    hint: msg('One name a line.'),
   },
   'conditions.folders': {
     group: 'conditions',

@@ -4,7 +4,7 @@ import type { Text } from '../messages/text'
 
 /**
  * What the value is. That decides its control, how a flag's text is read, and whether an export looks for paths and
- * passwords in it. `values`, `input` and `variables` go to a program as they are. A `word` or a `text` goes to none.
+ * passwords in it. `values`, `input` and `variables` go to a program as they are. A `word`, `names` or a `text` go to none.
  */
 export type OptionType =
   | 'switch'
@@ -15,6 +15,8 @@ export type OptionType =
   | 'durations'
   | 'word'
   | 'words'
+  | 'names'
+  | 'secret'
   | 'text'
   | 'command'
   | 'input'

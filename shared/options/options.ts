@@ -36,7 +36,7 @@ export function optionAt(kind: Action['kind'], path: string): PlacedOption | und
 /** One value of the option, or one item of its list, as the editor words it. */
 export function valueText({ type, choices }: Option, value: unknown): Text {
   if (type === 'switch') return value ? msg('Yes') : msg('No')
-  if (value === null) return msg('(secret)')
+  if (value === null || type === 'secret') return msg('(secret)')
   if (value === false) return msg('Never')
   if (type === 'duration' || type === 'durations') return duration(durationMs(String(value)))
   return choices?.[String(value)] ?? String(value)

@@ -19,7 +19,9 @@ function fieldsOf(schema, path = ''): string[] {
 
 describe('the options of add and edit', () => {
   test('reach every field of a job, and nothing else', () => {
-    const fields = fieldsOf(jobSchema).filter((field) => field !== 'id')
+    // Tickwheel sets these itself: for a timer, a reminder with no time, and a word that only looks like a password.
+    const own = ['id', 'action.timer', 'schedule.timeLeft', 'schedule.untilDone', 'action.notSecret']
+    const fields = fieldsOf(jobSchema).filter((field) => !own.includes(field))
     expect(new Set(JOB_OPTIONS.map((option) => option.path))).toEqual(new Set(fields))
   })
 

@@ -41,7 +41,7 @@ describe.runIf(canMount)('on a hung share', () => {
     const script = startScript('ls', { cwd: point })
     await until(() => script.run.process)
     expect((await script.stop()).reason).toContain('SIGTERM')
-    expect(await passesCheck('ls', scriptJob('true', { cwd: point }), undefined, 200)).toBe(false)
+    expect(await passesCheck('ls', scriptJob('true', { cwd: point }), undefined, { limitMs: 200 })).toBe(false)
   })
 
   test('a script whose folder hangs while it runs is ended', async () => {

@@ -146,8 +146,8 @@ describe.runIf(posix)('in a POSIX shell', () => {
     const job = scriptJob('true', { env: { READY: 'yes' } })
     expect(await passesCheck('test "$READY" = yes', job)).toBe(true)
     expect(await passesCheck('test "$READY" = no', job)).toBe(false)
-    expect(await passesCheck('trap "exit 0" TERM; sleep 600 & wait', job, undefined, 200)).toBe(false)
-    expect(await passesCheck('sleep 600', job, AbortSignal.timeout(200), 600_000)).toBe(false)
+    expect(await passesCheck('trap "exit 0" TERM; sleep 600 & wait', job, undefined, { limitMs: 200 })).toBe(false)
+    expect(await passesCheck('sleep 600', job, AbortSignal.timeout(200), { limitMs: 600_000 })).toBe(false)
   })
 
   async function loginPathWith(startup) {

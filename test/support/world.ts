@@ -98,6 +98,8 @@ export class World {
       },
       onMainsPower: async () => this.machine.mains,
       hasNetwork: async () => this.machine.network,
+      isMetered: async () => this.machine.isMetered,
+      wifiNames: async () => this.machine.wifi,
       idleMs: async () => this.machine.idleMs,
       watchUnlock: (onUnlock, signal) =>
         new Promise(() => this.unlocks.addEventListener('unlock', onUnlock, { signal })),

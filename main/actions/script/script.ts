@@ -4,10 +4,10 @@ import { SECOND_MS } from '../../../shared/duration'
 import type { Job } from '../../../shared/job'
 import { list, msg, sentences, type Text } from '../../../shared/messages/text'
 import { Failure, textOf } from '../../../shared/problem'
-import { unsetSecrets } from '../../../shared/secrets'
+import { unsetSecrets, variablesOf } from '../../../shared/secrets'
 import { hasCode } from '../../system/files'
 import { system } from '../../system/system'
-import type { ActionResult, Perform } from '../action'
+import type { ActionRequest, ActionResult, Perform } from '../action'
 import { exitReason } from './exit-reason'
 import { locateProgram } from './inspect'
 import { runInShell, type Exit, type Launch } from './launch'
@@ -45,17 +45,24 @@ async function resultOf(exit: Exit, launch: Launch, warningCodes: number[] = [])
   return failed(await exitReason(exit, launch))
 }
 
-export const performScript: Perform = async ({ job, run, signal, write, onProcess }) => {
-  const action = job.action as ActionOf<'script'>
-  const unset = unsetSecrets(action)
+/** A script's own shell, folder and variables. Any other action has only variables. */
+function optionsOf(action: Action): ScriptOptions {
+  return action.kind === 'script' ? action : variablesOf(action)
+}
+
+/** Runs a command as part of a run, in the setting of the job's action. */
+export async function performCommand(
+  { command, stdin, warningExitCodes }: Pick<ActionOf<'script'>, 'command' | 'stdin' | 'warningExitCodes'>,
+  { job, run, signal, write, onProcess }: ActionRequest,
+): Promise<ActionResult> {
+  const unset = unsetSecrets(job.action)
   if (unset.length > 0) return failed(unsetReason(unset))
 
-  const { command, stdin } = action
-  const setting = await settingOf(action, runVariables(run))
+  const setting = await settingOf(optionsOf(job.action), runVariables(run))
   const launch = { ...setting, command, program: programName(command), stdin, signal, write, onProcess }
   try {
     const exit = await runInShell(launch)
-    const { outcome, reason } = await resultOf(exit, launch, action.warningExitCodes)
+    const { outcome, reason } = await resultOf(exit, launch, warningExitCodes)
     const note = exit.leftRunning && msg('A program that it started is still running in the background.')
     return { outcome, reason: sentences(reason, note), exitCode: exit.code ?? undefined }
   } catch (error) {
@@ -63,18 +70,22 @@ export const performScript: Perform = async ({ job, run, signal, write, onProces
   }
 }
 
+export const performScript: Perform = (request) => performCommand(request.job.action as ActionOf<'script'>, request)
+
 /** Whether a job's check command exits with 0 in time. It runs with the job's own shell, folder and variables. */
 export async function passesCheck(
   command: string,
   job: Job,
   stop?: AbortSignal,
-  limitMs: number = CHECK_LIMIT_MS,
+  { write = () => {}, limitMs = CHECK_LIMIT_MS }: { write?: Launch['write']; limitMs?: number } = {},
 ): Promise<boolean> {
-  const options: ScriptOptions = job.action.kind === 'script' ? job.action : {}
-  const setting = await settingOf(options, { TICKWHEEL_JOB: job.name, TICKWHEEL_RUN: `check-${randomUUID()}` })
+  const setting = await settingOf(optionsOf(job.action), {
+    TICKWHEEL_JOB: job.name,
+    TICKWHEEL_RUN: `check-${randomUUID()}`,
+  })
   const limit = AbortSignal.timeout(limitMs)
   const signal = stop ? AbortSignal.any([stop, limit]) : limit
-  const launch = { ...setting, command, signal, graceMs: SECOND_MS, endsAtExit: true, write() {} }
+  const launch = { ...setting, command, signal, graceMs: SECOND_MS, endsAtExit: true, write }
   const exit = await runInShell(launch).catch(() => undefined)
   return exit?.code === 0 && !limit.aborted && !stop?.aborted
 }

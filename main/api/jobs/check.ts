@@ -12,6 +12,7 @@ import type { ScheduleStarts, Timetable } from '../../schedule/timetable'
 import { leadersOf, setsOf, type StoredJob } from '../../store/catalog/stored-job'
 import { hasCode } from '../../system/files'
 import { HelperPool } from '../../system/helper-process'
+import { isElsewhere } from '../../system/host'
 import { expandPath } from '../../system/paths'
 import { retentionLoss } from '../backups/retention'
 import type { Context } from '../context'
@@ -90,8 +91,11 @@ export function checkCycles(changed: StoredJob[], jobs: ReadonlyMap<string, Stor
 }
 
 function pathsOf(job: JobInput): ActionPath[] {
+  if (isElsewhere(job)) return []
   const own = actionKind(job.action)
     .paths(job.action)
+    // The command before a backup may be what makes its sources.
+    .filter(({ is }) => is !== 'file-or-folder' || job.runBefore === undefined)
     .map((each) => ({ ...each, field: `action.${each.field}` }))
   const watched = schedulesOf(job).flatMap((schedule, place) =>
     ('folders' in schedule ? schedule.folders : []).map((path, index): ActionPath => ({

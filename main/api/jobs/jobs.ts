@@ -1,5 +1,5 @@
 import type { Input, Result } from '../../../shared/api'
-import { jobSchema, jobTraits, schedulesOf, type Job, type JobInput } from '../../../shared/job'
+import { isForServer, jobSchema, jobTraits, schedulesOf, type Job, type JobInput } from '../../../shared/job'
 import { list, msg, type Text } from '../../../shared/messages/text'
 import { Conflict, InvalidInput } from '../../../shared/problem'
 import { hasTimes } from '../../../shared/schedule'
@@ -20,6 +20,7 @@ import type { Timetable } from '../../schedule/timetable'
 import { startsOf } from '../../store/catalog/compile-triggers'
 import { isRescheduled, isSame, leadersOf, type StoredJob } from '../../store/catalog/stored-job'
 import { lastUndoable, newId } from '../../store/catalog/undo-steps'
+import { isElsewhere, whereItRuns } from '../../system/host'
 import { predecessorNotes } from '../backups/predecessors'
 import { retentionLoss } from '../backups/retention'
 import { trialNotes } from '../backups/trial'
@@ -91,6 +92,13 @@ function skipsAndMoves({ engine }: Context, stored: StoredJob): number {
   return new Set(changed.map(({ dueMs }) => dueMs)).size
 }
 
+/** A new job that uploads to a server keeps off metered connections, where the system tells which those are. */
+async function sparingData({ platform }: Context, job: Job): Promise<Job> {
+  if (!isForServer(job) || job.conditions?.unmetered !== undefined || job.conditions?.network === false) return job
+  const canTell = (await platform.isMetered()) !== undefined
+  return canTell ? { ...job, conditions: { ...job.conditions, unmetered: true } } : job
+}
+
 /** The job's last version. One that has been deleted still has its secrets for as long as that can be undone. */
 function lastVersionOf({ catalog }: Context, jobId: string): StoredJob | undefined {
   return catalog.jobs.get(jobId) ?? lastUndoable(catalog.undoSteps, jobId)
@@ -105,7 +113,8 @@ async function saveJob(context: Context, input: Input<'jobs.save'>): Promise<Res
   const lender =
     input.copyOf === undefined ? (opened ? lastVersionOf(context, id) : before) : catalog.find(input.copyOf)
   const given = { ...input.job, id, enabled: input.job.enabled ?? opened?.enabled ?? before?.job.enabled ?? true }
-  const job = withUserChanges(given, input, before)
+  const edited = withUserChanges(given, input, before)
+  const job = lender ? edited : await sparingData(context, edited)
 
   const nowMs = (dryRun ? from : undefined) ?? clock.wallMs()
   const action = withStoredSecrets(job.action, lender?.job.action)
@@ -120,7 +129,7 @@ async function saveJob(context: Context, input: Input<'jobs.save'>): Promise<Res
   // Only the engine knows how far a job that goes on has come.
   const timetable = goesOn && zone === undefined ? engine.timetable(draft) : checked
   const hasNewSlots = !before || isRescheduled(job, before) || !isSame(draft.triggers, before.triggers)
-  if (hasNewSlots) refuseFinished(job, timetable, nowMs)
+  if (hasNewSlots && !isElsewhere(job)) refuseFinished(job, timetable, nowMs)
   const changedBefore = before && hasNewSlots && !jobTraits(job).isSingle ? skipsAndMoves(context, before) : 0
   await checkPaths(job, before?.job, context.closing)
   // Whoever insists has been asked already.
@@ -139,6 +148,8 @@ async function saveJob(context: Context, input: Input<'jobs.save'>): Promise<Res
         isCurrent: ({ jobs }) => jobs.get(id) === before,
       })
   const [stored = draft] = saved
+  if (job !== edited) change.notes.push(msg('It waits for an unmetered connection, and stops if that becomes metered.'))
+  if (isElsewhere(job)) change.notes.push(whereItRuns(job))
   change.notes.push(...tried, ...typedSecretNotes(job, before?.job))
   const lostSecrets = Object.keys(input.openedSecrets ?? {}).filter((name) =>
     unsetSecrets(stored.job.action, stored.secrets).includes(name),

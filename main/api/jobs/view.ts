@@ -1,12 +1,13 @@
 import { schedulesOf } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
 import { FINAL_OUTCOMES } from '../../../shared/run'
-import { withoutSecrets } from '../../../shared/secrets'
+import { jobWithoutSecrets } from '../../../shared/secrets'
 import type { JobState, JobView } from '../../../shared/views'
 import { hasTimes, traitsOf } from '../../../shared/schedule'
 import { pausedUntil } from '../../engine/slots/pauses'
 import { describeSchedule } from '../../schedule/describe'
 import { isPausedAt, type StoredJob } from '../../store/catalog/stored-job'
+import { isElsewhere, whereItRuns } from '../../system/host'
 import type { Context } from '../context'
 
 export function statusOf(
@@ -22,6 +23,7 @@ export function statusOf(
   if (engine.hasOrphans(job.id))
     return { status: 'running', detail: msg('A script that outlived a crash is still running.') }
   if (waiting) return { status: 'waiting', detail: waiting.reason }
+  if (isElsewhere(job)) return { status: 'elsewhere', detail: whereItRuns(job) }
   if (stored.finishedAt !== undefined) return { status: 'finished' }
   if (stored.unapproved)
     return { status: 'needs-approval', detail: msg('It was imported, and runs nothing until you enable it.') }
@@ -91,5 +93,5 @@ export function jobView(context: Context, stored: StoredJob): JobView {
     calendar: catalog.calendarOf(stored)?.name,
     secretVersions: stored.secrets,
   }
-  return { ...job, action: withoutSecrets(job.action), state }
+  return { ...jobWithoutSecrets(job), state }
 }

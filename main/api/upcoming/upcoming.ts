@@ -16,6 +16,7 @@ import { MinHeap } from '../../wheel/min-heap'
 import type { Context, Handlers } from '../context'
 import { nextRun } from '../jobs/view'
 import { timerOf } from '../reminders'
+import { followerNames } from './followers'
 import { firstDue, outlookOf, runCounter, slotsOf, type JobSlot, type SlotQuery } from './outlook'
 
 const DEFAULT_PAGE_SLOTS = 100
@@ -74,9 +75,10 @@ function loadOf(context: Context, edges: number[]): number[] {
   })
 }
 
-/** Marks the slots that would run if their job's conditions were met. */
-async function markWaiting({ catalog, engine }: Context, slots: UpcomingSlot[]): Promise<void> {
+/** Tells each slot that is to run what it would wait for now, and which jobs will follow it. */
+async function annotate({ catalog, engine }: Context, slots: UpcomingSlot[]): Promise<void> {
   const willRun = (slot: UpcomingSlot): boolean => !slot.excluded && !slot.skipped && !slot.paused
+  const followersOf = followerNames(catalog)
   // All are asked before any is awaited, since a drive may take seconds to answer.
   const unmet = new Map<string, Promise<UnmetCondition[]>>()
   for (const slot of slots) {
@@ -84,7 +86,9 @@ async function markWaiting({ catalog, engine }: Context, slots: UpcomingSlot[]):
     if (stored && willRun(slot) && !unmet.has(slot.jobId)) unmet.set(slot.jobId, engine.unmetConditions(stored))
   }
   for (const slot of slots) {
-    const conditions = willRun(slot) ? await unmet.get(slot.jobId) : undefined
+    if (!willRun(slot)) continue
+    slot.followers = followersOf(slot.jobId)
+    const conditions = await unmet.get(slot.jobId)
     if (!conditions?.length || slot.willWait) continue
     slot.willWait = list(conditions.map(({ state }) => state))
     const remedies = conditions.flatMap(({ remedy }) => remedy ?? [])
@@ -132,7 +136,7 @@ async function firstSlots(context: Context, limit: number): Promise<UpcomingSlot
     ...slotView(context, stored, slot),
     nextAt: engine.timetables.nextToRun(stored, slot.lastDue ?? slot.due),
   }))
-  await markWaiting(context, slots)
+  await annotate(context, slots)
   return slots
 }
 
@@ -152,7 +156,7 @@ export async function upcomingPage(
     if (more) break
     slots.push(slotView(context, stored, slot))
   }
-  await markWaiting(context, slots)
+  await annotate(context, slots)
   return { slots, more }
 }
 

@@ -1,9 +1,11 @@
 import { Option, type Command } from 'commander'
 import { actionKind, type Action } from '../../../shared/action'
 import type { Input } from '../../../shared/api'
+import { schedulesOf } from '../../../shared/job'
 import { LIMITS } from '../../../shared/limits'
 import { say, t } from '../../../shared/messages/say'
-import { clauses, msg, sentences, type Text } from '../../../shared/messages/text'
+import { clauses, list, msg, sentences, type Text } from '../../../shared/messages/text'
+import { traitsOf } from '../../../shared/schedule'
 import { valueAt } from '../../../shared/tree'
 import type { JobState, JobView, Status, UpcomingSlot } from '../../../shared/views'
 import { shortened } from '../../../shared/words'
@@ -11,11 +13,12 @@ import { NO_ENGINE, type Cli } from '../cli'
 import { defineCommand, wholeNumberIn } from '../command'
 import { flagOf } from '../job-options/option'
 import { JOB_OPTIONS } from '../job-options/options'
-import { localTime, NAME_WIDTH, OUTCOME_WORDS, table } from '../text'
+import { localTime, NAME_WIDTH, oneLine, OUTCOME_WORDS, table } from '../text'
 import { laterInstant } from '../when'
 import { calendarTable } from './calendars'
 
 const DEFAULT_SLOTS = 20
+const DEEPEST_INDENT = 4
 
 const STATUS_WORDS: Record<JobState['status'], Text> = {
   running: msg('running'),
@@ -27,6 +30,7 @@ const STATUS_WORDS: Record<JobState['status'], Text> = {
   'on-demand': msg('on demand'),
   skipped: msg('skipped'),
   finished: msg('finished'),
+  elsewhere: msg('on another computer'),
 }
 
 function kindWord(action: Pick<Action, 'kind'>): string {
@@ -53,6 +57,26 @@ function lastText({ lastDoneAt, recent }: JobState): Text {
   return last ? OUTCOME_WORDS[last] : '-'
 }
 
+/** The jobs in their order, but each follower under the first of its leaders, with how far down its chain it is. */
+function inChains(jobs: JobView[]): { job: JobView; depth: number }[] {
+  const followers = new Map<string, JobView[]>(jobs.map(({ id }) => [id, []]))
+  const heads: JobView[] = []
+  for (const job of jobs) {
+    const [beside = heads] = schedulesOf(job).flatMap((schedule) => {
+      const ofLeader = followers.get(traitsOf(schedule).leader?.job ?? '')
+      return ofLeader ? [ofLeader] : []
+    })
+    beside.push(job)
+  }
+  const placed = []
+  const toPlace = heads.reverse().map((job) => ({ job, depth: 0 }))
+  for (let next = toPlace.pop(); next; next = toPlace.pop()) {
+    placed.push(next)
+    for (const job of followers.get(next.job.id)?.reverse() ?? []) toPlace.push({ job, depth: next.depth + 1 })
+  }
+  return placed
+}
+
 async function listJobs(cli: Cli, options: Input<'jobs.list'>): Promise<void> {
   const { search, tag, sort, finished } = options
   const isFiltered = Boolean(search || tag || finished)
@@ -62,8 +86,8 @@ async function listJobs(cli: Cli, options: Input<'jobs.list'>): Promise<void> {
     if (jobs.length === 0 && calendars.length > 0) return calendarTable(calendars)
     if (jobs.length === 0)
       return isFiltered ? t('No job matches.') : t("No jobs yet. Try: tickwheel add 'tea in 4 min'")
-    const rows = jobs.map(({ name, action, state }) => [
-      shortened(name, NAME_WIDTH),
+    const rows = inChains(jobs).map(({ job: { name, action, state }, depth }) => [
+      '↳ '.repeat(Math.min(depth, DEEPEST_INDENT)) + shortened(name, NAME_WIDTH),
       kindWord(action),
       statusText(state),
       state.next === undefined ? '-' : localTime(state.next),
@@ -98,7 +122,8 @@ function jobText(job: JobView): string {
   return table(rows)
 }
 
-function slotNotes({ lastDue, count = 1, skipped, paused, extra, excluded, willWait, note }: UpcomingSlot): Text {
+function slotNotes(slot: UpcomingSlot): Text {
+  const { lastDue, count = 1, skipped, paused, extra, excluded, willWait, note, followers } = slot
   const notes = [
     lastDue !== undefined &&
       msg('{count, plural, one {# run} other {# runs}} until {time}', { count, time: localTime(lastDue) }),
@@ -108,6 +133,7 @@ function slotNotes({ lastDue, count = 1, skipped, paused, extra, excluded, willW
     excluded,
     willWait && msg('will wait: {willWait}', { willWait }),
     note,
+    followers && msg('then {names}', { names: list(followers) }),
   ]
   return notes.reduce<Text>(
     (first, second) => (first && second ? msg('{first}; {second}', { first, second }) : second || first),
@@ -157,6 +183,32 @@ function statusRows(status: Status): Text[][] {
   ]
 }
 
+/** Whatever keeps a job from being looked after. One that is disabled, or for another computer, is not meant to be. */
+async function problemsOf(cli: Cli, { engineRunning, storageProblem }: Status): Promise<Text[]> {
+  const { jobs } = await cli.call('jobs.list', { limit: LIMITS.jobs })
+  const troubled = jobs.filter(
+    ({ enabled, state }) => enabled && state.status !== 'elsewhere' && (state.failing || state.overdue),
+  )
+  return [
+    ...(engineRunning ? [] : [NO_ENGINE]),
+    ...(storageProblem ? [storageProblem] : []),
+    ...troubled.map(({ name, state }) =>
+      msg('{name}: {reason}', {
+        name,
+        reason: clauses(state.failing && msg('failing'), state.overdue && msg('overdue')),
+      }),
+    ),
+  ]
+}
+
+async function showStatus(cli: Cli, { check }: { check?: boolean }): Promise<void> {
+  const status = await cli.call('status', {})
+  if (!check) return cli.print(status, () => table(statusRows(status)))
+  const problems = await problemsOf(cli, status)
+  if (problems.length > 0) cli.exitStatus = 1
+  await cli.print({ ...status, problems }, () => problems.map(oneLine).join('\n'))
+}
+
 export function register(program: Command, cli: Cli): void {
   defineCommand(program, 'list', t('list the jobs, each with its state'), 'tickwheel list --sort next')
     .option('--search <text>', t('only jobs that match'))
@@ -182,10 +234,7 @@ export function register(program: Command, cli: Cli): void {
     )
     .action((job, options) => upcoming(cli, job, options))
 
-  defineCommand(program, 'status', t('show whether the engine runs, and what it is doing'), 'tickwheel status').action(
-    async () => {
-      const status = await cli.call('status', {})
-      await cli.print(status, () => table(statusRows(status)))
-    },
-  )
+  defineCommand(program, 'status', t('show whether the engine runs, and what it is doing'), 'tickwheel status')
+    .option('--check', t('print only problems, and exit with 1 if no engine runs or a job is failing or overdue'))
+    .action((options) => showStatus(cli, options))
 }

@@ -1,16 +1,18 @@
 import type { Command } from 'commander'
+import type { Input } from '../../../shared/api'
 import { t } from '../../../shared/messages/say'
 import { msg } from '../../../shared/messages/text'
 import { isSuccess, type Run } from '../../../shared/run'
 import type { Cli } from '../cli'
-import { defineCommand } from '../command'
+import { collect, defineCommand } from '../command'
+import { variable } from '../job-options/option'
 import { outputSink, streamLog, type OutputSink } from '../run-output'
 import { onInterrupt } from '../signals'
 import { oneLine, OUTCOME_WORDS } from '../text'
 
 /** The engine runs the job, so it goes on if this terminal closes; Ctrl-C stops it. Shards are shown one by one. */
-async function runInEngine(cli: Cli, job: string, sink: OutputSink): Promise<Run[]> {
-  const starting = cli.call('jobs.run', { job })
+async function runInEngine(cli: Cli, request: Input<'jobs.run'>, sink: OutputSink): Promise<Run[]> {
+  const starting = cli.call('jobs.run', request)
   const stop = async (): Promise<void> => {
     for (const { jobId, id } of (await starting).runs.toReversed()) await cli.call('runs.stop', { jobId, runId: id })
   }
@@ -30,11 +32,12 @@ function outcomeLine({ jobName, shard, outcome, reason }: Run): string {
   return oneLine(msg('{name}: {outcome}. {reason}', { name, outcome: OUTCOME_WORDS[outcome], reason }))
 }
 
-async function run(cli: Cli, job: string, options: { raw?: boolean }): Promise<void> {
+async function run(cli: Cli, job: string, options: { raw?: boolean; env?: string[] }): Promise<void> {
+  const env = options.env && Object.fromEntries(options.env.map(variable))
   const sink = outputSink(cli, cli.json ? process.stderr : process.stdout, options.raw)
   // Running a job here takes the code of every action, which no other command should wait for.
   const perform = (await cli.client.hasEngine()) ? runInEngine : (await import('../run-here')).runHere
-  const runs = await perform(cli, job, sink)
+  const runs = await perform(cli, { job, env }, sink)
   const worst = runs.find((each) => !isSuccess(each.outcome)) ?? runs.find((each) => each.outcome === 'warning')
   if (worst && !isSuccess(worst.outcome)) cli.exitStatus = 1
   if (!cli.json) for (const each of runs) cli.note(outcomeLine(each))
@@ -48,6 +51,7 @@ export function register(program: Command, cli: Cli): void {
     t('run a job now, show its output, and exit with its outcome'),
     "tickwheel run 'Nightly sync'",
   )
+    .option('--env <name[=value]>', t('a variable for this run alone (repeatable)'), collect)
     .option('--raw', t('keep all terminal escapes'))
     .action((job, options) => run(cli, job, options))
 

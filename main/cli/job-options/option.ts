@@ -50,7 +50,7 @@ export const asCommaList: OptionRules = { many: 'list', read: commaSeparated }
 export const asPaths: OptionRules = { many: 'list', read: absolutePath }
 
 /** A bare name takes this shell's value, which keeps a secret out of the process list and the shell's history. */
-function variable(text: string): [string, string] {
+export function variable(text: string): [string, string] {
   const [name = '', ...parts] = text.split('=')
   const value = parts.length > 0 ? parts.join('=') : process.env[name]
   if (typeof value !== 'string')
@@ -67,6 +67,8 @@ const RULES: Record<OptionType, OptionRules> = {
   durations: asCommaList,
   word: {},
   words: asList,
+  names: asList,
+  secret: { show: () => [t('(secret)')] },
   text: {},
   command: {},
   input: {},

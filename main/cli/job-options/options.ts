@@ -9,13 +9,19 @@ import { EVENT_OPTIONS, NARROWING_OPTIONS, SCHEDULE_OPTIONS } from './schedules'
 // prettier-ignore
 const GENERAL = [
   option('--name <name>', 'name', msg('what the job is called')),
-  ...flagsFor(optionsIn('general')),
+  ...flagsFor(optionsIn('general', 'computer')),
   option('--disabled', 'enabled', msg('keep it from firing until "tickwheel enable"'), { value: false }),
 ]
 
 const POLICIES = flagsFor(optionsIn('missed', 'running', 'failures', 'overdue'), {
   overdueAfter: OR_NEVER,
 })
+
+// prettier-ignore
+const CONDITIONS = [
+  ...flagsFor(optionsIn('conditions')),
+  option('--allow-metered', 'conditions.unmetered', msg('let a new backup to a server use any connection'), { value: false }),
+]
 
 export const SCHEDULE_HEADING = msg('Schedule:')
 
@@ -30,8 +36,9 @@ export const JOB_OPTION_GROUPS: { heading: Text; options: JobOption[] }[] = [
     heading: msg('{kind}:', { kind: ACTIONS[kind as keyof typeof ACTIONS].label }),
     options,
   })),
+  { heading: msg('Before and after each run:'), options: flagsFor(optionsIn('steps')) },
   { heading: msg('Policies:'), options: POLICIES },
-  { heading: msg('Conditions that a run waits for:'), options: flagsFor(optionsIn('conditions')) },
+  { heading: msg('Conditions that a run waits for:'), options: CONDITIONS },
 ]
 
 /** Declared with the preview's options, since it is also the zone that times are read and shown in. */

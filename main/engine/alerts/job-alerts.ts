@@ -9,6 +9,7 @@ import type { ActionAlert } from '../../actions/action'
 import type { Catalog } from '../../store/catalog/catalog'
 import type { StoredJob } from '../../store/catalog/stored-job'
 import type { Clock } from '../../system/clock'
+import { isElsewhere } from '../../system/host'
 import type { Recorder } from '../recorder'
 import type { Ending } from '../runs/life'
 import type { OpenRuns } from '../runs/open-runs'
@@ -176,7 +177,7 @@ export class JobAlerts {
   private overdueAtMs(stored: StoredJob): number {
     const { enabled, overdueAfter, action } = stored.job
     const allowance = overdueAfter ?? actionKind(action).overdueAfter
-    if (!enabled || !allowance) return Infinity
+    if (!enabled || !allowance || isElsewhere(stored.job)) return Infinity
     const sinceMs = this.watchedSinceMs(stored)
     const deadlineMs = sinceMs + durationMs(allowance)
     if (overdueAfter || jobTraits(stored.job).startedBy === 'event') return deadlineMs

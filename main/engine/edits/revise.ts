@@ -13,6 +13,7 @@ import {
   type TriggerState,
 } from '../../store/catalog/stored-job'
 import { newId } from '../../store/catalog/undo-steps'
+import { isElsewhere } from '../../system/host'
 
 /** What the rules need to know about the moment of an edit. */
 export interface Moment {
@@ -131,7 +132,8 @@ export function activated(
 ): StoredJob {
   const { job, triggers } = version
   const hasSameSlots = before && !isRescheduled(job, before) && isSame(triggers, before.triggers)
-  if (hasSameSlots && (before.job.enabled || !job.enabled))
+  const hasMoved = before && isElsewhere(before.job) !== isElsewhere(job)
+  if (hasSameSlots && !hasMoved && (before.job.enabled || !job.enabled))
     return { ...version, activeAt: before.activeAt, activeOffsetMs: before.activeOffsetMs }
   const activeOffsetMs = moment.zone === undefined ? undefined : toLocal(moment.zone, sinceMs) - sinceMs
   return { ...version, activeAt: sinceMs, activeOffsetMs }

@@ -103,9 +103,11 @@ function hurryOrAdmit(step: Step, job: Job): Run[] {
   return hurried.map(({ run }) => run)
 }
 
-export function runNow(step: Step, job: Job, { guest }: RunRequest): Run[] {
-  const forced = { retryAt: undefined, ...(guest && { guest: true, process: guest }) }
-  return hurryOrAdmit(step, job).map((run) =>
+export function runNow(step: Step, job: Job, { guest, envNames }: RunRequest): Run[] {
+  const forced = { retryAt: undefined, ...(guest && { guest: true, process: guest }), ...(envNames && { envNames }) }
+  // A run with variables of its own cannot stand for one that is owed.
+  const runs = envNames ? admit(step, job, 'manual', { due: step.situation.nowMs }) : hurryOrAdmit(step, job)
+  return runs.map((run) =>
     run.outcome === 'waiting' ? step.renew({ run: { ...run, ...forced }, isForced: true }).run : run,
   )
 }

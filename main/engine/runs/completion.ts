@@ -10,9 +10,15 @@ import { lateStartNote } from '../time/downtime'
 import type { Ending, OpenRun } from './life'
 import { areSiblings, changesOf } from './records'
 import type { Step } from './step'
+import { TIDYING_MS } from './steps'
 
 /** An action that has not ended this long after it was told to is left behind, so that it holds no worker for ever. */
-export const STOP_LIMIT_MS = 7 * SECOND_MS
+const STOP_LIMIT_MS = 7 * SECOND_MS
+
+/** The command after a run is given its own time, and may then have to be ended in its turn. */
+export function stopLimitMs(job: Job | undefined): number {
+  return job?.runAfter === undefined ? STOP_LIMIT_MS : STOP_LIMIT_MS + TIDYING_MS + STOP_LIMIT_MS
+}
 
 /** The run was not seen to end: Tickwheel itself crashed, or it gave up waiting for the action. */
 type CutOff = 'crashed' | 'abandoned'
@@ -23,7 +29,9 @@ function needsRepeating(run: Run): boolean {
 }
 
 /** The wait before the next attempt, or nothing where there will be none. */
-function retryDelayMs({ retry, enabled }: Job, run: Run, { outcome }: Ending): number | undefined {
+function retryDelayMs({ retry, enabled }: Job, run: Run, { outcome, waitsAgain }: Ending): number | undefined {
+  // Run now passes over conditions, so its next attempt would not wait.
+  if (waitsAgain) return enabled && run.trigger !== 'manual' ? 0 : undefined
   const deservesRetry = outcome === 'interrupted' ? needsRepeating(run) : isFailure(outcome)
   if (!retry || !deservesRetry || run.attempt > retry.times) return undefined
   // With no engine, the retry would come unasked at the next start.
@@ -36,7 +44,7 @@ function retryDelayMs({ retry, enabled }: Job, run: Run, { outcome }: Ending): n
 }
 
 function planRetry(step: Step, ended: Run, delayMs: number, lastFailure: Run['lastFailure']): void {
-  const { jobId, jobName, kind, trigger, due, shard, variables } = ended
+  const { jobId, jobName, kind, trigger, due, shard, variables, envNames } = ended
   const attempt = ended.attempt + 1
   const run: Run = {
     ...{ id: step.situation.newRunId(), jobId, jobName, kind, trigger, due, outcome: 'waiting', attempt, shard },
@@ -44,6 +52,7 @@ function planRetry(step: Step, ended: Run, delayMs: number, lastFailure: Run['la
     retryAt: step.situation.nowMs + delayMs,
     lastFailure,
     variables,
+    envNames,
   }
   step.renew({ run, isForced: trigger === 'manual' })
 }
@@ -52,7 +61,10 @@ function planRetry(step: Step, ended: Run, delayMs: number, lastFailure: Run['la
 function conclude(step: Step, run: Run, ending: Ending, failure: Run['lastFailure'], changes?: string): void {
   if (failure) step.emit({ type: 'alert-failure', run, failure })
   const wasBroken = run.shard !== undefined && step.brokenDue === run.due
-  if (run.shard && !isSuccess(run.outcome)) step.emit({ type: 'mark-broken', due: (step.brokenDue = run.due) })
+  if (run.shard && !isSuccess(run.outcome)) {
+    step.brokenDue = run.due
+    step.emit({ type: 'mark-broken', due: run.due })
+  }
   if (run.shard && step.all().some((other) => other.phase !== 'orphaned' && areSiblings(run, other.run))) return
 
   let result: JobResult = run.outcome === 'interrupted' ? 'interrupted' : 'stopped'
@@ -78,14 +90,14 @@ export function end(step: Step, open: OpenRun, ending: Ending, cutOff?: CutOff):
   const reason = sentences(
     ending.reason,
     lateStartNote(downtime, open.run),
-    delayMs !== undefined && msg('A retry is due in {delay}.', { delay: duration(delayMs, 2) }),
+    delayMs !== undefined && !ending.waitsAgain && msg('A retry is due in {delay}.', { delay: duration(delayMs, 2) }),
   )
   const endedAt = hasStarted && cutOff !== 'crashed' ? nowMs : undefined
   const run = { ...lasting, outcome, reason, exitCode, outputBytes, endedAt, process: cutOff && process }
 
   step.release(run.id)
   step.runs.delete(run.id)
-  const leavesOrphans = cutOff && actionKind(run).startsProcesses
+  const leavesOrphans = cutOff && (actionKind(run).startsProcesses || process !== undefined)
   step.emit({ type: 'record', run, cutOff: leavesOrphans || undefined })
   if (leavesOrphans) {
     step.set({ run, isForced: false }, { phase: 'orphaned' })
@@ -108,6 +120,6 @@ export function stop(step: Step, open: OpenRun, ending: Ending): void {
   else if (open.phase === 'running') {
     step.set(open, { phase: 'stopping', ending })
     step.emit(run.guest ? { type: 'kill', run, ending } : { type: 'abort', runId: run.id, ending })
-    step.emit({ type: 'countdown', runId: run.id, afterMs: STOP_LIMIT_MS })
+    step.emit({ type: 'countdown', runId: run.id, afterMs: stopLimitMs(step.situation.stored?.job) })
   } else if (open.phase !== 'stopping') end(step, open, ending)
 }

@@ -16,6 +16,8 @@ export interface Ending extends Omit<ActionResult, 'outcome'> {
   outputBytes?: number
   /** The last lines that it printed, where an alert may need them. */
   output?: string
+  /** A condition ceased to hold during the run, so another attempt waits for it. */
+  waitsAgain?: boolean
 }
 
 export interface UnmetCondition {
@@ -67,6 +69,7 @@ export type JobRuns = ReadonlyMap<string, OpenRun>
 export interface RunRequest {
   /** The `tickwheel run` that will perform the action in its own process, since no engine is running. */
   guest?: ProcessIdentity
+  envNames?: Run['envNames']
 }
 
 /** Everything outside the job's runs that the rules depend on. */

@@ -27,6 +27,8 @@ export class Performer {
   /** A run has at most one check or action under way. */
   private readonly aborts = new Map<string, AbortController>()
   private readonly progress = new Map<string, Progress>()
+  /** The variables of `run --env` may be secrets, so only their names are recorded. These are the values, by that list. */
+  private readonly envs = new WeakMap<string[], Record<string, string>>()
   private readonly preparedKinds = new Set<Run['kind']>()
 
   constructor(
@@ -41,6 +43,13 @@ export class Performer {
   prepare(kind: Run['kind']): void {
     if (!this.preparedKinds.has(kind)) this.tools.actions.runners[kind].prepare?.().catch(() => {})
     this.preparedKinds.add(kind)
+  }
+
+  /** Gives the `envNames` for a run that is to have these variables. Its shards and retries carry the same list. */
+  keepEnv(env: Record<string, string>): string[] {
+    const names = Object.keys(env)
+    this.envs.set(names, env)
+    return names
   }
 
   progressOf(runId: string): Progress | undefined {
@@ -87,6 +96,7 @@ export class Performer {
     if (!(await ledger.synced())) return { type: 'not-started', runId }
     const { isKeyringClosed, ...ending } = await execute(this.tools, {
       ...{ job, run, home, drives, secretIds, signal, onProcess },
+      env: run.envNames && this.envs.get(run.envNames),
       installationId: catalog.installationId,
       onOutput: () => emit({ type: 'output', runId }),
       onProgress: (progress) => {
@@ -107,8 +117,10 @@ export class Performer {
   /** `tickwheel run` ends its own processes and reports, so it is only asked to where that is possible. */
   async kill(run: Run, ending?: Ending): Promise<RunEvent | undefined> {
     try {
-      if (run.process && system.processes.hasSignals && (await isClaimantAlive(run)))
-        return void process.kill(run.process.pid)
+      if (run.process && system.processes.hasSignals && (await isClaimantAlive(run))) {
+        process.kill(run.process.pid)
+        return undefined
+      }
       await this.tools.actions.endOrphans(run)
     } catch {
       return this.probe(run)

@@ -5,6 +5,7 @@ import { hasConditions, JOB_DEFAULTS, overlapOf, schedulesOf, type Job } from '.
 import { list, msg, type Text } from '../../../shared/messages/text'
 import { CHANGES_VARIABLE, type Run } from '../../../shared/run'
 import { traitsOf } from '../../../shared/schedule'
+import { variableIds } from '../../../shared/secrets'
 import { MADE_UP_LATER, NO_CATCH_UP, tooLateReason } from '../slots/due-slots'
 import { GRACE_MS, missedReason } from '../time/downtime'
 import { end } from './completion'
@@ -48,7 +49,9 @@ function isBehindAnother(step: Step, { run }: OpenRun, job: Job): boolean {
     if (other.run.id === run.id) isEarlier = false
     else if (other.phase === 'orphaned') return true
     else if (areSiblings(run, other.run)) continue
-    else if (isAtWork(other) || (isFresh(run) && (isEarlier || !isFresh(other.run)))) return true
+    else if (isAtWork(other)) return true
+    // A run with variables of its own stands for no other, so it takes no place in their line.
+    else if (isFresh(run) && !run.envNames && (isEarlier || !isFresh(other.run))) return true
   }
   return false
 }
@@ -152,7 +155,7 @@ export function advance(step: Step, open: OpenRun, readiness: Readiness = {}): v
   }
 
   const areFresh = Math.abs(nowMs - (readiness.conditionsMetAt ?? -Infinity)) <= CONDITIONS_FRESH_MS
-  if (areFresh || !(hasConditions(job) || stored.secrets)) return startOrQueue(step, open, job, readiness)
+  if (areFresh || !(hasConditions(job) || variableIds(stored.secrets))) return startOrQueue(step, open, job, readiness)
   const reason = run.waitingFor ? run.reason : msg('Checking its conditions.')
   step.wait(open, { phase: 'checking', hasWorker: readiness.hasWorker ?? false }, reason, run.waitingFor)
   step.emit({ type: 'check', runId, isForced })

@@ -11,6 +11,7 @@ import type { JobMarks } from '../../store/journal/entries'
 import type { Ledger } from '../../store/journal/ledger'
 import type { Chain, Occurrence } from '../../store/journal/occurrence'
 import type { Clock } from '../../system/clock'
+import { isElsewhere } from '../../system/host'
 import { hasSlot, together } from '../../triggers/timetable'
 import type { TriggerSlots } from '../../triggers/trigger-slots'
 import { isOccurrence } from '../alerts/items'
@@ -207,14 +208,14 @@ export class Timetables {
   }
 
   private compile(stored: StoredJob): Compiled {
-    const { id, schedule, also } = stored.job
+    const { id, schedule, also, onlyOn } = stored.job
     const { chain, corrected } = this.ledger.marks(id)
-    const sources = [schedule, also, stored.triggers, chain, corrected, this.zone, this.catalog.exclusionSets]
+    const sources = [schedule, also, onlyOn, stored.triggers, chain, corrected, this.zone, this.catalog.exclusionSets]
     const known = this.compiled.get(id)
     if (known?.sources.every((source, index) => source === sources[index])) return known
     const compiled: Compiled = { sources, triggers: [] }
     try {
-      compiled.triggers = this.triggersOf(stored, this.chainOf(stored))
+      if (!isElsewhere(stored.job)) compiled.triggers = this.triggersOf(stored, this.chainOf(stored))
     } catch (error) {
       compiled.fault = textOf(error)
     }

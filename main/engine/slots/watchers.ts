@@ -9,6 +9,7 @@ import type { Catalog } from '../../store/catalog/catalog'
 import { isSame, leadersOf, triggersOf, type StoredJob, type StoredTrigger } from '../../store/catalog/stored-job'
 import { fileNameOfJob } from '../../store/logs/files'
 import type { Clock } from '../../system/clock'
+import { isElsewhere } from '../../system/host'
 import type { Platform } from '../../system/platform'
 import { watcherOf } from '../../triggers/triggers'
 import type { JobEvent, Topics, Watch } from '../../triggers/watcher'
@@ -52,7 +53,7 @@ export class Watchers {
     const schedules = schedulesOf(job)
     // A disabled follower still hears of its leader, so that History can say why it did not run.
     const isWatched = (schedule: Schedule): boolean => job.enabled || traitsOf(schedule).leader !== undefined
-    if (!schedules.filter(isWatched).some(watcherOf)) return
+    if (isElsewhere(job) || !schedules.filter(isWatched).some(watcherOf)) return
     const controller = new AbortController()
     setMaxListeners(0, controller.signal)
     this.aborts.set(job.id, controller)

@@ -5,11 +5,13 @@ import { t } from '../../../shared/messages/say'
 import { plainOutput } from '../../../shared/terminal-output'
 import { ifMissing } from '../../system/files'
 import { logFiles, parseTail } from './files'
+import { withSecretsMasked } from './mask'
 import { inheritedSecrets } from './printed-forms'
 import { LogWriter } from './writer'
 
 const TAIL_LINES = 5
 const TAIL_CHARACTERS = 500
+const LINE_CHARACTERS = 200
 
 /** An unbroken stretch of a run's output. */
 interface Stretch {
@@ -37,8 +39,19 @@ export class Logs {
   constructor(private readonly home: string) {}
 
   /** There is no file until there is output, and a failure to write only loses output. */
-  open(run: Pick<Run, 'id' | 'jobId'>, secrets: string[], onGrow: () => void): Pick<LogWriter, 'write' | 'close'> {
+  open(
+    run: Pick<Run, 'id' | 'jobId'>,
+    secrets: string[],
+    onGrow: () => void,
+  ): Pick<LogWriter, 'write' | 'close' | 'addNote'> {
     return new LogWriter(logFiles(this.home, run.jobId, run.id), [...secrets, ...this.inherited], onGrow)
+  }
+
+  /** The last line of output that no log keeps, as plain text with its secrets masked. */
+  lastLine(output: string, secrets: string[]): string {
+    const masked = withSecretsMasked(output, [...secrets, ...this.inherited])
+    const line = plainOutput(masked).trim().split('\n').at(-1) ?? ''
+    return [...line.replace(/\p{Cc}/gu, ' ').trim()].slice(-LINE_CHARACTERS).join('')
   }
 
   /** A quick test of whether runs have logs, for one search. It remembers the jobs that have none. */

@@ -47,6 +47,12 @@ export class LogWriter {
     return this.length
   }
 
+  /** Adds a line of Tickwheel's own after the output has been closed. */
+  readonly addNote = async (note: string): Promise<void> => {
+    this.queue(Buffer.from(`${this.length > 0 ? '\n' : ''}[${note}]\n`))
+    await this.flushing
+  }
+
   private queue(bytes: Buffer): void {
     if (bytes.length === 0) return
     const room = this.headBroken ? 0 : Math.max(0, HEAD_BYTES - this.length)

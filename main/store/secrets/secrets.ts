@@ -5,15 +5,16 @@
 // as soon as no job and no undo step names it.
 import { randomUUID } from 'node:crypto'
 import { realpath } from 'node:fs/promises'
-import type { Action } from '../../../shared/action'
 import { MINUTE_MS, SECOND_MS } from '../../../shared/duration'
+import type { JobInput } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
 import { Failure } from '../../../shared/problem'
 import {
   isSecret,
-  secretValuesIn,
+  jobWithoutSecrets,
+  PING_SECRET,
+  secretValuesOf,
   variablesOf,
-  withoutSecrets,
   withSecrets,
   type SecretIds,
   type SecretValues,
@@ -27,7 +28,7 @@ const CLOSE_LIMIT_MS = 3 * SECOND_MS
 
 /** A stored job, or one about to be stored. */
 export interface SecretHolder {
-  job: { action: Action }
+  job: Pick<JobInput, 'action' | 'ping'>
   secrets?: SecretIds
 }
 
@@ -83,13 +84,13 @@ export class Secrets {
    * that the holder comes with, and gets its value back if the variable is no longer secret.
    */
   async seal<Holder extends SecretHolder>(holders: readonly Holder[]): Promise<Holder[]> {
-    const inClear = holders.map(({ job }) => secretValuesIn(variablesOf(job.action)))
+    const inClear = holders.map(({ job }) => secretValuesOf(job))
     const idsByValue = await this.store(inClear.flatMap((values) => Object.values(values)))
     const sealed: Holder[] = []
     for (const [index, holder] of holders.entries()) {
-      const hasVariables = variablesOf(holder.job.action).env ?? holder.secrets
+      const mayHaveSecrets = variablesOf(holder.job.action).env ?? holder.job.ping ?? holder.secrets
       const newIds = Object.entries(inClear[index] ?? {}).map(([name, value]) => [name, idsByValue.get(value)])
-      sealed.push(hasVariables ? await this.sealOne(holder, Object.fromEntries(newIds) as SecretIds) : holder)
+      sealed.push(mayHaveSecrets ? await this.sealOne(holder, Object.fromEntries(newIds) as SecretIds) : holder)
     }
     return sealed
   }
@@ -148,9 +149,13 @@ export class Secrets {
     const variables = variablesOf(holder.job.action)
     const kept = Object.entries(holder.secrets ?? {}).filter(([name]) => variables.env?.[name] === null)
     const nowPlain = await this.read(Object.fromEntries(kept.filter(([name]) => !isSecret(variables, name))))
-    const ids = { ...Object.fromEntries(kept.filter(([name]) => isSecret(variables, name))), ...newIds }
-    const action = withSecrets(withoutSecrets(holder.job.action), nowPlain)
-    return { ...holder, job: { ...holder.job, action }, secrets: Object.keys(ids).length > 0 ? ids : undefined }
+    const ids = Object.fromEntries(kept.filter(([name]) => isSecret(variables, name)))
+    const pingId = holder.secrets?.[PING_SECRET]
+    if (holder.job.ping === null && pingId) ids[PING_SECRET] = pingId
+    Object.assign(ids, newIds)
+    const job = jobWithoutSecrets(holder.job)
+    const action = withSecrets(job.action, nowPlain)
+    return { ...holder, job: { ...job, action }, secrets: Object.keys(ids).length > 0 ? ids : undefined }
   }
 
   /** What a closed keyring or a full disk prevents is done by a later `keepOnly`. */

@@ -2,9 +2,11 @@ import { actionKind, type ActionOf } from '../../../shared/action'
 import type { Job } from '../../../shared/job'
 import { say } from '../../../shared/messages/say'
 import { list, msg, type Text } from '../../../shared/messages/text'
+import { optionsIn } from '../../../shared/options/options'
 import { InvalidInput } from '../../../shared/problem'
 import { delayMsOf, hasTimes, traitsOf } from '../../../shared/schedule'
 import { unsetSecrets } from '../../../shared/secrets'
+import { valueAt } from '../../../shared/tree'
 import { expandPath } from '../../system/paths'
 import { system } from '../../system/system'
 import { leftOutCount } from '../inline-secrets'
@@ -17,17 +19,10 @@ import { joinCommand, splitCommand } from './percent'
 /** Debian's cron refuses a longer command, and cuts a longer setting. */
 const MAX_BYTES = 998
 const CRON_SHELL = '/bin/sh'
-const POLICIES = [
-  'timeout',
-  'retry',
-  'overlap',
-  'lateLimit',
-  'priority',
-  'keepAwake',
-  'overdueAfter',
-  'atMostEvery',
-  'alertOn',
-] as const
+/** The options that a line can do without. Catching up is named apart, since cron has a way of its own. */
+const POLICIES = optionsIn('failures', 'running', 'missed', 'overdue', 'events', 'steps', 'computer').filter(
+  ({ path }) => !/^(?:missed|maxCatchUp)$/.test(path),
+)
 
 interface Script {
   job: Job
@@ -60,6 +55,8 @@ function scriptOf(job: Job, { contextOf, nowMs }: Selection): Script {
   const fields = timeFields(job.schedule, contextOf(job), nowMs)
   if (Object.values(job.conditions ?? {}).some((value) => value && String(value) !== ''))
     throw new InvalidInput(msg('cron would run it without waiting for its conditions'))
+  if (job.runBefore ?? job.runAfter)
+    throw new InvalidInput(msg('cron would run it without its commands before and after'))
   if (action.shards?.length) throw new InvalidInput(msg('cron has no shards'))
   const variables = Object.entries(action.env ?? {}).filter((entry): entry is [string, string] => entry[1] !== null)
   const odd = variables.find(([name]) => !/^[a-z_]\w*$/i.test(name))
@@ -113,10 +110,13 @@ function zoneOf({ schedule }: Job): string | undefined {
   return hasTimes(schedule) ? schedule.timeZone : undefined
 }
 
+/** `null` is a secret's value. */
+const isSet = (value: unknown): boolean => value === null || Boolean(value)
+
 /** What is lost of a job that is written. */
 function lossesOf({ job, action }: Script, machineZone: string): (Text | false)[] {
   const dropped = [
-    ...POLICIES.filter((key) => job[key]),
+    ...new Set(POLICIES.filter(({ path }) => isSet(valueAt(job, path))).map(({ path }) => path.replace(/\..*/, ''))),
     ...(job.missed && job.missed !== 'skip' ? [msg('catch-up')] : []),
     ...(action.warningExitCodes?.length ? ['warningExitCodes'] : []),
   ]

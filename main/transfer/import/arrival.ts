@@ -3,10 +3,11 @@ import { actionKind } from '../../../shared/action'
 import { revealed } from '../../../shared/import-words'
 import { knownDrives, type JobInput } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
-import { unsetSecrets, withStoredSecrets } from '../../../shared/secrets'
+import { PING_SECRET, unsetSecrets, withStoredSecrets } from '../../../shared/secrets'
 import { isAboutSchedule, type FieldChange, type ImportItem } from '../../../shared/transfer'
 import type { ScheduleStarts } from '../../schedule/timetable'
 import type { StoredJob } from '../../store/catalog/stored-job'
+import { isElsewhere, whereItRuns } from '../../system/host'
 import { LEFT_OUT, leftOutCount, masked } from '../inline-secrets'
 import { isMeantToRun } from '../installation'
 import { textsOf } from '../job-texts'
@@ -95,7 +96,7 @@ export function arrivalOf(
 
   // A job that was switched off here stays off, whatever the file says.
   const isWanted = replaced ? isMeantToRun(replaced) : job.enabled !== false
-  const newFolders = knownDrives(job).filter((folder) => !replaced?.drives?.[folder])
+  const newFolders = (isElsewhere(job) ? [] : knownDrives(job)).filter((folder) => !replaced?.drives?.[folder])
   // Approving marks a job's drives, which writes to them, also for a reminder that waits for one.
   const needsApproval =
     (actionKind(job.action).needsApproval && (!isHarmless || replaced.unapproved === true)) || newFolders.length > 0
@@ -111,6 +112,9 @@ export function arrivalOf(
     ),
     ...notesOnCommands(job),
   ]
+  if (isElsewhere(job)) notes.push(whereItRuns(job))
+  else if (job.ping === null && !match?.secrets?.[PING_SECRET])
+    notes.push(msg("The address to ping is not set. Give it in the job's editor."))
   if (isIncomplete)
     notes.push(msg("The file lacks a secret. Replace {mark} in the job's editor, then approve it.", { mark: LEFT_OUT }))
   if (!isWanted && (!replaced || differs)) notes.push(whyDisabled(planned, replaced))

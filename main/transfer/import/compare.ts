@@ -1,6 +1,6 @@
 import type { JobInput } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
-import { isSecret, variablesOf, withSecrets, type SecretValues } from '../../../shared/secrets'
+import { isSecret, PING_SECRET, variablesOf, withSecrets, type SecretValues } from '../../../shared/secrets'
 import type { FieldChange } from '../../../shared/transfer'
 import type { StoredJob } from '../../store/catalog/stored-job'
 import { masked } from '../inline-secrets'
@@ -37,10 +37,12 @@ export function withSecretMarksOf(existing: JobInput, job: JobInput): JobInput {
 
 /** What importing `job` over the stored one would change. `values` are the stored job's secrets, where they are known. */
 export function changesTo(stored: StoredJob, job: JobInput, home: string, values: SecretValues = {}): FieldChange[] {
-  const existing = { ...stored.job, action: withSecrets(stored.job.action, values) }
+  const ping = values[PING_SECRET] ?? stored.job.ping
+  const existing = { ...stored.job, ping, action: withSecrets(stored.job.action, values) }
   const before = fieldsOf(existing, home)
   // A `null` in the file keeps the value that the job has.
-  const after = fieldsOf({ ...job, action: withSecrets(job.action, variablesOf(existing.action).env) }, home)
+  const action = withSecrets(job.action, variablesOf(existing.action).env)
+  const after = fieldsOf({ ...job, action, ping: job.ping === null ? (ping ?? null) : job.ping }, home)
   const changed = [...new Set([...before.keys(), ...after.keys()])].filter(
     (field) => JSON.stringify(before.get(field)) !== JSON.stringify(after.get(field)),
   )

@@ -10,6 +10,7 @@ import { shortened } from '../../../shared/words'
 import { folderProblem } from '../../actions/script/causes'
 import { findProgram, programName } from '../../actions/script/program'
 import { settingOf } from '../../actions/script/setting'
+import { isElsewhere } from '../../system/host'
 import { expandPath } from '../../system/paths'
 import type { PlannedJob } from './planned-job'
 
@@ -52,12 +53,12 @@ class Lookups {
 async function missingFor({ job, item }: PlannedJob, lookups: Lookups): Promise<Missing> {
   const notes: Text[] = []
   const absentFolders: string[] = []
-  if (!job) return { notes, absentFolders }
+  if (!job || isElsewhere(job)) return { notes, absentFolders }
   const { action } = job
   for (const { path, is } of actionKind(action).paths(action)) {
     const problem = is === 'folder' && (await lookups.folderProblem(path))
     if (problem) notes.push(problem)
-    if (is === 'file-or-folder' && !(await lookups.exists(path)))
+    if (is === 'file-or-folder' && job.runBefore === undefined && !(await lookups.exists(path)))
       notes.push(msg('The source {path} was not found on this computer.', { path }))
   }
   if ('command' in action) {

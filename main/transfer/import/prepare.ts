@@ -6,7 +6,7 @@ import { LIMITS } from '../../../shared/limits'
 import { msg, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import { hasTimes, type ExclusionSet } from '../../../shared/schedule'
-import { secretValuesIn, variablesOf } from '../../../shared/secrets'
+import { secretValuesOf } from '../../../shared/secrets'
 import type { ImportItem, ImportReport, ListedJob } from '../../../shared/transfer'
 import { nextSlots } from '../../schedule/compile'
 import { describeSchedule } from '../../schedule/describe'
@@ -117,7 +117,7 @@ function summaryOf(
 
 function wantsSecrets({ job, match }: PlannedJob): boolean {
   const stored = match?.secrets
-  return Boolean(job && stored && Object.keys(secretValuesIn(variablesOf(job.action))).some((name) => name in stored))
+  return Boolean(job && stored && Object.keys(secretValuesOf(job)).some((name) => name in stored))
 }
 
 /** The report's items, and for each the job to save, if any. */
