@@ -5,6 +5,7 @@
   import { live } from '../lib/live.svelte'
   import { KIND_LOOKS } from '../lib/looks'
   import { navigate, route, routeTo } from '../lib/route.svelte'
+  import { getOnlyReminders } from '../shell/engine.svelte'
   import Button from '../ui/Button.svelte'
   import Chooser from '../ui/Chooser.svelte'
   import SearchInput from '../ui/SearchInput.svelte'
@@ -17,6 +18,9 @@
     navigate(routeTo('history', { ...Object.fromEntries(route.params), [name]: value }), true)
   }
 
+  const onlyReminders = getOnlyReminders()
+  const all = $derived(onlyReminders() ? t('All reminders') : t('All jobs'))
+
   let choosing = $state(false)
   let jobSearch = $state('')
   const job = live('jobs.get', () => (get('job') ? { job: get('job') } : undefined), ['jobs'])
@@ -24,7 +28,7 @@
     choosing ? { search: jobSearch, sort: 'name' as const, language: currentLanguage(), limit: 30 } : undefined,
   )
   const choices = $derived([
-    ...(jobSearch ? [] : [{ id: '', label: t('All jobs'), icon: Layers, run: () => set('job', '') }]),
+    ...(jobSearch ? [] : [{ id: '', label: all, icon: Layers, run: () => set('job', '') }]),
     ...(found.value?.jobs ?? []).map(({ id, name, action, state }) => ({
       id,
       label: name,
@@ -33,7 +37,7 @@
       run: () => set('job', id),
     })),
   ])
-  const jobName = $derived(get('job') ? (job.problem ? t('A deleted job') : (job.value?.name ?? '')) : t('All jobs'))
+  const jobName = $derived(get('job') ? (job.problem ? t('A deleted job') : (job.value?.name ?? '')) : all)
 </script>
 
 <div class="row wrap" role="search">

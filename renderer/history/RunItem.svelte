@@ -46,14 +46,16 @@
           {isUnannounced ? t('No notification') : say(OUTCOME_LOOKS[run.outcome].label)}
         </span>{/if}
       {#if brief && run.answeredAt}<span class="muted small outcome" title={answer}>{t('Done|state')}</span>{/if}
-      {#if answer && !brief}<Badge tone={run.answeredAt ? 'success' : 'warning'}>
-          {answer}
-        </Badge>{/if}
       {#if ranLate(run) && !brief}<Badge>{t('Due {when}', { when: formatBeside(run.due, shownAt(run)) })}</Badge>{/if}
       {#if isSeries}<Badge>{timesOf(run)}</Badge>{/if}
       {#if run.attempt > 1 && !brief}<Badge>{t('Attempt {number}', { number: run.attempt })}</Badge>{/if}
     </div>
-    {#if !brief}<span class="muted small truncate">{say(run.reason) || t('Running.')}</span>{/if}
+    {#if !brief}
+      <div class="row">
+        {#if answer}<Badge tone={run.answeredAt ? 'success' : 'warning'}>{answer}</Badge>{/if}
+        <span class="muted small truncate">{say(run.reason) || t('Running.')}</span>
+      </div>
+    {/if}
   </div>
   <span class="item-time end">{brief ? formatRelative(Math.min(shownAt(run), now() - 1)) : runLength(run)}</span>
 </li>

@@ -2,6 +2,7 @@
   import Play from '@lucide/svelte/icons/play'
   import Square from '@lucide/svelte/icons/square'
   import { actionKind } from '../../shared/action'
+  import { jobTraits } from '../../shared/job'
   import { say, t } from '../../shared/messages/say'
   import type { JobView } from '../../shared/views'
   import { call } from '../lib/api'
@@ -24,6 +25,8 @@
   const SHOWN_TAGS = 2
   const onlyReminders = getOnlyReminders()
   const { unanswered, lastDoneAt } = $derived(job.state)
+  /** The next time of a one-off is all that its schedule would say. */
+  const isDueOnce = $derived(jobTraits(job).isSingle && job.state.status === 'scheduled')
   const tags = $derived(job.tags ?? [])
 
   function onkeydown(event: KeyboardEvent): void {
@@ -45,7 +48,7 @@
       onclick={(event) => ontoggle(event.shiftKey)}
     />
   </label>
-  <div class="item-columns">
+  <div class={['item-columns', onlyReminders() && 'roomy']}>
     <div class="item-text">
       <div class="row">
         <button class="item-title truncate" title={job.name} onclick={() => openDialog('editor', { job })} {onkeydown}>
@@ -54,7 +57,7 @@
         {#each tags.slice(0, SHOWN_TAGS) as tag, index (index)}<span class="tag"><Badge>{tag}</Badge></span>{/each}
         {#if tags.length > SHOWN_TAGS}<span class="tag"><Badge>+{tags.length - SHOWN_TAGS}</Badge></span>{/if}
       </div>
-      <span class="muted small truncate">{say(job.state.description)}</span>
+      {#if !isDueOnce}<span class="muted small truncate">{say(job.state.description)}</span>{/if}
       {#if unanswered}
         <span class="detail small">{t('{unanswered, number} not done yet', { unanswered })}</span>
       {:else if lastDoneAt}
@@ -166,6 +169,14 @@
   }
 
   @container page (width > 32rem) {
+    .roomy {
+      grid-template-columns: minmax(0, 1fr) 9.5rem;
+    }
+
+    .roomy + .item-actions {
+      width: auto;
+    }
+
     .tag {
       display: flex;
       flex: none;

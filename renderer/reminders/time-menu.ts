@@ -21,6 +21,6 @@ export function timeMenu(job: string, name: string, { morning, evening }: Settin
     choice(msg('In an hour'), () => Date.now() + HOUR_MS),
     eveningMs > thisMinute() && choice(msg('This evening {time}', { time: formatTime(eveningMs) }), () => eveningMs),
     choice(capitalised(formatWhen(morningMs)), () => morningMs),
-    { label: msg('Another time…'), run: () => openDialog('time', { request: { purpose: 'remind', name, id: job } }) },
+    { label: msg('Pick a time…'), run: () => openDialog('time', { request: { purpose: 'remind', name, id: job } }) },
   ]
 }
