@@ -96,7 +96,7 @@
 
 {#if FORMAT_TRAITS[report.format].offersCatchUp && report.items.some((item) => item.job)}
   <Switch
-    label={t('Catch up: run a missed slot once, as soon as possible')}
+    label={t('Catch up: run once, as soon as possible')}
     disabled={busy}
     bind:checked={() => options.catchUp === true, (on) => onoptions({ catchUp: on })}
   />

@@ -8,5 +8,5 @@ const schema = v.strictObject({ kind: v.literal('wake'), delay })
 export const wake = {
   schema,
   traits: (): TriggerTraits => ({ startedBy: 'event', event: 'wake' }),
-  describe: (): Text => msg('When the machine wakes'),
+  describe: (): Text => msg('When the computer wakes'),
 }

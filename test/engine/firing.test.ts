@@ -88,7 +88,7 @@ describe('the pool', () => {
     await world.restart()
     await world.pass('6m')
     expect(world.story('tea')).toEqual(['succeeded 13:05'])
-    expect((await world.state('late')).detail).toBe('Waiting for a free worker.')
+    expect((await world.state('late')).detail).toBe('Waiting for its turn.')
     await world.pass('10m')
     expect(world.started.map((run) => run.jobId)).toEqual(['tunnel', 'hog', 'urgent', 'early', 'late'])
   })

@@ -110,7 +110,7 @@ function startOrQueue(step: Step, open: OpenRun, job: Job, { hasWorker, conditio
   for (const part of splitIntoShards(step, open, job)) {
     if ((hasWorker && part === open) || skipsQueue) start(step, part, job)
     else {
-      step.wait(part, { phase: 'queued', conditionsMetAt }, msg('Waiting for a free worker.'))
+      step.wait(part, { phase: 'queued', conditionsMetAt }, msg('Waiting for its turn.'))
       step.emit({ type: 'enqueue', run: part.run, priority: job.priority ?? JOB_DEFAULTS.priority })
     }
   }

@@ -40,7 +40,7 @@
         path="schedule.timeZone"
         label={t('Time zone')}
         type="word"
-        placeholder={t('This machine’s')}
+        placeholder={t('This computer’s')}
         suggestions={ZONES}
       />
     {/if}
