@@ -78,6 +78,8 @@ export interface FoundEntry extends SnapshotEntry {
   /** When that snapshot was made, and the label of its drive where a job has several. */
   takenAt: number
   drive?: string
+  /** Where it was on the computer that made that snapshot, with forward slashes. */
+  origin: string
   /** It has gone from the sources since. */
   deleted: boolean
   /** Why the newest snapshot lacks it, where it was not deleted. */

@@ -24,6 +24,8 @@ export function problemText({ path, reason }: FileProblem, pathLength: number = 
 }
 
 export function verifyText({ snapshot, files, bytes, damagedCount, mendable, unrecorded }: VerifyReport): Text {
+  // Older versions of restic do not record what a snapshot holds.
+  if (damagedCount === 0 && files === 0) return msg('Snapshot {snapshot} is whole.', { snapshot })
   if (damagedCount === 0)
     return msg('Snapshot {snapshot} is whole: {files, plural, one {# file} other {# files}}, {bytes}.', {
       snapshot,

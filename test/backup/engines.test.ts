@@ -198,6 +198,7 @@ describe.each(Object.entries(ENGINES))('%s', (_name, engine) => {
     expect(await rig.ask('versions', { path: 'large' })).toMatchObject([{ damaged: true }])
     const report = await rig.restore({ snapshot: older })
     expect(report.skipped).toContainEqual(expect.objectContaining({ path: 'Documents/large' }))
+    expect(report.damagedCount).toBeGreaterThan(0)
     expect(fs.readdirSync(report.to)).toEqual(['Documents'])
     expect(fs.existsSync(join(report.to, 'Documents/large'))).toBe(false)
   })

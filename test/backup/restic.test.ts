@@ -5,6 +5,7 @@ import * as fs from 'node:fs'
 import { join } from 'node:path'
 import { afterEach, describe, expect, test } from 'vitest'
 import { failureOf } from '../../main/actions/backup/engines/restic/failures'
+import { storedForm } from '../../main/actions/backup/engines/restic/listing'
 import { until } from '../support/product'
 import { noise } from './corpus'
 import { hasRestic, hasServers, hasSsh, ResticRig } from './restic-support'
@@ -52,6 +53,13 @@ test.each([
   [99, 'other'],
 ])('exit status %i of a newer restic means %s', (status, reason) => {
   expect(failureOf({ location: '/repository', status, messages: [], wasReached: true }).reason).toBe(reason)
+})
+
+test('the paths of Windows are looked for where restic stores them', () => {
+  expect(['C:\\Users\\me', '\\\\nas\\home\\me\\Photos'].map(storedForm)).toEqual([
+    '/C/Users/me',
+    '/\\\\nas\\home/me/Photos',
+  ])
 })
 
 describe.skipIf(!hasRestic)('in a folder', () => {
@@ -117,6 +125,8 @@ describe.skipIf(!hasRestic)('in a folder', () => {
     await rig.run()
     expect(await rig.snapshots()).toMatchObject([{ warnings: 2 }, { warnings: 1 }])
     expect(await rig.ask('versions', { path: 'diary' })).toMatchObject([{ bytes: 10 }])
+    const found = await rig.ask('search', { folder: '', text: 'diary', limit: 9 })
+    expect(found).toMatchObject([{ deleted: false, absence: 'left-out' }])
   })
 
   test('a file that keeps changing is marked, and its last steady copy stays', async () => {

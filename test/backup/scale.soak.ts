@@ -1,4 +1,4 @@
-import { spawnSync } from 'node:child_process'
+import { execFileSync, spawnSync } from 'node:child_process'
 import { randomInt } from 'node:crypto'
 import * as fs from 'node:fs'
 import { join, relative } from 'node:path'
@@ -7,6 +7,7 @@ import { afterEach, beforeEach, describe, expect, test } from 'vitest'
 import { Product } from '../support/product'
 import { noise, writeMixedFiles } from './corpus'
 import { canMount, canMountExfat, Mounts } from './mounts'
+import { hasRestic, PASSWORD, writeRepository } from './restic-support'
 import { remainsOn, treeOf, writeSparse } from './support'
 
 let product: Product
@@ -42,11 +43,12 @@ const shapes = {
 }
 
 /** The memory that the engine and its helpers hold now, with shared pages counted once. */
-function megabytesOf(pid) {
+function megabytesOf(pid, except = '') {
   try {
+    if (fs.readFileSync(`/proc/${pid}/comm`, 'utf8').trim() === except) return 0
     const children = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean)
     const own = /Pss:\s+(\d+)/.exec(fs.readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1] * 0.001024
-    return children.reduce((sum, child) => sum + megabytesOf(child), own)
+    return children.reduce((sum, child) => sum + megabytesOf(child, except), own)
   } catch {
     return 0
   }
@@ -78,6 +80,27 @@ test.skipIf(process.platform !== 'linux').each(Object.entries(shapes))(
     })
     console.log(`Peak memory in MB ${shape}: ${JSON.stringify(peaks)}`)
     expect(Math.max(...Object.values(peaks))).toBeLessThan(300)
+  },
+)
+
+test.skipIf(process.platform !== 'linux' || !hasRestic)(
+  'a restic restore of 500,000 files stays under 300 MB, restic apart',
+  async () => {
+    shapes['in many folders']()
+    const [repository, launch] = [join(product.folder, 'repository'), { env: { RESTIC_PASSWORD: PASSWORD } }]
+    writeRepository(repository)
+    execFileSync('restic', ['-r', repository, '--no-cache', 'backup', source], {
+      env: { ...process.env, ...launch.env },
+    })
+    const { child, ended } = product.start(['--json', 'restore', repository, '--to', 'restored'], launch)
+    const peaks = { ours: 0, withRestic: 0 }
+    const sampler = setInterval(() => {
+      peaks.ours = Math.max(peaks.ours, Math.round(megabytesOf(child.pid, 'restic')))
+      peaks.withRestic = Math.max(peaks.withRestic, Math.round(megabytesOf(child.pid)))
+    }, 250)
+    expect(JSON.parse((await ended.finally(() => clearInterval(sampler))).stdout)).toMatchObject({ files: 500_000 })
+    console.log(`Peak memory in MB of a restic restore: ${JSON.stringify(peaks)}`)
+    expect(peaks.ours).toBeLessThan(300)
   },
 )
 

@@ -108,6 +108,18 @@ test('two drives are both read by name, and a bad one holds up neither a run nor
   expect([await titles(), await verdict()]).toEqual([[], FINE])
 })
 
+test('a deleted file comes back as it last was, though the other drive still has an older one', async () => {
+  await addDrive()
+  await backUp()
+  fs.renameSync(drive, at('away'))
+  await backUp({ 'a.txt': 'later' })
+  fs.rmSync(join(source, 'a.txt'))
+  await backUp()
+  fs.renameSync(at('away'), drive)
+  await json('restore', 'Docs', 'a.txt')
+  expect(fs.readFileSync(join(source, 'a.txt'), 'utf8')).toBe('later')
+})
+
 test('a new first drive and a new destination both leave the second drive', async () => {
   await addDrive()
   const labels = async () => (await status()).drives.map(({ label }) => label)
@@ -180,4 +192,8 @@ test('a source keeps its history when its namesake leaves the job', async () => 
   await backUp()
   expect(await json('versions', 'Docs', at('work/Documents/a.txt'))).toMatchObject([{ bytes: 9 }])
   expect(await json('versions', 'Docs', 'Documents/a.txt')).toMatchObject([{ bytes: 5 }])
+  fs.renameSync(at('work/Documents/a.txt'), at('work/Documents/b.txt'))
+  await backUp()
+  await json('restore', 'Docs', at('work/Documents/a.txt'))
+  expect(fs.readFileSync(at('work/Documents/a.txt'), 'utf8')).toBe('from work')
 })

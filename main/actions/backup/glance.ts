@@ -4,6 +4,7 @@ import { basename, join, relative, sep } from 'node:path'
 import { diskOf } from '../drive-identity'
 import type { BackupOrder, Place } from './engines/engine'
 import { foldersAt } from './engines/folders/read/find'
+import { jobFolderOf, readJobFolder } from './engines/folders/store/layout'
 import { attempt } from './errors'
 import { Exclusions } from './exclude'
 import { statsOf } from './files/names'
@@ -19,14 +20,15 @@ export interface Glance {
 }
 
 export function glance(place: Place): Glance {
-  const [folder] = attempt(() => foldersAt(place)) ?? []
+  const { location, owner } = place
+  const folder = attempt(() => (owner ? readJobFolder(jobFolderOf(location, owner)) : foldersAt(place)[0]))
   const readable = folder?.snapshots.filter(({ isRemnant }) => !isRemnant).map(({ name }) => name) ?? []
   const plain = folder && {
     folder: folder.path,
     names: [...readable, ...folder.unreadable.map((path) => basename(path))],
   }
-  if (!['config', 'keys'].every((name) => existsSync(join(place.location, name)))) return { plain }
-  return { plain, inRepository: attempt(() => readdirSync(join(place.location, 'snapshots')).length) ?? 0 }
+  if (!['config', 'keys'].every((name) => existsSync(join(location, name)))) return { plain }
+  return { plain, inRepository: attempt(() => readdirSync(join(location, 'snapshots')).length) ?? 0 }
 }
 
 /** The sources that are on one disk with the folder. */

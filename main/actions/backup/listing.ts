@@ -1,8 +1,9 @@
+import { sep } from 'node:path'
 import type { FoundEntry, SnapshotEntry } from '../../../shared/backups'
 import { searchable } from '../../../shared/words'
 import { globMatcher } from './glob'
 import type { Fate } from './gone/fates'
-import { nameOf } from './paths'
+import { isWithin, nameOf } from './paths'
 
 /** The first so many in sorted order, however many are offered. */
 export class FirstByName<Item extends SnapshotEntry> {
@@ -58,4 +59,9 @@ export function piecesOf(text: string): string[] {
 /** What a search says of a path that met this fate. With none, the newest snapshot has it. */
 export function absenceOf(fate: Fate | undefined): Pick<FoundEntry, 'deleted' | 'absence'> {
   return fate === 'moved' || fate === 'left-out' ? { deleted: false, absence: fate } : { deleted: fate !== undefined }
+}
+
+export function originAmong(sources: { name: string; path: string }[], path: string): string {
+  const source = sources.find(({ name }) => isWithin(path, name))
+  return source ? source.path.replaceAll(sep, '/') + path.slice(source.name.length) : path
 }

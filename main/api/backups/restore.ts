@@ -87,16 +87,16 @@ export class Restore {
     const text = `**/${basename(typed).replace(/[*?\\]/g, '\\$&')}`
     const found = await searchIn(this.target, { folder: '', text, limit: LIMITS.previewCount }, this.watchers)
     const slashed = folded(`/${typed.replaceAll(sep, '/').replace(/\/+$/, '')}`)
-    const tests = [
+    const origin = /^[~/]|^\w:/.test(typed) && expandPath(typed).replaceAll(sep, '/')
+    const tests: ((entry: FoundEntry) => boolean)[] = [
+      (entry) => entry.origin === origin,
       ...readings(typed, { sources: nameSources(this.sources) }).flatMap((paths) => [
-        (path: string) => paths.includes(path),
-        (path: string) => paths.map(folded).includes(folded(path)),
+        ({ path }: FoundEntry) => paths.includes(path),
+        ({ path }: FoundEntry) => paths.map(folded).includes(folded(path)),
       ]),
-      (path: string) => folded(`/${path}`).endsWith(slashed),
-      // With no job, nothing says where the sources were.
-      (path: string) => this.sources.length === 0 && slashed.endsWith(folded(`/${path}`)),
+      ({ path }) => folded(`/${path}`).endsWith(slashed),
     ]
-    const named = tests.map((fits) => found.filter(({ path }) => fits(path))).find(({ length }) => length > 0) ?? []
+    const named = tests.map((fits) => found.filter(fits)).find(({ length }) => length > 0) ?? []
     const paths = list(
       named.slice(0, NAMED_PATHS).map(({ path }) => printable(path)),
       'or',

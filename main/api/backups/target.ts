@@ -122,8 +122,10 @@ export function targetOf(context: Context, { target, env }: { target: string; en
   return isBare ? bareTarget(context, target, env) : jobTarget(context, findBackup(context, target))
 }
 
+/** Another drive would not help, or for `paths`, might give an older copy than an earlier snapshot on this one has. */
 function endsAll(error: unknown): boolean {
-  return hasCode(error, 'STOPPED', REFUSED) || (error instanceof InvalidInput && error.field === 'to')
+  const field = error instanceof InvalidInput ? error.field : undefined
+  return hasCode(error, 'STOPPED', REFUSED) || field === 'to' || field === 'paths'
 }
 
 /** That a store lacks the snapshot says less than whatever else went wrong. */

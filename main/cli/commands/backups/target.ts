@@ -47,6 +47,7 @@ async function resticVariables(cli: Cli): Promise<Record<string, string>> {
     value && RESTIC_VARIABLE.test(name) ? [[name, value]] : [],
   )
   const env = Object.fromEntries(set) as Record<string, string>
+  if (env.RESTIC_PASSWORD_FILE) env.RESTIC_PASSWORD_FILE = resolve(env.RESTIC_PASSWORD_FILE)
   if (PASSWORD_SOURCES.some((name) => name in env)) return env
   if (process.stdin.isTTY) return { ...env, [PASSWORD_VARIABLE]: await askPassword(cli) }
   cli.note(msg('To open the restic repository, set RESTIC_PASSWORD.'))

@@ -7,7 +7,7 @@ import { searchable } from '../../../../../shared/words'
 import { listChanges } from '../../changes'
 import type { Fate } from '../../gone/fates'
 import { readRecord } from '../../gone/record'
-import { absenceOf, FirstByName, nameMatcher, piecesOf } from '../../listing'
+import { absenceOf, FirstByName, nameMatcher, originAmong, piecesOf } from '../../listing'
 import { isWithin, nameOf, parentOf } from '../../paths'
 import { checkNamesOneFile, readings } from '../../typed-path'
 import { filesInPacks } from './check'
@@ -127,7 +127,8 @@ export async function search(
     const where = { snapshot: snapshot.name, snapshotPath: snapshot.key, takenAt: snapshot.createdAt }
     const isNewest = histories.some(([first]) => first === snapshot)
     const fate = isNewest ? undefined : (fates.get(entry.path) ?? 'deleted')
-    found.add({ ...entry, ...where, ...absenceOf(fate), ...flawsOf(snapshot, entry.path) })
+    const origin = originAmong(snapshot.sources, entry.path)
+    found.add({ ...entry, origin, ...where, ...absenceOf(fate), ...flawsOf(snapshot, entry.path) })
   }
   return found.sorted()
 }

@@ -5,7 +5,7 @@ import { msg } from '../../../../../../shared/messages/text'
 import { InvalidInput } from '../../../../../../shared/problem'
 import type { Fate } from '../../../gone/fates'
 import { pathOf } from '../../../lines/cursor'
-import { absenceOf, FirstByName, nameMatcher, piecesOf } from '../../../listing'
+import { absenceOf, FirstByName, nameMatcher, originAmong, piecesOf } from '../../../listing'
 import { isWithin, nameOf, parentOf } from '../../../paths'
 import type { Place, SnapshotChoice, Task } from '../../engine'
 import { goneRecords } from '../store/gone'
@@ -116,7 +116,8 @@ export async function search(
     const { path, type, bytes, modifiedAt } = item
     seen.add(path)
     const where = { snapshot: snapshot.name, snapshotPath: snapshot.path, takenAt: snapshot.createdAt }
-    found.add({ name: nameOf(path), path, type, bytes, modifiedAt, ...where, ...absenceOf(fate) })
+    const origin = originAmong(snapshot.sources, path)
+    found.add({ name: nameOf(path), path, origin, type, bytes, modifiedAt, ...where, ...absenceOf(fate) })
   }
 
   for (const history of historiesAt(place)) {
