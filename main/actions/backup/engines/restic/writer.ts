@@ -2,6 +2,7 @@
 // over: it takes it back if a source had gone or nothing has changed, and corrects what its tags foretold.
 import { readdirSync, readFileSync, realpathSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
+import { isDeepStrictEqual } from 'node:util'
 import { schemeOf } from '../../../../../shared/actions/backup'
 import { LISTED_PROBLEMS } from '../../../../../shared/backups'
 import { msg, type Text } from '../../../../../shared/messages/text'
@@ -222,8 +223,9 @@ export class ResticWriter implements Writer {
       await this.shelf.findStandIns([...unread.keys()])
       await this.shelf.tagStandIns()
     })
-    // What restic could not read may be readable next time, with no sign of that in a walk.
-    if (unread.size === found.absent.size && run.troubles.length === 0)
+    // The walk stands for the snapshot only if restic found the same, and could read it all.
+    const isAsWalked = isDeepStrictEqual(done, made.expected) && unread.size === found.absent.size
+    if (isAsWalked && run.troubles.length === 0)
       attempt(() => writeFileSync(this.fingerprintFile(kept), found.fingerprint))
     return this.report({ ...kept, done }, isNew, previous && result.copied, unread)
   }
@@ -242,7 +244,7 @@ export class ResticWriter implements Writer {
   /** On an append-only server each correction leaves a second snapshot, which a few files more or less are not worth. */
   private async correct(made: Stored, done: NonNullable<Facts['done']>, torn: string[]): Promise<void> {
     const isGrave = done.warnings !== made.done?.warnings || torn.length > 0
-    const isWrong = JSON.stringify(done) !== JSON.stringify(made.done)
+    const isWrong = !isDeepStrictEqual(done, made.done)
     if (isGrave || (isWrong && this.snapshots.own.every(({ leftovers }) => leftovers.length === 0)))
       await this.snapshots.record([made], { done, torn: torn.length > 0 ? torn.slice(0, MARKED_TORN) : undefined })
   }
