@@ -38,8 +38,8 @@ export async function startNtfy(program = NTFY, env = {}) {
     origin,
     url: `${origin}/topic`,
     headers: {},
-    async start() {
-      child = spawn(program, ['serve', '--config', devNull], { env: settings, stdio: 'ignore' })
+    async start(changed = {}) {
+      child = spawn(program, ['serve', '--config', devNull], { env: { ...settings, ...changed }, stdio: 'ignore' })
       await until(() => fetch(`${origin}/v1/health`).catch(() => false))
     },
     async stop() {

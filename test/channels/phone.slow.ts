@@ -156,19 +156,29 @@ describe.skipIf(!NTFY).concurrent('ntfy', { timeout: 150_000 }, () => {
     },
   )
 
+  test('the command makes a topic, and shows its code on a terminal', async (context) => {
+    const { ntfy, product } = await setUp(context)
+    const { stdout } = await product.run(['channels', 'phone', 'Second', '--server', ntfy.origin], { terminal: true })
+    expect(stdout).toMatch(/^([█▀▄ ]{30,70}\n){15,}Install/)
+    await product.json(['add', 'tea in 2 hours'])
+    expect(titles(await ntfy.waiting(/tickwheel(-\w{4}){7}/.exec(stdout)[0]))).toEqual(['tea'])
+  })
+
   test('a server that limits the rate gets the nearest first, and in the end all', async (context) => {
     const env = {
-      NTFY_VISITOR_REQUEST_LIMIT_BURST: '8',
-      NTFY_VISITOR_REQUEST_LIMIT_REPLENISH: '1s',
+      NTFY_VISITOR_REQUEST_LIMIT_BURST: '12',
+      NTFY_VISITOR_REQUEST_LIMIT_REPLENISH: '20s',
       NTFY_MESSAGE_DELAY_LIMIT: '1d',
     }
-    const { product } = await setUp(context, { env })
+    const { ntfy, product } = await setUp(context, { env })
     const served = await product.serve()
     const times = Array.from({ length: 12 }, (_, index) => inMs((index + 1) * HOUR))
     await Promise.all(times.map((at, index) => served.call('jobs.save', { job: reminder(`R${index}`, at) })))
     const phone = async () => (await served.call('channels.list', {}))[0]
     const limited = await until(() => phone().then((view) => view.problem?.includes('429') && view))
     expect(limited.phone.coveredUntil).toBe(times[limited.phone.ahead])
+    await ntfy.stop()
+    await ntfy.start({ NTFY_VISITOR_REQUEST_LIMIT_BURST: '100' })
     const done = await slowly(() => phone().then((view) => view.phone.ahead === 12 && !view.problem && view))
     expect(Math.abs(done.phone.coveredUntil - inMs(24 * HOUR))).toBeLessThan(MINUTE)
   })

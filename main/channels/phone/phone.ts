@@ -73,8 +73,8 @@ export class Phone {
   /** Whether the phone has had time to answer this ring since the server was last read. */
   mayHaveAnswer(key: string): boolean {
     const { abilities, handed } = this.parts.read()
-    const { stamp, rang, waiting } = handed[key] ?? {}
-    const rangAt = Math.min(rang?.at ?? Infinity, waiting?.at ?? Infinity)
+    const { stamp, rang, waiting, sending } = handed[key] ?? {}
+    const rangAt = (rang ?? sending ?? waiting)?.at ?? Infinity
     const isStale = Math.abs(this.parts.nowMs() - this.listenedMs) > JUST_NOW_MS
     return abilities?.canAnswer === true && stamp !== undefined && rangAt + JUST_NOW_MS < this.serverMs() && isStale
   }

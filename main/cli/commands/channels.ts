@@ -56,9 +56,9 @@ async function addPhone(cli: Cli, name: string, { server, token }: { server: str
     ahead: true,
   })
   const topic = address.origin + address.pathname
-  const { renderANSI } = await import('uqr')
+  const { renderUnicodeCompact } = await import('uqr')
   const steps = [
-    process.stdout.isTTY && renderANSI(androidLink(address), { border: 2 }),
+    process.stdout.isTTY && renderUnicodeCompact(androidLink(address), { border: 2 }),
     t('Install the app ntfy on the phone, and subscribe to {topic}', { topic }),
     say(whatLeaves(address)),
     ...added.notes.map(say),
