@@ -6,17 +6,15 @@ import { Failure, InvalidInput } from '../../shared/problem'
 import { withStoredSecrets } from '../../shared/secrets'
 import { itemId } from '../engine/alerts/items'
 import { isPausedAt, type StoredJob } from '../store/catalog/stored-job'
-import { isElsewhere, whereItRuns } from '../system/host'
 import { identifyProcess } from '../system/processes'
 import { wasUpdated } from '../system/build'
 import type { Handlers } from './context'
-import { refuseUnapproved } from './jobs/save'
+import { refuseUnrunnable } from './jobs/save'
 
 const OPEN_RUNS_SHOWN = 50
 
 function checkRunnable(stored: StoredJob, env: object | undefined): void {
-  refuseUnapproved(stored)
-  if (isElsewhere(stored.job)) throw new InvalidInput(whereItRuns(stored.job))
+  refuseUnrunnable(stored)
   if (env && !actionKind(stored.job.action).takesWorker)
     throw new InvalidInput(msg('This is for scripts and backups: a reminder runs nothing.'), 'env')
 }

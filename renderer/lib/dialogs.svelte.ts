@@ -10,7 +10,7 @@ export interface DialogProps {
   import: { file?: File | File[]; text?: string }
   export: { jobs?: string[]; tag?: string }
   snapshots: { target?: string; snapshot?: string; view?: 'deleted' }
-  run: { jobId: string; runId: string }
+  run: { jobId: string; runId: string; sought?: string }
   runAnyway: { jobId: string; needs: Text[] }
   pause: { jobs?: string[] }
   tag: { jobs: JobView[] }

@@ -34,6 +34,7 @@ export function verdictOf(status: BackupStatus, { state, enabled, overdueAfter }
   const behind = labelsOf(({ lacks }) => lacks.length > 0)
 
   const findings: [boolean, Verdict['level'], Text][] = [
+    [state.status === 'elsewhere', 'attention', msg('On another computer')],
     [holds.some(({ loss }) => loss.rewritten), 'at-risk', msg('Many files were rewritten')],
     [holds.length > 0, 'at-risk', msg('Many files were deleted')],
     [drives.some(({ vanished }) => vanished), 'at-risk', msg('Earlier backups are gone')],

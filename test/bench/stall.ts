@@ -1,5 +1,5 @@
 // Whether a request, or a file system that has hung, can make a job late. It needs Linux, and bindfs for the last rows.
-// STALL_JOBS sets a smaller number of jobs, and STALL_CALLS a pattern for the calls to make.
+// STALL_JOBS sets one number of jobs, and STALL_CALLS a pattern for the calls to make.
 import { spawn, spawnSync } from 'node:child_process'
 import { once } from 'node:events'
 import { existsSync, mkdirSync, writeFileSync } from 'node:fs'
@@ -9,7 +9,6 @@ import { fileURLToPath } from 'node:url'
 import { connectToSocket } from '../../main/headless/socket'
 import { MINUTE_MS, SECOND_MS } from '../../shared/duration'
 import type { JobInput } from '../../shared/job'
-import { LIMITS } from '../../shared/limits'
 import { messageOf, unwrap } from '../../shared/problem'
 import { endedRun, writeJournal } from '../history/journal'
 import { BUILT_COMMAND, until, type Product, type Served } from '../support/product'
@@ -18,6 +17,7 @@ import { casesFor, manyJobs, type Case } from './stall-calls'
 import { figure, timeMs, withProduct } from './tools'
 
 const LATE_LIMIT_MS = 50
+const JOB_COUNTS = process.env.STALL_JOBS ? [Number(process.env.STALL_JOBS)] : [1000, 10_000]
 const QUIT_LIMIT_MS = 10 * SECOND_MS
 const HISTORY_RUNS = 200_000
 const PROBE = fileURLToPath(new URL('stall-probe.cjs', import.meta.url))
@@ -26,6 +26,10 @@ const TICK: JobInput = {
   schedule: { kind: 'cron', expression: '* * * * * *' },
   action: { kind: 'reminder' },
 }
+
+/** 50 ms with 1,000 jobs, a second with 10,000, and in proportion above that. */
+const limitMsWith = (jobCount: number): number =>
+  jobCount <= 1000 ? LATE_LIMIT_MS : Math.max(SECOND_MS, jobCount / 10)
 
 /** The longest that the scheduler's thread has been held since this was last asked, and the longest garbage collection. */
 async function heldMs({ child, output }: Served): Promise<number[]> {
@@ -53,7 +57,12 @@ async function latenessMs(served: Served, fromMs: number): Promise<number> {
   return worstMs
 }
 
-async function callRow(served: Served, call: Served['call'], [work, name, inputOf, refusal]: Case): Promise<Row> {
+async function callRow(
+  served: Served,
+  call: Served['call'],
+  jobCount: number,
+  [work, name, inputOf, refusal]: Case,
+): Promise<Row> {
   const input = inputOf() as never
   await heldMs(served)
   const fromMs = Date.now()
@@ -63,19 +72,19 @@ async function callRow(served: Served, call: Served['call'], [work, name, inputO
   const late = await latenessMs(served, fromMs)
   const wentAsMeant = refusal === undefined ? problem === undefined : problem?.includes(refusal) === true
   const row = {
-    work: `${name}: ${work}`,
+    work: `${figure(jobCount)} jobs, ${name}: ${work}`,
     ours: wentAsMeant ? `job ${figure(late, 'ms')} late` : `failed: ${problem ?? 'it was not refused'}`,
     peer: `thread held ${figure(held, 'ms')}; longest collection ${figure(collecting, 'ms')}; call ${figure(tookMs, 'ms')}`,
-    target: `within ${LATE_LIMIT_MS} ms`,
+    target: `within ${figure(limitMsWith(jobCount), 'ms')}`,
     // A long hold can fall between two slots by luck, so it counts as a miss too.
-    met: wentAsMeant && Math.max(late, held) <= LATE_LIMIT_MS,
+    met: wentAsMeant && Math.max(late, held) <= limitMsWith(jobCount),
   }
   console.error(row.work, '-', row.ours, '-', row.peer)
   return row
 }
 
-function callRows(): Promise<Row[]> {
-  const jobs = manyJobs(Number(process.env.STALL_JOBS ?? LIMITS.jobs - 1))
+function callRows(jobCount: number): Promise<Row[]> {
+  const jobs = manyJobs(jobCount - 1)
   const wanted = new RegExp(process.env.STALL_CALLS ?? '')
   return withProduct([TICK, ...jobs], async (product) => {
     const oldestMs = Date.now() - (HISTORY_RUNS + 10) * MINUTE_MS
@@ -88,10 +97,10 @@ function callRows(): Promise<Row[]> {
     const overSocket: Served['call'] = async (name, input) => unwrap(await socket.call(name, input))
     const rows: Row[] = []
     for (const [work, name, ...rest] of casesFor(jobs).filter(([, name]) => wanted.test(name))) {
-      rows.push(await callRow(served, overSocket, [work, name, ...rest]))
+      rows.push(await callRow(served, overSocket, jobCount, [work, name, ...rest]))
       // The two carriers differ only in how large messages arrive and leave.
       if (/^all jobs, by name|50 MB/.test(work))
-        rows.push(await callRow(served, served.call, [`${work}, from a browser`, name, ...rest]))
+        rows.push(await callRow(served, served.call, jobCount, [`${work}, from a browser`, name, ...rest]))
     }
     socket.close()
     return rows
@@ -156,7 +165,8 @@ async function hungRows(product: Product): Promise<Row[]> {
 export async function measure(): Promise<Row[]> {
   if (process.platform !== 'linux') return [{ work: 'Stalls', ours: 'not measured: it needs Linux' }]
   const wantsHung = new RegExp(process.env.STALL_CALLS ?? '').test('hung')
-  const rows = process.env.STALL_CALLS === 'hung' ? [] : await callRows()
+  const rows: Row[] = []
+  if (process.env.STALL_CALLS !== 'hung') for (const jobCount of JOB_COUNTS) rows.push(...(await callRows(jobCount)))
   if (!wantsHung) return rows
   if (spawnSync('bindfs', ['--version']).error)
     return [...rows, { work: 'A hung file system', ours: 'not measured: it needs bindfs' }]

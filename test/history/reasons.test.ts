@@ -89,11 +89,15 @@ test('a search ignores accents and colour codes, and a pruned log says so', asyn
     await until(async () => (await call('runs.log', ids)).done)
     return ids
   }
-  const runs = [await run('loud', 'disk \x1b[31mfull\x1b[0m at the Cafe\u0301'), await run('silent', '')]
+  const runs = [await run('loud', 'disk \x1b[38:5:31mfull\x1b[0m at the Cafe\u0301'), await run('silent', '')]
   const found = async (search) => (await call('history.list', { search })).runs.length
   expect([await found('disk full'), await found('the café'), await found('cafe'), await found('31m')]).toEqual([
     1, 1, 1, 0,
   ])
+
+  const { state, ...loud } = await call('jobs.get', { job: 'loud' })
+  await call('jobs.save', { job: { ...loud, name: 'Renamed' } })
+  expect([await found('renamed'), await found('loud')]).toEqual([1, 1])
 
   const pruned = () => Promise.all(runs.map(async (ids) => (await call('runs.log', ids)).pruned))
   expect(await pruned()).toEqual([undefined, undefined])

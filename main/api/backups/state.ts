@@ -7,6 +7,7 @@ import { InvalidInput } from '../../../shared/problem'
 import { INCOMPLETE_KEY, lossKey, PREDECESSOR_KEY, vanishedKey } from '../../actions/backup/alerts'
 import { callEngine } from '../../actions/backup/call-engine'
 import { readNotes, standingHolds, updateNotes, withDrive } from '../../actions/backup/notes'
+import { isElsewhere } from '../../system/host'
 import type { Handlers } from '../context'
 import { reviseJobs } from '../jobs/save'
 import { predecessorsOf } from './predecessors'
@@ -20,7 +21,9 @@ type Calls = 'status' | 'try' | 'measure' | 'wouldRemove' | 'release' | 'leaveOu
 export const stateHandlers: Handlers<`backups.${Calls}`> = {
   'backups.status'(context, { job }) {
     const jobs = job === undefined ? [...context.catalog.jobs.values()].filter(isBackup) : [findBackup(context, job)]
-    return Promise.all(jobs.map((stored) => statusOf(context, stored)))
+    // Another computer's backup has its drives, and its history, over there.
+    const shown = jobs.filter((stored) => job !== undefined || !isElsewhere(stored.job))
+    return Promise.all(shown.map((stored) => statusOf(context, stored)))
   },
 
   'backups.wouldRemove': (context, { job, keep }) => wouldRemove(context, findBackup(context, job), keep),

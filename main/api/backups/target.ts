@@ -5,7 +5,7 @@ import type { BackupAction, BackupEngineName } from '../../../shared/actions/bac
 import { SECOND_MS } from '../../../shared/duration'
 import { msg } from '../../../shared/messages/text'
 import { Failure, InvalidInput } from '../../../shared/problem'
-import { withSecrets } from '../../../shared/secrets'
+import { variableIds, withSecrets } from '../../../shared/secrets'
 import { placeOf, withPath } from '../../actions/backup/backup'
 import type { Owner, OwnPlace, Place } from '../../actions/backup/engines/engine'
 import { attempt, REFUSED } from '../../actions/backup/errors'
@@ -70,7 +70,7 @@ export async function jobStores(context: Context, stored: BackupJob): Promise<St
   const notes = notesFor(job.action, await readNotes(home, job.id))
   const found = mark && (await findDrive(destination, mark, (id) => -(notes.drives[id]?.lastRunAt ?? 0)))
   if (found && !found.drive) throw new Failure(found.absence.reason)
-  const action = withSecrets(job.action, await secrets.read(stored.secrets))
+  const action = withSecrets(job.action, await secrets.read(variableIds(stored.secrets)))
   const request = { job: { ...job, action }, home, installationId: catalog.installationId }
   const connected = found?.connected ?? [{ path: expandPath(destination), id: undefined, label: undefined }]
   return Promise.all(

@@ -6,7 +6,7 @@ import { SECOND_MS } from '../../../shared/duration'
 import type { Job } from '../../../shared/job'
 import { msg, sentences, type Text } from '../../../shared/messages/text'
 import { InvalidInput, textOf } from '../../../shared/problem'
-import { unsetSecrets, withSecrets } from '../../../shared/secrets'
+import { unsetSecrets, variableIds, withSecrets } from '../../../shared/secrets'
 import { selectionOf, withPath } from '../../actions/backup/backup'
 import { callEngine } from '../../actions/backup/call-engine'
 import { REFUSED } from '../../actions/backup/errors'
@@ -15,6 +15,7 @@ import { notesFor, readNotes } from '../../actions/backup/notes'
 import { findDrive } from '../../actions/drive'
 import type { StoredJob } from '../../store/catalog/stored-job'
 import { hasCode } from '../../system/files'
+import { isElsewhere } from '../../system/host'
 import { expandPath } from '../../system/paths'
 import type { Context } from '../context'
 import { findBackup, isBackup, type BackupJob } from './target'
@@ -23,7 +24,7 @@ const TRIAL_MS = 20 * SECOND_MS
 const MEASURE_MS = 120 * SECOND_MS
 
 async function withValues({ secrets }: Context, action: BackupAction, stored?: BackupJob): Promise<BackupAction> {
-  return withSecrets(withSecrets(action, stored?.job.action.env), await secrets.read(stored?.secrets))
+  return withSecrets(withSecrets(action, stored?.job.action.env), await secrets.read(variableIds(stored?.secrets)))
 }
 
 /** Throws where a password or key is refused. A server that cannot be asked now may well answer a later run. */
@@ -89,10 +90,10 @@ export async function measureJob(
 /** The same for a job of any kind that is being saved. `lender` has the secret values that it leaves out. */
 export async function trialNotes(
   context: Context,
-  { id, action }: Job,
+  { id, action, onlyOn }: Job,
   lender: StoredJob | undefined,
 ): Promise<Text[]> {
-  if (action.kind !== 'backup') return []
+  if (action.kind !== 'backup' || isElsewhere({ onlyOn })) return []
   const { trouble, change } = await tryDestination(context, { action, job: id, copyOf: lender?.job.id })
   const untried = trouble && sentences(trouble, msg('So its password could not be tried.'))
   return [untried, change].filter((note): note is Text => Boolean(note))

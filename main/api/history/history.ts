@@ -48,7 +48,7 @@ async function listRuns(
   await engine.flushed()
   const { limit = defaultLimit, cursor, outcomes, from, until, search } = input
   const found = await historyPage(
-    { home, logs, nowMs: clock.wallMs(), openRuns },
+    { home, logs, nowMs: clock.wallMs(), openRuns, nameOf: (id) => context.catalog.jobs.get(id)?.job.name },
     { ...input, jobId, removedJob: notListed && job, limit, cursor: cursor?.replace(UNSEEN, '') },
   )
   const answered = found.runs.map((run) => engine.reminders.withAnswer(run))

@@ -13,6 +13,7 @@ import { patchedJobs, type CatalogData } from '../../store/catalog/format'
 import { JobNames } from '../../store/catalog/job-names'
 import { leadersOf, mapSchedules, type StoredJob } from '../../store/catalog/stored-job'
 import { lastUndoable, newId } from '../../store/catalog/undo-steps'
+import { isElsewhere, whereItRuns } from '../../system/host'
 import { predecessorNotes } from '../backups/predecessors'
 import { clearSettledAlerts } from '../backups/settle'
 import { isBackup } from '../backups/target'
@@ -68,7 +69,9 @@ export function namesOf(jobs: { job: JobInput }[]): Text {
   return jobs.length === 1 ? jobs[0]!.job.name : msg('{count, number} jobs', { count: jobs.length })
 }
 
-export function refuseUnapproved({ job: { name }, unapproved }: StoredJob): void {
+export function refuseUnrunnable({ job, unapproved }: StoredJob): void {
+  const { name } = job
+  if (isElsewhere(job)) throw new InvalidInput(whereItRuns(job))
   if (unapproved) throw new InvalidInput(msg('{name} was imported and is not approved yet. Enable it first.', { name }))
 }
 
@@ -197,7 +200,7 @@ export function whenText({ engine, clock }: Context, ms: number): Text {
 
 /** One more run at that time. The schedule stays as it is. */
 export function addExtraRun(context: Context, target: StoredJob, atMs: number): Promise<Change> {
-  refuseUnapproved(target)
+  refuseUnrunnable(target)
   const summary = msg('Added a run of {name} at {time}', { name: target.job.name, time: whenText(context, atMs) })
   return reviseJobs(context, [target], summary, (stored) =>
     withExtra(stored, context.engine.timetables.owedExtras(stored), atMs),

@@ -110,7 +110,8 @@ async function save(
       return cli.call('jobs.save', { ...input, overwrite: true })
     })
     const summary = options.dryRun ? NOT_SAVED : saved.summary
-    const offer = action.kind === 'backup' && !opened && !options.dryRun ? [await firstBackupNote(cli, saved.job)] : []
+    const canStart = !opened && !options.dryRun && saved.job.state.status !== 'elsewhere'
+    const offer = action.kind === 'backup' && canStart ? [await firstBackupNote(cli, saved.job)] : []
     const answer = { ...saved, summary, notes: [...notes, ...saved.notes, ...offer], questions }
     await printAnswer(cli, answer, saved.job.state.description, options.tz)
   } catch (error) {

@@ -11,7 +11,6 @@ import { jobTraits } from '../../../shared/job'
 import { msg, sentences, type Text } from '../../../shared/messages/text'
 import type { Run } from '../../../shared/run'
 import { isRescheduled, type StoredJob } from '../../store/catalog/stored-job'
-import { isElsewhere, whereItRuns } from '../../system/host'
 import { downtimeAt } from '../time/downtime'
 import { admit, runNow } from './admission'
 import { end, stop } from './completion'
@@ -77,7 +76,6 @@ function onEdited(step: Step, open: OpenRun, before: StoredJob | undefined): voi
   if (!stored) return giveUp(step, open, msg('The job was deleted.'))
   if (stored.unapproved || (before?.job.enabled && !stored.job.enabled))
     return giveUp(step, open, msg('The job was disabled.'))
-  if (isElsewhere(stored.job)) return end(step, open, { outcome: 'skipped', reason: whereItRuns(stored.job) })
   const isOnlySlot = before && jobTraits(before.job).isSingle && open.run.trigger === 'schedule'
   if (isOnlySlot && isRescheduled(stored.job, before))
     return giveUp(step, open, msg('The job was moved to another time.'))

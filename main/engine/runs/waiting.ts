@@ -6,6 +6,7 @@ import { list, msg, type Text } from '../../../shared/messages/text'
 import { CHANGES_VARIABLE, type Run } from '../../../shared/run'
 import { traitsOf } from '../../../shared/schedule'
 import { variableIds } from '../../../shared/secrets'
+import { isElsewhere, whereItRuns } from '../../system/host'
 import { MADE_UP_LATER, NO_CATCH_UP, tooLateReason } from '../slots/due-slots'
 import { GRACE_MS, missedReason } from '../time/downtime'
 import { end } from './completion'
@@ -123,6 +124,7 @@ export function advance(step: Step, open: OpenRun, readiness: Readiness = {}): v
   const { run, isForced } = open
   const runId = run.id
   if (!stored) return end(step, open, { outcome: 'skipped', reason: msg('The job was deleted.') })
+  if (isElsewhere(stored.job)) return end(step, open, { outcome: 'skipped', reason: whereItRuns(stored.job) })
   if (run.guest) return start(step, open, stored.job)
   if (!situation.isLive) return step.wait(open, { phase: 'dormant' }, run.reason, run.waitingFor)
 

@@ -1,7 +1,7 @@
-import { stripVTControlCharacters } from 'node:util'
 import { actionKind } from '../../../shared/action'
 import { inEnglish, say } from '../../../shared/messages/say'
 import { isOpen, type Outcome, type Run } from '../../../shared/run'
+import { plainOutput } from '../../../shared/terminal-output'
 import type { RunView, Scanned } from '../../../shared/views'
 import { folded, searchable } from '../../../shared/words'
 import { extentOf, jobNeedle } from './history'
@@ -30,15 +30,17 @@ export interface HistorySource {
   logs: Logs
   nowMs: number
   openRuns: RunView[]
+  /** What the job is called now. A record has the name that it had then. */
+  nameOf?(jobId: string): string | undefined
 }
 
 /** Whether a run is wanted. The answer is a promise only where its output has to be read. */
 type Filter = (run: Run) => boolean | Promise<boolean>
 
-function filterOf(query: HistoryQuery, { logs, nowMs }: HistorySource): Filter {
+function filterOf(query: HistoryQuery, { logs, nowMs, nameOf }: HistorySource): Filter {
   const { jobId, removedJob, outcomes, from = 0, until = Infinity } = query
   const search = searchable(query.search?.trim() ?? '')
-  const hasSearch = (text: string): boolean => searchable(stripVTControlCharacters(text)).includes(search)
+  const hasSearch = (text: string): boolean => searchable(plainOutput(text)).includes(search)
   const removedName = folded(removedJob ?? '')
   const hasLog = logs.lookUp()
   return (run) => {
@@ -47,11 +49,9 @@ function filterOf(query: HistoryQuery, { logs, nowMs }: HistorySource): Filter {
     if (query.withoutRuledOut && run.isRuledOut) return false
     if (outcomes?.length && !outcomes.includes(run.outcome)) return false
     if (run.due >= until || extentOf(run, nowMs).until < from) return false
-    if (
-      !search ||
-      hasSearch([run.jobName, ...new Set([say(run.reason), inEnglish(run.reason)]), run.shard?.value].join('\n'))
-    )
-      return true
+    if (!search) return true
+    const texts = new Set([run.jobName, nameOf?.(run.jobId), say(run.reason), inEnglish(run.reason), run.shard?.value])
+    if (hasSearch([...texts].join('\n'))) return true
     if (!actionKind(run)?.hasLog || run.startedAt === undefined || !hasLog(run)) return false
     return logs.read(run.jobId, run.id).then(({ text }) => hasSearch(text))
   }
@@ -71,9 +71,11 @@ export async function historyPage(source: HistorySource, query: HistoryQuery): P
   const open = source.openRuns.toSorted(
     (a, b) => Number(b.outcome === 'running') - Number(a.outcome === 'running') || b.due - a.due,
   )
-  for (let index = Number(cursor.slice('open.'.length)); index < open.length; index++) {
-    const run = open[index] as RunView
-    if ((await wanted(run)) && runs.push(run) === limit) return { runs, cursor: `open.${index + 1}` }
+  let passed = Number(cursor.slice('open.'.length))
+  for (const run of open.slice(passed)) {
+    passed++
+    if (await wanted(run)) runs.push(run)
+    if (runs.length === limit) return { runs, cursor: `open.${passed}` }
   }
   if (query.outcomes?.length && query.outcomes.every(isOpen)) return { runs }
   return journalPage(source, { ...query, cursor: undefined }, wanted, runs)
@@ -95,7 +97,10 @@ async function journalPage(source: HistorySource, query: HistoryQuery, wanted: F
       if (outcomeTexts?.some((text) => line.includes(text)) === false) return false
       const run = until < Infinity && dueOf(line) >= until ? undefined : finalRunOf(line)
       if (!run || listed.has(run.id)) return false
-      const take = (matches: boolean): Verdict => matches && runs.push(run) === limit
+      const take = (matches: boolean): Verdict => {
+        if (matches) runs.push(run)
+        return runs.length === limit
+      }
       const matches = wanted(run)
       return matches instanceof Promise ? matches.then(take) : take(matches)
     },

@@ -29,7 +29,7 @@ interface Place {
 /** Why reading stopped: the page is done, or all further lines are too old. */
 type Halt = 'pause' | 'end'
 
-export type Verdict = boolean | 'again' | void
+export type Verdict = boolean | void
 
 export interface Scan {
   cursor?: string
@@ -40,7 +40,7 @@ export interface Scan {
   /** The scan pauses once it has read this much, or taken this long. */
   maxBytes?: number
   maxMs?: number
-  /** Sees each line, newest first, as lines.ts describes it. `true` pauses the scan after it, and `again` before it. */
+  /** Sees each line, newest first, as lines.ts describes it. `true` pauses the scan after it. */
   visit(line: string): Verdict | Promise<Verdict>
 }
 
@@ -136,10 +136,6 @@ class Scanner {
       let verdict = visit(line.text)
       // A visit that reads a file takes long enough to use up the time.
       if (verdict instanceof Promise) verdict = (await verdict) || this.isSpent()
-      if (verdict === 'again') {
-        place.offset = line.start + line.text.length
-        return true
-      }
       place.offset = line.start
       place.atMs = writtenAt(line.text)
       if (verdict) return true

@@ -26,12 +26,19 @@
   const form = getForm()
   const action = $derived(form.job.action as BackupAction)
   const isEncrypted = $derived(engineOf(action) === 'restic')
+  const hasCommands = $derived(Boolean(form.job.runBefore ?? form.job.runAfter ?? form.job.conditions?.check))
   /** The variables that were given before encryption was switched off, in case the user goes back. */
   let setAside: Pick<BackupAction, 'env' | 'secret' | 'uploadLimit'> = {}
 
   function setEncrypted(on: boolean | undefined): void {
     const { engine: _engine, env, secret, uploadLimit, ...plain } = $state.snapshot(action)
     form.set('action', on ? { ...plain, ...setAside, engine: 'restic' } : plain)
+    // The job's own commands go on needing the variables that are not restic's.
+    const staying = Object.keys(env ?? {}).filter((name) => on || (hasCommands && !/^(?:RESTIC|AWS)_/.test(name)))
+    for (const name of staying) {
+      form.set('action.env', { ...action.env, [name]: env?.[name] })
+      if (secret?.[name] !== undefined) form.set('action.secret', { ...action.secret, [name]: secret[name] })
+    }
     setAside = { ...(env && { env }), ...(secret && { secret }), ...(uploadLimit && { uploadLimit }) }
   }
 
@@ -102,5 +109,7 @@
   </Fold>
   {#if isEncrypted}
     <Fold title={t('Variables for restic')}><Variables except={WITH_OWN_FIELDS} /></Fold>
+  {:else if hasCommands || action.env}
+    <Fold title={t('Variables')}><Variables /></Fold>
   {/if}
 {/if}
