@@ -115,6 +115,8 @@ export interface UpcomingSlot extends Slot {
   extra?: boolean
   /** An extra run that an event has set for later. It cannot be skipped or moved; Stop drops it. */
   delayed?: boolean
+  /** For a calendar's alarm: when its event is. */
+  eventAt?: number
   /** It is the next slot of its job that will run. */
   isNext?: boolean
   /** For that slot: the times among its `moveSteps` at which the job is due anyway. */

@@ -12,6 +12,7 @@ import type { PreparedImport } from '../transfer/import/prepare'
 import type { Installation } from '../transfer/installation'
 import { runTask } from '../transfer/run-task'
 import { importCalendars } from './calendars/import'
+import { knownReminders } from './calendars/reminders'
 import type { Context } from './context'
 import { Outdated, saveJobs } from './jobs/save'
 
@@ -33,6 +34,10 @@ export async function installationOf(
   return {
     jobs: ownJobs(catalog.jobs),
     calendars: catalog.calendars,
+    subscribed: catalog.calendars.flatMap(({ id, name }) =>
+      knownReminders(catalog.jobs, id).map(({ key }): [string, string] => [key, name]),
+    ),
+    scriptsPause: catalog.scriptsPause,
     exclusionSets: catalog.exclusionSets,
     home: homedir(),
     zone: zone ?? platform.zone(),

@@ -1,4 +1,5 @@
 // An export in any format. The secrets are taken out here, so that no writer can let one through.
+import { actionKind } from '../../shared/action'
 import type { Job } from '../../shared/job'
 import { list, msg, type Text } from '../../shared/messages/text'
 import { variablesOf } from '../../shared/secrets'
@@ -26,10 +27,12 @@ function notesOnSecrets(jobs: Job[]): Text[] {
   ].filter((note) => note !== false)
 }
 
-function notesOnPauses(written: Job[], { jobs, nowMs }: Installation): Text[] {
+function notesOnPauses(written: Job[], { jobs, scriptsPause, nowMs }: Installation): Text[] {
   const paused = new Set(jobs.filter(({ pause }) => isPausedAt(pause, nowMs)).map(({ job }) => job.id))
+  const isPaused = ({ id, action }: Job): boolean =>
+    paused.has(id) || (actionKind(action).isPausedWithAll && isPausedAt(scriptsPause, nowMs))
   return written
-    .filter(({ id, enabled }) => enabled && paused.has(id))
+    .filter((job) => job.enabled && isPaused(job))
     .map(({ name }) => msg('"{name}" is paused here. The pause is not exported, so the copy will run.', { name }))
 }
 

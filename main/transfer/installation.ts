@@ -2,13 +2,16 @@ import type { ExclusionSet } from '../../shared/schedule'
 import type { ScheduleContext } from '../schedule/timetable'
 import { startsOf } from '../store/catalog/compile-triggers'
 import type { StoredCalendar } from '../store/catalog/stored-calendar'
-import type { StoredJob } from '../store/catalog/stored-job'
+import type { Pause, StoredJob } from '../store/catalog/stored-job'
 
 /** What an import or an export is told of this computer. */
 export interface Installation {
   jobs: StoredJob[]
   exclusionSets: ExclusionSet[]
   calendars: StoredCalendar[]
+  /** For each event that a subscription has: the id that an import would give it, and the subscription's name. */
+  subscribed: [id: string, calendar: string][]
+  scriptsPause?: Pause
   /** The user's home folder. */
   home: string
   zone: string

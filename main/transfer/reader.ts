@@ -39,6 +39,8 @@ export interface ReadOptions {
   files: ImportFile[]
   catchUp: boolean
   existing(id: string): Job | undefined
+  /** The names of the subscriptions, by the ids of the events that they have. */
+  subscribed: ReadonlyMap<string, string>
   timetableOf(existing: Job): Timetable
 }
 

@@ -1,4 +1,5 @@
 <script lang="ts">
+  import CalendarClock from '@lucide/svelte/icons/calendar-clock'
   import CalendarOff from '@lucide/svelte/icons/calendar-off'
   import CircleSlash from '@lucide/svelte/icons/circle-slash'
   import Clock from '@lucide/svelte/icons/clock'
@@ -33,6 +34,13 @@
           (slot.nextAt
             ? msg('Skipped. Next time: {when}', { when: formatBeside(slot.nextAt, slot.due) })
             : msg('Skipped')),
+      },
+      {
+        icon: CalendarClock,
+        text:
+          slot.eventAt &&
+          slot.eventAt !== slot.due &&
+          msg('For {when}', { when: formatBeside(slot.eventAt, slot.due) }),
       },
       { icon: Pause, text: slot.paused && msg('Paused') },
       { icon: CalendarOff, text: slot.excluded },

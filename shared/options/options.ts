@@ -42,13 +42,17 @@ export function valueText({ type, choices }: Option, value: unknown): Text {
   return choices?.[String(value)] ?? String(value)
 }
 
-/** The options that the job sets, other than its tags and its action's, in words. */
+/** An action's own facts word these, or they say nothing of what the job does. Any other option is always shown. */
+const WORDED_ELSEWHERE =
+  /^(?:tags|action\.(?:message|link|command|stdin|cwd|shell|env|secret|notSecret|shards|sources|destination|exclude|excludeCaches|uploadLimit|engine))$/
+
+/** The other options that the job sets, in words. */
 export function optionFacts(job: JobInput): ActionFact[] {
-  return OF_ANY_JOB.flatMap((option) => {
+  return optionsOf(job.action.kind).flatMap((option) => {
     const value = valueAt(job, option.path)
-    if (value === undefined || option.path === 'tags') return []
+    if (value === undefined || WORDED_ELSEWHERE.test(option.path)) return []
     const values = [value].flat().map((each) => say(valueText(option, each)))
-    const isProse = ['switch', 'choice', 'number', 'duration'].includes(option.type)
+    const isProse = ['switch', 'choice', 'number', 'duration', 'durations'].includes(option.type)
     return { label: option.label, values, isProse }
   })
 }

@@ -203,6 +203,8 @@ test('it takes over the reminders of an earlier import, and refuses its own addr
   const { url, body } = await serving(meeting('14:00'))
   await world.call('transfer.import', { base64: Buffer.from(body).toString('base64') })
   await world.call('calendars.add', { name: 'Work', url })
+  const again = await world.call('transfer.import', { base64: Buffer.from(body).toString('base64') })
+  expect(again.skipped).toMatchObject([{ reason: 'It reminds already, through the calendar Work.' }])
   await expect(world.call('calendars.add', { name: 'Again', url })).rejects.toThrow('already subscribe')
   await world.pass('70m')
   expect(rung(world)).toEqual(['Meeting 13:50'])

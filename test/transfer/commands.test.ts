@@ -94,6 +94,17 @@ test.skipIf(process.platform === 'win32')(
   },
 )
 
+test('the words that an import adds are in the language of whoever imports', async () => {
+  const product = scratchProduct({ LANG: 'zh_CN.UTF-8', LC_ALL: 'zh_CN.UTF-8' })
+  const file = join(product.folder, 'a.ics')
+  for (const place of ['A', 'B']) {
+    writeFileSync(file, `BEGIN:VEVENT\nUID:a\nDTSTART:20900101T100000Z\nLOCATION:${place}\nEND:VEVENT\n`)
+    await product.run(['import', file, '--on-conflict', 'both'])
+  }
+  const jobs = await product.json(['list', '--sort', 'created'])
+  expect(jobs.map(({ name, action }) => name + action.message).join()).toMatch(/^[^a-z]+A,[^a-z]+（导入）[^a-z]+B$/)
+})
+
 test.skipIf(process.platform === 'win32')('--my-crontab only ever lists the crontab', async () => {
   const product = scratchProduct()
   const bin = join(product.folder, 'bin')

@@ -5,7 +5,7 @@ import { join } from 'node:path'
 import { zipSync } from 'fflate'
 import { describe, expect, onTestFinished, test, vi } from 'vitest'
 import { programName } from '../../main/actions/script/program'
-import { changesOf } from '../../shared/import-words'
+import { changesOf, factsOf } from '../../shared/import-words'
 import { inEnglish } from '../../shared/messages/say'
 import { calendar, event } from './calendars'
 import { jobSet, machine, minutes, reminder, scratchFolder, script } from './machine'
@@ -216,6 +216,15 @@ test('changes are worded as the editor words them', async () => {
     { field: expect.not.stringContaining('action'), after: '5 minutes' },
     { field: expect.not.stringContaining('action'), before: 'No', after: 'Yes' },
   ])
+})
+
+test('the preview shows conditions, policies and the options of the action', () => {
+  const more = { timeout: '1h', conditions: { mainsPower: true }, retry: { times: 4 } }
+  const backup = { kind: 'backup', sources: ['/a'], destination: '/b', keep: { daily: 7 } }
+  const texts = (job) => factsOf(job).map(({ text }) => text)
+  expect(texts(script('A', more, { warningExitCodes: [24] }))).toEqual(['node -v', '24', '4', '1 hour', 'Yes'])
+  expect(texts({ ...script('A'), action: backup })).toEqual(['/a', '/b', '7'])
+  expect(texts(reminder('A', daily, { action: { kind: 'reminder', warnBefore: ['1d'] } }))).toEqual(['1 day'])
 })
 
 test('an export says that a pause stays behind', async () => {

@@ -112,7 +112,8 @@ function slotView(context: Context, stored: StoredJob, slot: JobSlot): UpcomingS
   const timer = (ringsOnce(stored) && !slot.extra) || undefined
   const canPause = slot.due === timerOf(context, stored)?.endsAt || undefined
   const taken = isNext && !slot.extra ? takenTimes(context, stored, slot.due) : undefined
-  return { jobId: id, jobName: name, kind: action.kind, ...slot, isNext, timer, canPause, takenTimes: taken }
+  const eventAt = slot.extra ? undefined : context.engine.timetables.eventAt(stored, slot.due)
+  return { jobId: id, jobName: name, kind: action.kind, ...slot, eventAt, isNext, timer, canPause, takenTimes: taken }
 }
 
 function firstSlotOf(context: Context, stored: StoredJob): JobSlot | undefined {

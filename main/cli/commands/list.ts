@@ -123,10 +123,11 @@ function jobText(job: JobView): string {
 }
 
 function slotNotes(slot: UpcomingSlot): Text {
-  const { lastDue, count = 1, skipped, paused, extra, excluded, willWait, note, followers } = slot
+  const { eventAt, lastDue, count = 1, skipped, paused, extra, excluded, willWait, note, followers } = slot
   const notes = [
     lastDue !== undefined &&
       msg('{count, plural, one {# run} other {# runs}} until {time}', { count, time: localTime(lastDue) }),
+    eventAt !== undefined && msg('for {time}', { time: localTime(eventAt) }),
     skipped && msg('skipped'),
     paused && msg('paused'),
     extra && msg('extra'),

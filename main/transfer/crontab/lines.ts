@@ -13,10 +13,13 @@ const MINUTE_FIELD = /^[\d*][\d*,/-]*$/
 
 /** The first words of a line, and the rest exactly as written. */
 export function splitWords(text: string, count: number): { words: string[]; rest: string } {
-  const word = /(\S+)\s*/y
   const words: string[] = []
   let end = 0
-  for (let match; words.length < count && (match = word.exec(text)); end = word.lastIndex) words.push(match[1]!)
+  for (const [withBlanks, word = ''] of text.matchAll(/(\S+)\s*/gy)) {
+    if (words.length === count) break
+    words.push(word)
+    end += withBlanks.length
+  }
   return { words, rest: text.slice(end) }
 }
 
@@ -24,7 +27,7 @@ export function splitWords(text: string, count: number): { words: string[]; rest
 export function readSetting(text: string): { name: string; value: string } | undefined {
   const match = SETTING.exec(text)
   if (!match) return undefined
-  const name = match[1] ?? match[2] ?? match[3]!
+  const name = match[1] ?? match[2] ?? match[3] ?? ''
   const value = text.slice(match[0].length).trim()
   if (value === '' && name !== 'CRON_TZ' && name !== 'MAILTO')
     throw new InvalidInput(

@@ -69,7 +69,8 @@ function scriptOf(job: Job, { contextOf, nowMs }: Selection): Script {
  * it has all those of the jobs above it; the others come first, and set theirs inside their commands.
  */
 function arranged(scripts: Script[]): Map<Job, Script & { isInline: boolean }> {
-  const [inline, bySettings]: [Script[], Script[]] = [[], []]
+  const inline: Script[] = []
+  const bySettings: Script[] = []
   for (const script of scripts.toSorted((a, b) => a.variables.size - b.variables.size)) {
     const { variables } = script
     const fits =

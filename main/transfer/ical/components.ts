@@ -13,8 +13,10 @@ export interface Property {
   name: string
   line: number
   parameters: Record<string, string | undefined>
-  values: string[]
+  values: [string, ...string[]]
 }
+
+type ParsedProperty = [name: string, parameters: Property['parameters'], type: string, ...values: string[]]
 
 /** Room for the longest list of dates. A property is measured before it is parsed, which needs far more memory. */
 const MAX_PROPERTY_LENGTH = 1_000_000
@@ -62,13 +64,8 @@ function parsed(name: string, line: number, text: string): Property {
       msg('This is longer than the limit of {limit, number} characters.', { limit: MAX_PROPERTY_LENGTH }),
     )
   try {
-    const [, parameters, , ...values] = ICAL.parse.property(text, DESIGN) as [
-      string,
-      Property['parameters'],
-      string,
-      ...string[],
-    ]
-    return { name, line, parameters, values: values.map((value) => value.trim()) }
+    const [, parameters, , first = '', ...others] = ICAL.parse.property(text, DESIGN) as ParsedProperty
+    return { name, line, parameters, values: [first.trim(), ...others.map((value) => value.trim())] }
   } catch {
     throw flawAt({ name, line }, msg('"{text}" cannot be read.', { text: shortened(text, 80) }))
   }

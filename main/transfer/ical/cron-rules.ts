@@ -16,7 +16,8 @@ function dateRules({ monthDays, weekdays, months, years, eitherDay }: CronDates)
   const codes = [...new Set(weekdays.map(({ weekday, nth }) => `${nth ?? ''}${WEEKDAY_CODES[weekday]}`))]
   const isNumbered = weekdays.some((day) => day.nth)
   if (isNumbered && weekdays.some((day) => !day.nth)) return undefined
-  const [everyDate, everyWeekday] = [others.length === 0, !isNumbered && codes.length === 7]
+  const everyDate = others.length === 0
+  const everyWeekday = !isNumbered && codes.length === 7
 
   const byMonth = months.length < 12 ? `;BYMONTH=${months}` : ''
   const monthly = `FREQ=${months.length === 1 ? 'YEARLY' : 'MONTHLY'}${byMonth}`

@@ -128,7 +128,8 @@ function daysOf({ component, zones }: Source, others: Source[], nowMs: number): 
   const also = endlessRules.map((rule) => ({ ...schedule, rule }))
   const timetable = jobTimetable({ schedule, also }, { zone: 'UTC', anchorMs: 0, seed: '', exclusionSets: [] })
   const year = new Date(nowMs).getUTCFullYear()
-  const [afterMs, untilMs] = [Date.UTC(year - 1, 0) - 1, Date.UTC(year + YEARS_AHEAD + 1, 0) - 1]
+  const afterMs = Date.UTC(year - 1, 0) - 1
+  const untilMs = Date.UTC(year + YEARS_AHEAD + 1, 0) - 1
   const count = timetable.count(afterMs, untilMs)
   checkDateCount(count)
   const ranges = nextSlots(timetable, afterMs, count).map((ms) => rangeFrom(start.isDate ? startOfDay(ms) : ms, item))

@@ -58,7 +58,7 @@ export function timesIn(component: Component, name: string, zones: CalendarZones
   return component.all(name).flatMap((property) =>
     property.values.filter(Boolean).map((text) => {
       // Of a period, its start.
-      const written = text.split('/')[0]!
+      const [written = text] = text.split('/')
       const time = parseTime(written, property)
       const { tzid } = property.parameters
       if (time.isDate) return time
@@ -84,9 +84,9 @@ function alarmsOf(alarm: Component, zones: CalendarZones): Alarm[] {
   if (alarm.flaw) throw new InvalidInput(alarm.flaw)
   const trigger = alarm.first('TRIGGER')
   if (!trigger) throw flawAt(alarm, msg('TRIGGER is missing.'))
-  const first: Alarm = isDuration(trigger.values[0]!)
+  const first: Alarm = isDuration(trigger.values[0])
     ? { from: trigger.parameters.related?.toUpperCase() === 'END' ? 'end' : 'start', shift: parseShift(trigger) }
-    : { from: timesIn(alarm, 'TRIGGER', zones)[0]!, shift: NO_SHIFT }
+    : { from: timesIn(alarm, 'TRIGGER', zones)[0] ?? 'start', shift: NO_SHIFT }
   const interval = alarm.first('DURATION')
   const repeats = interval ? Number(alarm.text('REPEAT') ?? 0) : 0
   if (!Number.isInteger(repeats) || repeats < 0 || repeats >= LIMITS.listItems)
@@ -117,8 +117,8 @@ function lengthOf(
 function rulesOf(component: Component): Property[] {
   const written = [...component.all('RRULE'), ...component.all('EXRULE')].filter(({ values }) => values[0])
   const rules = [...new Map(written.map((rule) => [`${rule.name}:${rule.values[0]}`, rule])).values()]
-  if (rules.length > MAX_RULES)
-    throw flawAt(rules[MAX_RULES]!, msg('An item cannot have more than {limit} rules.', { limit: MAX_RULES }))
+  const tooMany = rules[MAX_RULES]
+  if (tooMany) throw flawAt(tooMany, msg('An item cannot have more than {limit} rules.', { limit: MAX_RULES }))
   return rules
 }
 
@@ -130,7 +130,7 @@ function notesOnForm(component: Component, zones: CalendarZones): Text[] {
     component.strayLine !== undefined &&
       msg('Line {line} is no property, and is left out.', { line: component.strayLine }),
     component.lacksEnd && msg('An END line of it is missing. Check that nothing else is.'),
-    others.some(({ values }) => values[0] !== start!.values[0]) && msg('It has two starts. The first one counts.'),
+    others.some(({ values }) => values[0] !== start?.values[0]) && msg('It has two starts. The first one counts.'),
     zone !== undefined && msg('Its start is marked both as UTC and as {zone}. It is read as {zone}.', { zone }),
   ].filter((note) => note !== false)
 }

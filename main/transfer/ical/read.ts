@@ -121,7 +121,9 @@ function readGroup(uid: string, sources: Source[], line: number, options: ReadOp
     const name = reminderName(part.component, main)
     const skip = (reason: Text): void => void found.skipped.push({ line: part.component.line, name, reason })
     const here = existing(part.id)
+    const calendar = options.subscribed.get(part.id)
     if ('reason' in part) skip(part.reason)
+    else if (calendar) skip(msg('It reminds already, through the calendar {calendar}.', { calendar }))
     else if (here && !asReminder(here.action)) skip(msg('Its job here is no longer a reminder.'))
     else {
       const items = itemsOf(part, name, own, options)

@@ -63,7 +63,7 @@ export function occurrenceText({ wallMs, isDate }: CalendarTime): string {
 
 /** UNTIL becomes a wall-clock time like the start, since calendars write it as a date, in UTC or in neither. */
 function ruleOf(rule: Property, start: CalendarTime, readerZone: string): string | undefined {
-  const parts = rule.values[0]!.toUpperCase().replace(/\s/g, '').split(';')
+  const parts = rule.values[0].toUpperCase().replace(/\s/g, '').split(';')
   // Some programs write COUNT=-1 or COUNT=0 for no count.
   const text = parts.filter((part) => part && !/^X-|^COUNT=(?:-1|0)$/.test(part)).join(';')
   const written = /(?<=UNTIL=)[^;]*/.exec(text)?.[0]

@@ -30,13 +30,15 @@ function observance({ beforeMs, afterMs }: Transition, startMs: number, rule?: s
 /** The changes as one yearly observance from 1970 on, if they follow a rule such as "the last Sunday of March". */
 function yearly(changes: Transition[]): string[] | undefined {
   const walls = changes.map(({ atMs, beforeMs }) => atMs + beforeMs)
-  if (walls.length < YEARS) return undefined
-  const first = new Date(walls[0]!)
+  const [change] = changes
+  if (!change || changes.length < YEARS) return undefined
+  const firstMs = change.atMs + change.beforeMs
+  const first = new Date(firstMs)
   for (const nth of [-1, Math.ceil(first.getUTCDate() / 7)]) {
     const rule = `FREQ=YEARLY;BYMONTH=${first.getUTCMonth() + 1};BYDAY=${nth}${WEEKDAY_CODES[first.getUTCDay()]}`
-    const timetable = ruleTimetable(walls[0]! - startOfDay(walls[0]!), rule)
-    if (nextSlots(timetable, walls[0]! - 1, walls.length).join() === walls.join())
-      return observance(changes[0]!, timetable.next(DAY_MS)!, rule)
+    const timetable = ruleTimetable(firstMs - startOfDay(firstMs), rule)
+    if (nextSlots(timetable, firstMs - 1, walls.length).join() === walls.join())
+      return observance(change, timetable.next(DAY_MS) ?? firstMs, rule)
   }
   return undefined
 }

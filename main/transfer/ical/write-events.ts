@@ -60,7 +60,8 @@ function ofRecurrence(schedule: ScheduleOf<'recurrence'>, { zoneName }: Origin):
     ?.toUpperCase()
     .replace(/\s|^\s*RRULE:|;$/g, '')
     .replace(/(?<=UNTIL=)[^;]*/, (until) => utcText(lastInstantOf(read(until), zone)))
-  const [dates, exceptions] = [(schedule.dates ?? []).map(read), (schedule.exceptDates ?? []).map(read)]
+  const dates = (schedule.dates ?? []).map(read)
+  const exceptions = (schedule.exceptDates ?? []).map(read)
   const setsTimes = /BY(?:HOUR|MINUTE|SECOND)|HOURLY|MINUTELY|SECONDLY/.test(rule ?? '')
   if (setsTimes && (schedule.times?.length || exceptions.some((date) => date.dateOnly))) return undefined
 

@@ -22,7 +22,7 @@ function textLine(name: string, text: string): string {
 
 /** `-1d2h` as `-P1DT2H`. */
 function triggerOf(offset: string): string {
-  const [, sign, days = '', time] = /^(-?)(\d+D)?(.*)$/.exec(offset.toUpperCase().replaceAll(' ', ''))!
+  const [, sign, days = '', time] = /^(-?)(\d+D)?(.*)$/.exec(offset.toUpperCase().replaceAll(' ', '')) ?? []
   return `${sign}P${days}${time && `T${time.replace(/H(?=\d+S)/, 'H0M')}`}`
 }
 

@@ -61,7 +61,8 @@ function offsetMsOf(observance: Component, name: string): number {
 
 /** When the observance last began before `fromMs`, and each time that it begins in the compared stretch. */
 function onsetsOf(observance: Component, fromMs: number): Offset[] {
-  const [beforeMs, offsetMs] = [offsetMsOf(observance, 'TZOFFSETFROM'), offsetMsOf(observance, 'TZOFFSETTO')]
+  const beforeMs = offsetMsOf(observance, 'TZOFFSETFROM')
+  const offsetMs = offsetMsOf(observance, 'TZOFFSETTO')
   const listed = [...observance.all('DTSTART'), ...observance.all('RDATE')]
   const walls = listed.flatMap((property) => property.values.map((text) => parseTime(text, property).wallMs))
   const rule = observance.text('RRULE')
@@ -83,12 +84,13 @@ function allOnsets(definition: Component, fromMs: number): Offset[] {
 /** Instants with the offset that the definition gives them: around each change, and every few weeks. */
 function samplesOf(definition: Component, fromMs: number): Offset[] {
   const onsets = allOnsets(definition, fromMs)
-  if (onsets.length === 0) return []
+  const [earliest] = onsets
+  if (!earliest) return []
   const changes = onsets.map(({ atMs }) => atMs).filter((atMs) => atMs > fromMs && atMs < fromMs + COMPARED_MS)
   const spread = Array.from({ length: 24 }, (_, index) => fromMs + (index * COMPARED_MS) / 24)
   return [...changes.slice(0, 8).flatMap((atMs) => [atMs - MINUTE_MS, atMs + MINUTE_MS]), ...spread].map((atMs) => ({
     atMs,
-    offsetMs: (onsets.findLast((onset) => onset.atMs <= atMs) ?? onsets[0]!).offsetMs,
+    offsetMs: (onsets.findLast((onset) => onset.atMs <= atMs) ?? earliest).offsetMs,
   }))
 }
 
@@ -209,7 +211,8 @@ export class CalendarZones {
 
   /** The wall-clock time in the zone of the TZID. Where no zone has its rules, they can still place a single time. */
   place(wallMs: number, tzid: string, property: Property, repeats: boolean): CalendarTime {
-    const [definition, zone] = [this.definitions.get(tzid), this.zoneOf(tzid)]
+    const definition = this.definitions.get(tzid)
+    const zone = this.zoneOf(tzid)
     if (zone) return { wallMs, zone, isDate: false }
 
     const onsets = definition && !repeats ? allOnsets(definition, wallMs) : []

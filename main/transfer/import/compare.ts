@@ -25,7 +25,8 @@ function inWords(value: unknown): Text | undefined {
 
 /** A variable that is secret here stays so, unless the file both gives it a value and says that it is no secret. */
 export function withSecretMarksOf(existing: JobInput, job: JobInput): JobInput {
-  const [{ env = {}, secret }, stored] = [variablesOf(job.action), variablesOf(existing.action)]
+  const { env = {}, secret } = variablesOf(job.action)
+  const stored = variablesOf(existing.action)
   const marks = new Map(Object.entries(secret ?? {}))
   for (const [name, value] of Object.entries(env)) {
     if (value === null && marks.get(name) === false && isSecret(stored, name)) marks.delete(name)
@@ -47,9 +48,11 @@ export function changesTo(stored: StoredJob, job: JobInput, home: string, values
     (field) => JSON.stringify(before.get(field)) !== JSON.stringify(after.get(field)),
   )
   if (changed.length === 0) return []
-  const [shownBefore, shownAfter] = [fieldsOf(masked(stored.job).job, home), fieldsOf(masked(job).job, home)]
+  const shownBefore = fieldsOf(masked(stored.job).job, home)
+  const shownAfter = fieldsOf(masked(job).job, home)
   return changed.map((field) => {
-    const [was, is] = [shownBefore.get(field), shownAfter.get(field)]
+    const was = shownBefore.get(field)
+    const is = shownAfter.get(field)
     // The old value of a variable that the file makes secret may well be the same secret.
     const wasShown = is === null && was !== undefined ? null : was
     return {

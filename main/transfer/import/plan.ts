@@ -64,9 +64,10 @@ function checkJobs(plan: PlannedJob[], exclusionSets: ExclusionSet[], { zone, no
  * A set that no job uses yet is the user's own work, and has nothing to do with the file.
  */
 function replaceableSets(plan: PlannedJob[], existing: StoredJob[]): Set<string> {
-  const replacing = plan.filter(({ job, match, choice }) => job && match && choice === 'replace')
-  const names = new Set(replacing.flatMap(({ match }) => setsOf(match!.job)))
-  const replaced = new Set(replacing.map(({ match }) => match))
+  const replaced = new Set(
+    plan.flatMap(({ job, match, choice }) => (job && match && choice === 'replace' ? match : [])),
+  )
+  const names = new Set([...replaced].flatMap(({ job }) => setsOf(job)))
   for (const stored of existing) if (!replaced.has(stored)) for (const name of setsOf(stored.job)) names.delete(name)
   return names
 }

@@ -125,11 +125,14 @@ async function arrivals(
   plan: PlannedJob[],
   sets: MergedSets,
   input: ImportInput,
-): Promise<{ item: ImportItem; save?: JobToSave }[]> {
+): Promise<{ planned: PlannedJob; item: ImportItem; save?: JobToSave }[]> {
   const missing = await findMissing(plan)
   const jobs = [...input.jobs, ...plan].flatMap(({ job }) => job ?? [])
   const jobsById = new Map(jobs.map((job) => [job.id, job]))
-  const nameOf = (id: string): string | undefined => (jobsById.has(id) ? masked(jobsById.get(id)!).job.name : undefined)
+  const nameOf = (id: string): string | undefined => {
+    const job = jobsById.get(id)
+    return job && masked(job).job.name
+  }
   const options = { approve: input.enable === true, takenNames: new Set(jobs.map(({ name }) => name)) }
   const count = Math.min(input.count ?? DEFAULT_COUNT, Math.floor(MAX_PREVIEWED_SLOTS / plan.length))
   const describe = (job: JobInput): Text =>
@@ -141,7 +144,7 @@ async function arrivals(
   return plan.map((planned) => {
     const { job, match, timetable } = planned
     const file = hasSeveralFiles ? planned.file.name : undefined
-    if (!job || !timetable) return { item: { ...invalidItemOf(planned), file } }
+    if (!job || !timetable) return { planned, item: { ...invalidItemOf(planned), file } }
     const arrival = arrivalOf({ ...planned, job }, missing.get(planned) ?? unchecked(job), options)
     // An interval or a count that exists goes on from where it is.
     const context = match &&
@@ -154,7 +157,7 @@ async function arrivals(
       descriptionBefore: match && changesSchedule(planned) ? describe(match.job) : undefined,
       next: slots.slice(0, count),
     }
-    return { item, save: arrival.save }
+    return { planned, item, save: arrival.save }
   })
 }
 
@@ -193,8 +196,8 @@ export async function prepareImport(input: ImportInput & { isPreview: boolean })
   const offered = input.sync ? [] : leaving.remove.filter((stored) => hasTimesLeft(stored, input))
   const chosen = new Set(input.remove)
   const removed = [...superseded, ...left.remove, ...offered.filter(({ job }) => chosen.has(job.id))]
-  const toSave = arrived.flatMap(({ save }, index) => {
-    const linked = source ? linkedToFile(plan[index]!, save, source, input.sync === true) : save
+  const toSave = arrived.flatMap(({ planned, save }, index) => {
+    const linked = source ? linkedToFile(planned, save, source, input.sync === true) : save
     return linked ? { ...linked, index } : []
   })
   const newSets = changedSets(plan, sets, imported, input.exclusionSets)
@@ -204,7 +207,7 @@ export async function prepareImport(input: ImportInput & { isPreview: boolean })
     input.calendars,
   )
   const indexesOf = (isWanted: (planned: PlannedJob) => unknown): number[] =>
-    [...plan.keys()].filter((index) => isWanted(plan[index]!))
+    plan.flatMap((planned, index) => (isWanted(planned) ? index : []))
 
   return {
     format: readings[0]!.format,
@@ -231,7 +234,7 @@ export async function prepareImport(input: ImportInput & { isPreview: boolean })
     ),
     toSave: input.isPreview ? [] : [...toSave, ...left.save],
     setsToSave: newSets.length > 0 ? [...allSets.values()] : undefined,
-    secretsWanted: plan.filter(wantsSecrets).map(({ match }) => match!.job.id),
+    secretsWanted: plan.filter(wantsSecrets).flatMap(({ match }) => match?.job.id ?? []),
     countingFromRuns: indexesOf(
       (each) => each.job && each.match && !changesSchedule(each) && jobTraits(each.job).countsFrom,
     ),

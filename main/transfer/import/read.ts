@@ -58,6 +58,7 @@ export function readFiles(
     home,
     files,
     catchUp: input.catchUp === true,
+    subscribed: new Map(input.subscribed),
     existing: (id) => storedJobs.get(id)?.job,
     timetableOf: ({ id, schedule }) => compileSchedule(schedule, scheduleContextOf(storedJobs.get(id)!, input)),
   }

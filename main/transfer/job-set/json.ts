@@ -36,10 +36,13 @@ function syntaxCause(code: ParseErrorCode, found: string): Text {
 
 /** The parser needs some 30 bytes for each escape in a string, so strings are measured before it sees them. */
 function checkStringLengths(text: string): void {
-  let [line, openedAt] = [1, -1]
+  let line = 1
+  let openedAt = -1
   for (let at = 0; at < text.length; at++) {
-    if (text[at] === '\n') [line, openedAt] = [line + 1, -1]
-    else if (text[at] === '"') openedAt = openedAt < 0 ? at : -1
+    if (text[at] === '\n') {
+      line++
+      openedAt = -1
+    } else if (text[at] === '"') openedAt = openedAt < 0 ? at : -1
     else if (text[at] === '\\') at++
     if (openedAt >= 0 && at - openedAt > MAX_STRING_LENGTH)
       throw new InvalidInput(
@@ -51,43 +54,58 @@ function checkStringLengths(text: string): void {
   }
 }
 
+interface OpenContainer {
+  container: Container
+  /** The line of each of its keys or items. */
+  lines: Map<string, number>
+}
+
 export function parseJson(text: string): Document {
   checkStringLengths(text)
   const top: unknown[] = []
   const lines = new Map<unknown, Map<string, number>>()
-  const open: { container: Container; lines: Map<string, number> }[] = []
-  let [key, parts] = ['', 0]
+  /** The container that is being filled, and those around it. */
+  let current: OpenContainer = { container: top as unknown as Container, lines: new Map() }
+  const outer: OpenContainer[] = []
+  let key = ''
+  let parts = 0
 
   const enter = (container: object): void => {
-    if (open.length > MAX_DEPTH) throw new InvalidInput(msg('This JSON is nested too deeply to be a job set.'))
-    open.push({ container: container as Container, lines: new Map() })
-    lines.set(container, open.at(-1)!.lines)
+    if (outer.length >= MAX_DEPTH) throw new InvalidInput(msg('This JSON is nested too deeply to be a job set.'))
+    outer.push(current)
+    current = { container: container as Container, lines: new Map() }
+    lines.set(container, current.lines)
+  }
+  const leave = (): void => {
+    current = outer.pop() ?? current
   }
   const add = <Value>(value: Value, line: number): Value => {
-    checkPartCount((parts += typeof value === 'object' ? PARTS_IN_CONTAINER : 1))
-    const parent = open.at(-1)!
-    if (Array.isArray(parent.container)) parent.lines.set(String(parent.container.push(value) - 1), line + 1)
-    else parent.container[key] = value
+    parts += typeof value === 'object' ? PARTS_IN_CONTAINER : 1
+    checkPartCount(parts)
+    const { container } = current
+    if (Array.isArray(container)) {
+      current.lines.set(String(container.length), line + 1)
+      container.push(value)
+    } else container[key] = value
     return value
   }
 
-  enter(top)
   visit(
     text,
     {
       onObjectBegin: (_offset, _length, line) => enter(add(Object.create(null) as object, line)),
       onArrayBegin: (_offset, _length, line) => enter(add([], line)),
-      onObjectEnd: () => void open.pop(),
-      onArrayEnd: () => void open.pop(),
+      onObjectEnd: leave,
+      onArrayEnd: leave,
       // The value is read again, because the parser's own string is a chain that keeps those 30 bytes for each escape.
       onLiteralValue: (_value, offset, length, line) => void add(JSON.parse(text.slice(offset, offset + length)), line),
       onObjectProperty(name, _offset, _length, line) {
-        const keys = open.at(-1)!.lines
-        if (keys.has(name))
+        if (current.lines.has(name))
           throw new InvalidInput(
             msg('Line {line}: the key "{key}" is given twice.', { line: line + 1, key: shortened(name, 60) }),
           )
-        keys.set((key = name), line + 1)
+        key = name
+        current.lines.set(name, line + 1)
       },
       onError(code, offset, length, line, column) {
         const isExtra = printParseErrorCode(code) === 'EndOfFileExpected'
@@ -110,11 +128,13 @@ export function parseJson(text: string): Document {
   return {
     value: top[0],
     lineAt(start, path) {
-      let [value, line]: [unknown, number | undefined] = [start, undefined]
+      let value: unknown = start
+      let line: number | undefined
       for (const step of path) {
         const found = lines.get(value)?.get(String(step))
         if (found === undefined) break
-        ;[value, line] = [(value as Container)[step], found]
+        value = (value as Container)[step]
+        line = found
       }
       return line
     },

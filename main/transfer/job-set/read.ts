@@ -56,7 +56,8 @@ function withPlace<Value>(document: Document, start: JsonObject, check: () => Va
   } catch (error) {
     if (!(error instanceof InvalidInput) || !error.field) throw error
     const path = error.field.split('.')
-    const [line, cause] = [document.lineAt(start, path), causeOf(error, start, path)]
+    const line = document.lineAt(start, path)
+    const cause = causeOf(error, start, path)
     // A key such as "NAME=value" is cut before its value.
     const field = shortened(error.field.replace(/=[^]*/, '=…'), 100)
     throw new InvalidInput(

@@ -27,9 +27,10 @@ function linesOf({ Minute, Hour, Day, Month, Weekday }: CalendarInterval): Line[
   const weekday = Weekday === undefined ? undefined : Weekday % 7
   const days = Day !== undefined && weekday !== undefined ? [[Day], [undefined, weekday]] : [[Day, weekday]]
   return days.map(([day, onWeekday]) =>
-    [Minute, Hour, day, Month, onWeekday].map((value, field) =>
-      value === undefined ? range(RANGES[field]![0], RANGES[field]![1]) : [value],
-    ),
+    RANGES.map(([min, max], field) => {
+      const value = [Minute, Hour, day, Month, onWeekday][field]
+      return value === undefined ? range(min, max) : [value]
+    }),
   )
 }
 

@@ -18,8 +18,8 @@ import { invalidItem, type FileItem, type Reader, type Reading, type ReadOptions
 import { namesIn } from '../services/folders'
 import {
   checkServiceFileSize,
-  durationOf,
   INTERVAL_KEEPS_COUNTING,
+  intervalText,
   runsAsOther,
   SERVICE_MATCHING,
   serviceItem,
@@ -148,7 +148,7 @@ function readAgent(raw: Record<string, unknown>, { file, home }: ReadOptions): F
   const watched = [...WatchPaths, ...QueueDirectories].filter((path) => !/^\/Volumes\/?$/.test(path))
   const waitsForDrive = agent.StartOnMount === true || watched.length < WatchPaths.length + QueueDirectories.length
   const schedules: Schedule[] = calendarSchedules(StartCalendarInterval)
-  if (StartInterval) schedules.push({ kind: 'interval', every: durationOf(StartInterval * SECOND_MS)! })
+  if (StartInterval) schedules.push({ kind: 'interval', every: intervalText(StartInterval * SECOND_MS) })
   if (atLoad) schedules.push({ kind: 'startup' })
   if (watched.length > 0) schedules.push({ kind: 'change', folders: watched })
   const drives = waitsForDrive ? drivesNamed(agent) : []

@@ -40,9 +40,14 @@ interface ServiceJob {
   notes: Text[]
 }
 
-/** A duration for a job, or nothing for no time at all. Less than a second counts as one. */
+/** Less than a second counts as one. */
+export function intervalText(ms: number): string {
+  return durationText(Math.max(ms, SECOND_MS))
+}
+
+/** A duration for a job, or nothing for no time at all. */
 export function durationOf(ms: number | undefined): string | undefined {
-  return ms && ms < Infinity ? durationText(Math.max(ms, SECOND_MS)) : undefined
+  return ms && ms < Infinity ? intervalText(ms) : undefined
 }
 
 /** The group of fields, or nothing if none of them is set. */

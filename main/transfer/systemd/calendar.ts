@@ -37,8 +37,9 @@ function readValues(text: string, min: number, max: number, isFromEnd: boolean =
     return min > 1900 && value < 100 ? value + (value < 70 ? 2000 : 1900) : value
   }
   const valuesOf = (item: string): number[] => {
-    const [, from, to, step] = /^(\d+)(?:\.\.(\d+))?(?:\/(\d+))?$/.exec(item) ?? refuse(item)
-    const [first, every] = [number(from!), Number(step ?? 1)]
+    const [, from = '', to, step] = /^(\d+)(?:\.\.(\d+))?(?:\/(\d+))?$/.exec(item) ?? refuse(item)
+    const first = number(from)
+    const every = Number(step ?? 1)
     const last = to === undefined ? first : number(to)
     if (first < min || last > max || first > last || every === 0) refuse(item)
     if (to !== undefined || step === undefined) return range(first, last, every)
@@ -63,39 +64,42 @@ function readWeekdays(text: string): number[] {
 }
 
 function readDate(text: string): { years?: number[]; months?: number[]; days?: number[]; isFromEnd: boolean } {
-  const [, years = '*', months, separator, days] = /^(?:([^-~]+)-)?([^-~]+)([-~])([^-~]+)$/.exec(text) ?? refuse(text)
+  const [, years = '*', months = '', separator, days = ''] =
+    /^(?:([^-~]+)-)?([^-~]+)([-~])([^-~]+)$/.exec(text) ?? refuse(text)
   const isFromEnd = separator === '~'
   return {
     years: readValues(years, 1970, LAST_YEAR),
-    months: readValues(months!, 1, 12),
-    days: readValues(days!, 1, isFromEnd ? MAX_DAYS_FROM_END : 31, isFromEnd),
+    months: readValues(months, 1, 12),
+    days: readValues(days, 1, isFromEnd ? MAX_DAYS_FROM_END : 31, isFromEnd),
     isFromEnd,
   }
 }
 
 function readTime(text: string): [hours: number[], minutes: number[], seconds: number[]] {
-  const [hours, minutes, written = '0', extra] = text.split(':')
+  const [hours = '', minutes, written = '0', extra] = text.split(':')
   if (minutes === undefined || extra !== undefined) refuse(text)
   const seconds = written.replace(/(?<=\d)\.0+(?!\d)/g, '')
   if (/\d\.\d/.test(seconds)) throw new InvalidInput(msg('Tickwheel has no fractions of a second.'))
   const values = (part: string, max: number): number[] => readValues(part, 0, max) ?? range(0, max)
-  return [values(hours!, 23), values(minutes, 59), values(seconds, 59)]
+  return [values(hours, 23), values(minutes, 59), values(seconds, 59)]
 }
 
 /** The simplest schedule with the same times. */
 export function calendarSchedule(expression: string): Schedule {
   if (expression.length > LIMITS.expressionLength) refuse(expression)
   const written = expression.split(/\s+/)
-  const timeZone =
-    written.length > 1 && isZone(written.at(-1)!) && /^[a-z]/i.test(written.at(-1)!)
-      ? written.pop()!.replace(/^utc$/i, 'UTC')
-      : undefined
-  if (/^@\d{1,10}$/.test(written.join(' ')))
-    return { kind: 'once', at: new Date(Number(written[0]!.slice(1)) * 1000).toISOString() }
+  const last = written.at(-1) ?? ''
+  const endsInZone = written.length > 1 && /^[a-z]/i.test(last) && isZone(last)
+  const timeZone = endsInZone ? written.pop()?.replace(/^utc$/i, 'UTC') : undefined
+  const [, epochSeconds] = /^@(\d{1,10})$/.exec(written.join(' ')) ?? []
+  if (epochSeconds) return { kind: 'once', at: new Date(Number(epochSeconds) * 1000).toISOString() }
 
   const words = SHORTHANDS.get(written.join(' ').toLowerCase())?.split(' ') ?? written
-  const weekdays = /^[a-z]/i.test(words[0]!) ? readWeekdays(words.shift()!) : range(0, 6)
-  const { years, months, days, isFromEnd } = readDate(words[0]?.includes(':') === false ? words.shift()! : '*-*')
+  /** Takes the next word, if it has this form. */
+  const take = (form: RegExp): string | undefined =>
+    words[0] !== undefined && form.test(words[0]) ? words.shift() : undefined
+  const weekdays = readWeekdays(take(/^[a-z]/i) ?? 'Mon..Sun')
+  const { years, months, days, isFromEnd } = readDate(take(/^[^:]*$/) ?? '*-*')
   const [hours, minutes, seconds] = readTime(words.shift() ?? '0:0')
   if (words.length > 0) refuse(words.join(' '))
 
@@ -121,7 +125,7 @@ export function calendarSchedule(expression: string): Schedule {
   const secondField = clockField(seconds, 59)
   // Only Quartz has years, and it takes no weekday beside a date. Only Spring asks for a date and a weekday together.
   if (years) {
-    const allowedDays = weekdays.length < 7 ? weekdays.map((day) => WEEKDAYS[day]!) : undefined
+    const allowedDays = weekdays.length < 7 ? WEEKDAYS.filter((_, day) => weekdays.includes(day)) : undefined
     const yearField = cronField(years, 0, Infinity)
     return {
       kind: 'cron',

@@ -37,7 +37,7 @@ function shellWord(word: string, env: CommandContext['env']): string {
 }
 
 function readCommand([first = '', ...rest]: string[], { specifiers, env }: CommandContext): Command {
-  const prefixes = /^[-@:+!|]*/.exec(first)![0]
+  const prefixes = /^[-@:+!|]+/.exec(first)?.[0] ?? ''
   const program = specifiers(first.slice(prefixes.length))
   if (program === '') throw new InvalidInput(msg('It names no program.'))
   // With @, the next word is only the name that the program is told it has.
@@ -58,7 +58,7 @@ export function readCommands(value: string, context: CommandContext): Command[] 
   const commands: string[][] = [[]]
   for (const { word, raw } of readWords(value)) {
     if (raw === ';') commands.push([])
-    else commands.at(-1)!.push(raw === '\\;' ? ';' : word)
+    else commands.at(-1)?.push(raw === '\\;' ? ';' : word)
   }
   return commands.filter((words) => words.length > 0).map((words) => readCommand(words, context))
 }

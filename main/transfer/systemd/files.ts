@@ -37,7 +37,7 @@ export function unitsIn(bytes: Buffer, fileName: string | undefined): UnitText[]
   for (const [index, line] of lines.entries()) {
     const name = HEADER.exec(line)?.[1]
     const section = /^\s*\[(Unit|Timer|Path|Service)\]\s*$/.exec(line)?.[1]
-    const isUnnamed = starts.at(-1)!.name === undefined
+    const isUnnamed = starts.at(-1)?.name === undefined
     if (name && (hasSection || isUnnamed)) starts.push({ name, index })
     else if (section && hasBody && isUnnamed) starts.push({ index })
     else if (!section) continue
@@ -49,7 +49,7 @@ export function unitsIn(bytes: Buffer, fileName: string | undefined): UnitText[]
     const settings = parseUnit(lines.slice(index, starts[position + 1]?.index).join('\n'), index + 1)
     const previous = units.at(-1)
     if (name && previous?.name === name) previous.settings = previous.settings.concat(settings)
-    else if (settings.length > 0) units.push({ name, line: settings[0]!.line, settings })
+    else if (settings[0]) units.push({ name, line: settings[0].line, settings })
   }
   return units
 }
@@ -96,12 +96,11 @@ export function unitBeside(name: string, file: ImportFile, files: ImportFile[]):
 /** The user's own timers and path units. One that no target wants is switched off. */
 export async function findUnits(home: string): Promise<ImportFile[]> {
   const { XDG_CONFIG_HOME: config, XDG_DATA_HOME: data } = process.env
-  const folders = [config || join(home, '.config'), data || join(home, '.local/share')].map((base) =>
-    join(base, 'systemd/user'),
-  )
+  const configured = join(config || join(home, '.config'), 'systemd/user')
+  const folders = [configured, join(data || join(home, '.local/share'), 'systemd/user')]
   const wanted = new Set<string>()
-  for (const name of await namesIn(folders[0]!))
-    if (name.endsWith('.wants')) for (const unit of await namesIn(join(folders[0]!, name))) wanted.add(unit)
+  for (const name of await namesIn(configured))
+    if (name.endsWith('.wants')) for (const unit of await namesIn(join(configured, name))) wanted.add(unit)
 
   const files = new Map<string, ImportFile>()
   for (const folder of folders) {

@@ -24,7 +24,7 @@ function serviceOf(
   // A pasted text may hold a timer and a service with nothing between them.
   if (hasSection(trigger, 'Service')) return []
   const services = units.filter((unit) => hasSection(unit, 'Service'))
-  const isOnlyPair = services.length === 1 && units.length === 2 && !(name && services[0]!.name)
+  const isOnlyPair = services.length === 1 && units.length === 2 && !(name && services[0]?.name)
   const inText = isOnlyPair ? services[0] : services.find((unit) => name && namesFor(name).includes(unit.name ?? ''))
   const settings = inText?.settings ?? (name === undefined ? undefined : unitBeside(name, file, files))
   if (settings) return [...settings, ...dropIns(name, file)]
@@ -72,7 +72,7 @@ function readTrigger(text: UnitText, units: UnitText[], options: ReadOptions): F
     descriptionIn(own, ownSpecifiers) ??
     descriptionIn(service, specifiers) ??
     text.name?.replace(/\.\w+$/, '') ??
-    maskedText(unit.last('Service', 'ExecStart')!).slice(0, 60)
+    maskedText(unit.last('Service', 'ExecStart') ?? '').slice(0, 60)
   return serviceItem(text.line, {
     key: `systemd ${text.name ?? name}`,
     schedules,

@@ -33,8 +33,8 @@ function environmentOf(unit: Unit, specifiers: Specifiers): Map<string, string> 
   const env = new Map<string, string>()
   for (const setting of unit.all('Service', 'Environment'))
     for (const assignment of readSetting(setting, (value) => readWords(value).map(({ word }) => specifiers(word)))) {
-      const [, name, value] = /^([A-Za-z_]\w*)=([^]*)$/.exec(assignment) ?? []
-      if (name) env.set(name, value!)
+      const [, name, value = ''] = /^([A-Za-z_]\w*)=([^]*)$/.exec(assignment) ?? []
+      if (name) env.set(name, value)
       else unit.drop(setting)
     }
   return env

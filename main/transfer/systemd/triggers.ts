@@ -5,7 +5,7 @@ import type { JobInput } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import { isRepeating, type Schedule } from '../../../shared/schedule'
-import { durationOf, INTERVAL_KEEPS_COUNTING, WATCHES_CHANGES } from '../services/service-job'
+import { durationOf, INTERVAL_KEEPS_COUNTING, intervalText, WATCHES_CHANGES } from '../services/service-job'
 import { calendarSchedule } from './calendar'
 import { flawIn, readSetting, type Setting, type Unit } from './unit'
 import { readBoolean, readTimeSpan, type Specifiers } from './values'
@@ -25,7 +25,7 @@ function intervalOf(setting: Setting, firstAfterMs: number | undefined): Schedul
     throw flawIn(setting, msg('An interval must be a whole number of seconds, and at least one.'))
   return {
     kind: 'interval',
-    every: durationOf(everyMs)!,
+    every: intervalText(everyMs),
     mode: setting.key === 'OnUnitInactiveSec' ? 'delay' : undefined,
     initialDelay: firstAfterMs === undefined ? undefined : (durationOf(firstAfterMs) ?? '0s'),
   }
@@ -42,11 +42,9 @@ export function timerTriggers(unit: Unit): Triggers {
   if (settings.length === 0)
     throw new InvalidInput(msg('This timer has no OnCalendar= and no On…Sec=, so it has no times.'))
   // Each run restarts such an interval, whichever trigger started the run.
-  if (intervals.length > 0 && intervals.length + calendars.length > 1)
-    throw flawIn(
-      withKey(AFTER_RUN)[0]!,
-      msg("It counts from the runs of the timer's other times, which no schedule here can do."),
-    )
+  const [afterRun] = withKey(AFTER_RUN)
+  if (afterRun && intervals.length + calendars.length > 1)
+    throw flawIn(afterRun, msg("It counts from the runs of the timer's other times, which no schedule here can do."))
 
   const repeating = [...calendars, ...intervals]
   const randomDelay = repeating.some(isRepeating)

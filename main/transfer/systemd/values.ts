@@ -28,7 +28,7 @@ export function readTimeSpan(value: string): number {
   if (value === 'infinity') return Infinity
   const parts = [...value.slice(0, 200).matchAll(/(\d+(?:\.\d+)?|\.\d+)\s*([a-zA-Zµμ]*)\s*/gy)]
   const ms = parts.reduce(
-    (sum, [, amount, unit]) => sum + Number(amount) * (UNITS.find(([names]) => names.test(unit!))?.[1] ?? NaN),
+    (sum, [, amount, unit = '']) => sum + Number(amount) * (UNITS.find(([names]) => names.test(unit))?.[1] ?? NaN),
     0,
   )
   if (ms < 100 * 365 * DAY_MS && parts.map(([part]) => part).join('') === value) return ms

@@ -35,7 +35,7 @@ export function actionOf(actions: XmlNode[]): Action {
   if (other) throw other.flaw(msg('Only an action that starts a program can be imported.'))
 
   const folders = actions.map((exec) => unquoted(exec.text('WorkingDirectory') ?? ''))
-  const isShared = new Set(folders).size === 1 && !folders[0]!.includes('%')
+  const isShared = new Set(folders).size === 1 && !folders.some((folder) => folder.includes('%'))
   const commands = actions.map((exec, index) =>
     isShared ? commandOf(exec) : `cd /d "${folders[index] || '%SystemRoot%\\System32'}" && ${commandOf(exec)}`,
   )

@@ -47,7 +47,7 @@ function policiesOf(settings: XmlNode): Partial<JobInput> {
   const policy = settings.child('MultipleInstancesPolicy')
   if (policy && !OVERLAP.has(policy.value)) throw policy.flaw(msg('Windows does not know this value.'))
   const needsIdle = settings.flag('RunOnlyIfIdle', false)
-  if (!needsIdle) void settings.text('IdleSettings')
+  if (!needsIdle) settings.child('IdleSettings')?.passOver()
   return {
     missed: settings.flag('StartWhenAvailable', false) ? 'once' : 'skip',
     overlap: OVERLAP.get(policy?.value ?? 'IgnoreNew'),
@@ -98,7 +98,7 @@ function readTask(task: XmlNode, line: number, path: string | undefined, { nowMs
   const description = task.text('RegistrationInfo', 'Description')
   const name =
     path?.split('\\').at(-1) || description?.split('\n')[0] || task.text('Actions', 'Exec', 'Command') || 'Task'
-  void task.text('RegistrationInfo')
+  task.child('RegistrationInfo')?.passOver()
   const enabled = settings.flag('Enabled', true) && undefined
   const unusual = Object.entries(USUAL).filter(([key, usual]) => (settings.text(key) ?? usual) !== usual)
   notes.push(...notesOnAccount(task.child('Principals', 'Principal')))

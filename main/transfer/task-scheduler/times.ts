@@ -11,7 +11,7 @@ import { range, sortedSet } from '../../schedule/sorted'
 import { zoneWithOffset } from '../fixed-zones'
 import { ruleTimetable } from '../ical/rules'
 import { startOfDay, wallText } from '../ical/times'
-import { durationOf } from '../services/service-job'
+import { durationOf, intervalText } from '../services/service-job'
 import type { XmlNode } from './xml'
 
 /** A repetition may run on for this many days after the one that starts it. */
@@ -27,16 +27,17 @@ export interface Repetition {
 export function repetitionOf(trigger: XmlNode): Repetition | undefined {
   const everyMs = trigger.duration('Repetition', 'Interval')
   if (everyMs && everyMs < MINUTE_MS)
-    throw trigger.child('Repetition')!.flaw(msg('Windows repeats once a minute at most.'))
+    throw (trigger.child('Repetition') ?? trigger).flaw(msg('Windows repeats once a minute at most.'))
   return everyMs ? { everyMs, forMs: trigger.duration('Repetition', 'Duration') || Infinity } : undefined
 }
 
 export function boundary(trigger: XmlNode, name: string): DateTime | undefined {
   const node = trigger.child(name)
+  if (!node?.value) return undefined
   try {
-    return node?.value ? readDateTime(node.value.replace(/\.\d+/, ''), name) : undefined
+    return readDateTime(node.value.replace(/\.\d+/, ''), name)
   } catch (error) {
-    throw node!.flaw(textOf(error))
+    throw node.flaw(textOf(error))
   }
 }
 
@@ -56,7 +57,9 @@ function limitsOf(trigger: XmlNode): { endAt?: string; randomDelay?: string } {
 }
 
 export function timeSchedule(trigger: XmlNode): Schedule {
-  const [start, repetition, limits] = [startOf(trigger), repetitionOf(trigger), limitsOf(trigger)]
+  const start = startOf(trigger)
+  const repetition = repetitionOf(trigger)
+  const limits = limitsOf(trigger)
   if (!repetition)
     return limits.randomDelay
       ? { kind: 'recurrence', start: written(start), ...limits }
@@ -64,7 +67,7 @@ export function timeSchedule(trigger: XmlNode): Schedule {
   const { everyMs, forMs } = repetition
   const last = forMs < Infinity ? written({ ...start, localMs: start.localMs + forMs }) : undefined
   const endAt = [last, limits.endAt].filter((text) => text !== undefined).sort()[0]
-  return { kind: 'interval', every: durationOf(everyMs)!, startAt: written(start), ...limits, endAt }
+  return { kind: 'interval', every: intervalText(everyMs), startAt: written(start), ...limits, endAt }
 }
 
 /** The positions, in `names`, of the empty elements that the node lists. */

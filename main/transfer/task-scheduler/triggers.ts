@@ -1,7 +1,7 @@
 import { DAY_MS } from '../../../shared/duration'
 import { msg, type Text } from '../../../shared/messages/text'
 import type { Schedule } from '../../../shared/schedule'
-import { durationOf, INTERVAL_KEEPS_COUNTING } from '../services/service-job'
+import { durationOf, INTERVAL_KEEPS_COUNTING, intervalText } from '../services/service-job'
 import { boundary, calendarSchedules, repetitionOf, timeSchedule } from './times'
 import type { XmlNode } from './xml'
 
@@ -28,21 +28,23 @@ function eventOf(trigger: XmlNode): EventKind | undefined {
 }
 
 function eventSchedules(trigger: XmlNode, nowMs: number, notes: Text[]): Schedule[] {
-  const [kind, repetition] = [eventOf(trigger), repetitionOf(trigger)]
+  const kind = eventOf(trigger)
+  const repetition = repetitionOf(trigger)
   // It counts from when the task is created, as an interval does from the import.
   const countsFromCreation = trigger.name === 'RegistrationTrigger' && repetition?.forMs === Infinity
   if (!kind && !countsFromCreation) throw trigger.flaw(msg('Tickwheel cannot start a job at this event.'))
   if (trigger.child('EndBoundary')?.value || (boundary(trigger, 'StartBoundary')?.localMs ?? 0) > nowMs)
     throw trigger.flaw(msg('An event cannot have a first or a last day here.'))
   const delay = durationOf(trigger.duration('Delay'))
-  if (!kind) return [{ kind: 'interval', every: durationOf(repetition!.everyMs)!, initialDelay: delay }]
+  if (!kind)
+    return repetition ? [{ kind: 'interval', every: intervalText(repetition.everyMs), initialDelay: delay }] : []
   if (kind === 'startup') notes.push(msg('Logging on and booting both become "when Tickwheel starts".'))
   if (!repetition) return [{ kind, delay }]
   if (kind !== 'startup' || repetition.forMs < LONGEST_UPTIME_MS)
     throw trigger.flaw(msg('Tickwheel cannot repeat a job for a while after an event.'))
   notes.push(INTERVAL_KEEPS_COUNTING)
   return [
-    { kind: 'interval', every: durationOf(repetition.everyMs)! },
+    { kind: 'interval', every: intervalText(repetition.everyMs) },
     { kind, delay },
   ]
 }
@@ -51,7 +53,7 @@ function eventSchedules(trigger: XmlNode, nowMs: number, notes: Text[]): Schedul
 export function schedulesOfTrigger(trigger: XmlNode, nowMs: number, notes: Text[]): Schedule[] {
   const isOnce = trigger.name === 'RegistrationTrigger' && !repetitionOf(trigger)
   if (!trigger.flag('Enabled', true) || isOnce) {
-    void trigger.value
+    trigger.passOver()
     notes.push(
       isOnce
         ? msg('Its RegistrationTrigger, which ran it once when it was created, is left out.')

@@ -46,6 +46,11 @@ export class XmlNode {
     return (this.element.textContent ?? '').trim()
   }
 
+  /** Counts it as read, so that it is not listed as dropped. */
+  passOver(): void {
+    this.isRead = true
+  }
+
   child(...path: string[]): XmlNode | undefined {
     return path.reduce<XmlNode | undefined>((node, name) => node?.children.find((each) => each.name === name), this)
   }
