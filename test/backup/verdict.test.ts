@@ -50,6 +50,20 @@ test('the verdict follows the job as it is now', async () => {
   expect(await verdict()).toBe('Not all on Offsite yet')
 })
 
+test('notes from before they said what a run covered serve as well', async () => {
+  await backUp()
+  const [file] = fs.readdirSync(join(product.home, 'backups')).filter((name) => name.endsWith('.json'))
+  const path = join(product.home, 'backups', file)
+  fs.writeFileSync(
+    path,
+    JSON.stringify(JSON.parse(fs.readFileSync(path, 'utf8'), (key, value) => (key === 'covered' ? undefined : value))),
+  )
+  expect(await verdict()).toBe(FINE)
+  writeFiles(at('Pictures'), { photo: 'photo' })
+  await json('edit', 'Docs', '--source', source, '--source', at('Pictures'))
+  expect(await verdict()).toBe('Not backed up yet: Pictures')
+})
+
 test('snapshots that vanish show at once, also once the drive is away, and alert until the user knows', async () => {
   await backUp()
   await backUp({ 'a.txt': 'later' })

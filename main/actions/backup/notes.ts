@@ -47,7 +47,7 @@ const driveSchema = v.object({
   damage: v.object({ found: number, mended: number, left: number, examples: v.array(string) }),
   /** The snapshots that the user has had verified since the last run, and that were sound. */
   verified: v.optional(v.array(string)),
-  /** The job as it was at that run. */
+  /** The job as it was at that run. Without it, the job has not been edited since. */
   covered: v.optional(
     v.object({ engine: string, sources: v.array(string), exclude: v.array(string), excludeCaches: boolean }),
   ),
@@ -123,7 +123,7 @@ export function notesFor(action: BackupAction, notes: Notes): Notes {
  */
 export function withFound(notes: Notes, driveId: string, found: string[]): Notes {
   const before = notes.drives[driveId]
-  if (!before?.covered) return notes
+  if (!before) return notes
   const isFound = ({ name }: { name: string }): boolean => found.includes(name)
   const known = [...before.retained, ...(before.vanished ?? [])].sort((a, b) => b.createdAt - a.createdAt)
   const retained = known.filter(isFound)

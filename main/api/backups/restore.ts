@@ -1,5 +1,5 @@
 // One restore as the user asks for it. An engine restores from one snapshot, and the files may be spread over several.
-import { basename, sep } from 'node:path'
+import { sep } from 'node:path'
 import type { Input } from '../../../shared/api'
 import type { FoundEntry, RestoreReport } from '../../../shared/backups'
 import { joinedReport, printable } from '../../../shared/backups/reports'
@@ -44,7 +44,7 @@ export class Restore {
     const { unheld = paths, hollow = [] } = first ?? {}
     if (snapshot !== undefined) return this.fromAll([], unheld, first)
 
-    const found = await Promise.all(unheld.map((typed) => this.find(typed)))
+    const found = await this.findEach(unheld)
     const parts = found.flatMap((entry) => (entry ? { snapshot: entry.snapshotPath, paths: [entry.path] } : []))
     const unknown = unheld.filter((_, index) => !found[index])
     return this.fromAll([...parts, ...(await this.lastFilesOf(hollow))], unknown, first)
@@ -82,11 +82,25 @@ export class Restore {
     })
   }
 
+  /** One after another, since each is a search. */
+  private async findEach(typed: string[]): Promise<(FoundEntry | undefined)[]> {
+    const found = []
+    for (const each of typed) found.push(await this.find(each))
+    return found
+  }
+
+  /** What has the last of these parts as its name. Where a search finds too many, the folders above narrow it. */
+  private async endingWith(parts: string[], count: number = 1): Promise<FoundEntry[]> {
+    const text = ['**', ...parts.slice(-count).map((part) => part.replace(/[*?\\]/g, '\\$&'))].join('/')
+    const found = await searchIn(this.target, { folder: '', text, limit: LIMITS.previewCount }, this.watchers)
+    return found.length === LIMITS.previewCount && count < parts.length ? this.endingWith(parts, count + 1) : found
+  }
+
   /** What a typed path names in any snapshot. Where no reading of it fits, the end of a path will do, if only one has it. */
   private async find(typed: string): Promise<FoundEntry | undefined> {
-    const text = `**/${basename(typed).replace(/[*?\\]/g, '\\$&')}`
-    const found = await searchIn(this.target, { folder: '', text, limit: LIMITS.previewCount }, this.watchers)
-    const slashed = folded(`/${typed.replaceAll(sep, '/').replace(/\/+$/, '')}`)
+    const parts = typed.replaceAll(sep, '/').split('/').filter(Boolean)
+    const found = await this.endingWith(parts)
+    const slashed = folded(`/${parts.join('/')}`)
     const origin = /^[~/]|^\w:/.test(typed) && expandPath(typed).replaceAll(sep, '/')
     const tests: ((entry: FoundEntry) => boolean)[] = [
       (entry) => entry.origin === origin,
@@ -115,11 +129,8 @@ export class Restore {
     const narrowed = deleted ? { snapshot, folder: inFolder } : {}
     const bySnapshot = new Map<string, string[]>()
     const seen = new Set<string>()
-    for (const { snapshotPath, entries } of await deletedIn(
-      this.target,
-      { ...narrowed, limit: Infinity },
-      this.watchers,
-    ))
+    const deletions = await deletedIn(this.target, { ...narrowed, limit: Infinity }, this.watchers)
+    for (const { snapshotPath, entries } of deletions)
       for (const { path } of entries) {
         if (seen.has(path) || paths?.every((folder) => !isWithin(path, folder))) continue
         seen.add(path)
@@ -142,7 +153,7 @@ export class Restore {
   }
 
   private async deletedParts(typed: string[]): Promise<Part[]> {
-    const paths = await Promise.all(typed.map(async (each) => (await this.find(each))?.path ?? each))
+    const paths = (await this.findEach(typed)).flatMap((entry) => entry?.path ?? [])
     const parts = await this.deletedWithin(typed.length > 0 ? paths : undefined)
     if (parts.length === 0) throw new InvalidInput(msg('No recently deleted file is there.'), 'paths')
     return parts

@@ -12,7 +12,7 @@ import { snapshotsOf } from './read'
 import { isBackup, jobStores, type BackupJob } from './target'
 
 /** For each of the job's drives, as its last run noted them. Before any run has left a note, the drive is asked. */
-export async function knownSnapshots(context: Context, stored: BackupJob): Promise<Retained[][]> {
+async function knownSnapshots(context: Context, stored: BackupJob): Promise<Retained[][]> {
   const { drives, released } = notesFor(stored.job.action, await readNotes(context.home, stored.job.id))
   const mark = markOf(stored.job.action, stored.drives)
   const noted = [...(mark ? [mark] : []), ...(mark?.also ?? [])].flatMap(({ id }) => drives[id] ?? [])

@@ -5,6 +5,7 @@ import { engineOf, markOf, schemeOf } from '../../../shared/actions/backup'
 import type { BackupStatus, DriveStatus } from '../../../shared/backups'
 import { selectionOf } from '../../actions/backup/backup'
 import { callEngine } from '../../actions/backup/call-engine'
+import type { Place } from '../../actions/backup/engines/engine'
 import type { Glance } from '../../actions/backup/glance'
 import { helpers } from '../../actions/backup/helpers'
 import { coverageOf, latest, notesFor, overdueDrives, readNotes, standingHolds } from '../../actions/backup/notes'
@@ -12,10 +13,7 @@ import { updateNotes, vanishedOf, withFound, type DriveNotes, type Notes } from 
 import { drivesOf, findDrive } from '../../actions/drive'
 import type { Drive } from '../../actions/drive-identity'
 import type { Context } from '../context'
-import { knownSnapshots } from './retention'
 import { GLANCE_WAIT_MS, glanceAt, jobStores, ownerOf, type BackupJob } from './target'
-
-type Sight = Pick<DriveStatus, 'sharesDiskWith' | 'unencryptedIn'>
 
 /** A repository is opened only where it has too few snapshots to hold all that were noted. */
 async function ownNames(
@@ -33,12 +31,29 @@ async function ownNames(
   return listed?.filter(({ foreign }) => !foreign).map(({ name }) => name)
 }
 
+/** Where no run has left notes, as for snapshots that were just continued, the drive stands in for them. */
+async function withoutNotes(context: Context, place: Place, sources: string[]): Promise<Partial<DriveStatus>> {
+  const listed = await callEngine('folders', 'snapshots', place, { signal: context.closing })
+  const own = listed.filter(({ foreign }) => !foreign)
+  return {
+    snapshots: own.length,
+    lastCompleteAt: own.find(({ warnings }) => warnings === 0)?.createdAt,
+    lacks: sources.filter((source) => !own[0]?.sources.includes(source)),
+  }
+}
+
 /** Looks at a connected drive, and notes any snapshots that are gone from it, so that this is known once it is away. */
-async function lookOver(context: Context, stored: BackupJob, drive: Drive, notes: Notes): Promise<Sight> {
+async function lookOver(
+  context: Context,
+  stored: BackupJob,
+  drive: Drive,
+  notes: Notes,
+): Promise<Partial<DriveStatus>> {
   const { home, engine } = context
   const { id, action } = stored.job
   const { path: folder } = drive
-  const seen = await glanceAt({ location: folder, owner: { ...ownerOf(context, stored), host: hostname() } })
+  const place = { location: folder, owner: { ...ownerOf(context, stored), host: hostname() } }
+  const seen = await glanceAt(place)
   const noted = notes.drives[drive.id]
   const found = noted && (await ownNames(context, stored, drive, noted, seen).catch(() => undefined))
   // A run removes snapshots before it has noted that.
@@ -50,13 +65,16 @@ async function lookOver(context: Context, stored: BackupJob, drive: Drive, notes
     )
 
   const { sources } = coverageOf(action)
+  const hasPlain = seen.plain !== undefined && seen.plain.names.length > 0
+  const isPlain = engineOf(action) === 'folders'
   return {
+    ...(!noted && isPlain && hasPlain && (await withoutNotes(context, place, sources))),
     sharesDiskWith: await helpers.call(
       'onSameDisk',
       { folder, sources },
       { timeoutMs: GLANCE_WAIT_MS, key: `disks ${id}` },
     ),
-    unencryptedIn: engineOf(action) === 'restic' && seen.plain?.names.length ? seen.plain.folder : undefined,
+    unencryptedIn: hasPlain && !isPlain ? seen.plain?.folder : undefined,
   }
 }
 
@@ -74,12 +92,6 @@ async function stillUnread(
   return { unread, unreadCount: notes.unreadCount - origins.length + unread.length }
 }
 
-/** For a job that has no notes, as after an upgrade from the first release, its drive stands in for them. */
-async function withoutNotes(context: Context, stored: BackupJob): Promise<Partial<DriveStatus>> {
-  const [snapshots = []] = await knownSnapshots(context, stored)
-  return { snapshots: snapshots.length, lastCompleteAt: snapshots.find(({ warnings }) => warnings === 0)?.createdAt }
-}
-
 export async function statusOf(context: Context, stored: BackupJob): Promise<BackupStatus> {
   const { home, clock } = context
   const { job } = stored
@@ -87,11 +99,15 @@ export async function statusOf(context: Context, stored: BackupJob): Promise<Bac
   const mark = markOf(job.action, stored.drives)
   const connected = mark ? (await findDrive(destination, mark)).connected : []
   const earlier = notesFor(job.action, await readNotes(home, job.id))
-  const sights = new Map<string, Sight | undefined>()
+  const sights = new Map<string, Partial<DriveStatus> | undefined>()
   for (const drive of connected.filter(({ path }) => !schemeOf(path)))
     sights.set(drive.id, await lookOver(context, stored, drive, earlier).catch(() => undefined))
 
-  const notes = notesFor(job.action, await readNotes(home, job.id))
+  const allNotes = await readNotes(home, job.id)
+  const notes = notesFor(job.action, allNotes)
+  // The first release kept no notes. While the drive is away, the job's history is all that there is.
+  const isUnknown = Object.keys(allNotes.drives).length === 0 && sights.size === 0
+  const succeededAt = isUnknown ? context.engine.marks(job.id).lastSuccessAt : undefined
   const unread = await stillUnread(context, stored, notes)
   const overdue = overdueDrives(job, mark, notes, clock.wallMs())
   const wanted = coverageOf(job.action)
@@ -119,14 +135,10 @@ export async function statusOf(context: Context, stored: BackupJob): Promise<Bac
       lacks: wanted.sources.filter((source) => retained.length === 0 || !covered.sources.includes(source)),
       sharesDiskWith: [],
       overdue: overdue.has(id),
+      ...(id === mark?.id && succeededAt !== undefined && { lastCompleteAt: succeededAt, lacks: [] }),
       ...sights.get(id),
     }
   })
-  const [first] = drives
-  if (first && !last && sights.has(first.id) && engineOf(job.action) === 'folders') {
-    const stand = await withoutNotes(context, stored)
-    if (stand.snapshots) drives[0] = { ...first, ...stand, lacks: [] }
-  }
 
   const { exclude, excludeCaches } = last?.covered ?? wanted
   return {

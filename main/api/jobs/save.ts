@@ -15,7 +15,7 @@ import { leadersOf, mapSchedules, type StoredJob } from '../../store/catalog/sto
 import { lastUndoable, newId } from '../../store/catalog/undo-steps'
 import { isElsewhere, whereItRuns } from '../../system/host'
 import { predecessorNotes } from '../backups/predecessors'
-import { clearSettledAlerts } from '../backups/settle'
+import { clearSettledAlerts, noteCoverage } from '../backups/settle'
 import { isBackup } from '../backups/target'
 import { checkCycles, checkExclusionSets } from './check'
 import type { Context } from '../context'
@@ -150,6 +150,7 @@ export async function saveJobs(context: Context, request: SaveRequest): Promise<
   const moment = context.engine.moment(request.asOfMs)
   const notes: Text[] = []
   const approved = await approveAll(context, request, notes)
+  for (const { job } of approved) if (job.action.kind === 'backup') await noteCoverage(context, job.id)
 
   let saved: StoredJob[] = []
   const change = await context.edit(async (draft) => {
