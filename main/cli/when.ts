@@ -29,16 +29,16 @@ export async function scheduleOfWords(cli: Cli, text: string, at: Viewpoint, for
 export async function instantOfWords(
   cli: Cli,
   text: string,
-  at: Viewpoint = {},
+  at: Viewpoint & { keepTimeOf?: number } = {},
   forReminder?: boolean,
 ): Promise<number> {
   return (await cli.call('time.read', { text, ...at, forReminder })).at
 }
 
-/** A duration from now, an ISO time, or words. */
-export async function laterInstant(cli: Cli, text: string, edge?: Edge): Promise<number> {
+/** A duration from now, an ISO time, or words. Words that name only a day get the time of day of `keepTimeOf`. */
+export async function laterInstant(cli: Cli, text: string, edge?: Edge, keepTimeOf?: number): Promise<number> {
   if (!Number.isNaN(durationMs(text))) return Date.now() + durationMs(text)
-  return /^\d{4}-\S+$/.test(text) ? isoInstant(text, edge) : instantOfWords(cli, text)
+  return /^\d{4}-\S+$/.test(text) ? isoInstant(text, edge) : instantOfWords(cli, text, { keepTimeOf })
 }
 
 /** A duration ago, or an ISO time. */

@@ -11,7 +11,7 @@ import { combined, DAY_RULES, DAYS, has, namesTime, REPEAT_LIMITS, TIMES_OF_DAY 
 import type { Clause, Facts, Stretch } from './facts'
 import { inOrder, refusal, type Line } from './line'
 import { canBeIn } from './schedules/hours'
-import { isElapsed, roughMs } from './span'
+import { isElapsed, roughMs, span, type Span } from './span'
 
 interface Run extends Stretch {
   clauses: Clause[]
@@ -63,6 +63,7 @@ function factsOf(run: Run): Facts {
   return Object.assign({}, ...run.clauses.map((clause) => clause.facts))
 }
 
+/** The heaviest run is the line's schedule. */
 function weight(line: Line, run: Run): number {
   const facts = factsOf(run)
   const isWeak = run.clauses.every(givesWay)
@@ -73,9 +74,10 @@ function weight(line: Line, run: Run): number {
   const isObject = line.surroundings(run).followsPreposition
   if (!namesTime(facts)) return -1
   if (isWeak) return 0
-  return (
-    (facts.repeats && isSure ? 100 : 0) + (isObject ? 1 : 20) + fullness * 4 + Number(isAtEdge) * 2 + Number(isSure)
-  )
+  // Each of these outweighs all that come after it.
+  const repeats = facts.repeats && isSure ? 100 : 0
+  const standsAlone = isObject ? 1 : 20
+  return repeats + standsAlone + fullness * 4 + Number(isAtEdge) * 2 + Number(isSure)
 }
 
 /** Two sure clauses do not fit together. The line may be read once either of them is title. */
@@ -187,13 +189,18 @@ function limitsNothing(clause: Clause, facts: Facts): boolean {
   const { repeats, period, times, start, until } = facts
   // "From 3 to 10 april" is due when it begins. With a time of day, it may be meant for each of those days.
   if (!repeats && start && until && !times && has(clause.facts, ['start', 'until'])) return false
-  if (!repeats)
-    return (
-      has(clause.facts, REPEAT_LIMITS) ||
-      (clause.certainty === 'plain' && has(clause.facts, ['start']) && Object.keys(facts).length > 1)
-    )
+  const isIdleStart = clause.certainty === 'plain' && has(clause.facts, ['start']) && Object.keys(facts).length > 1
+  if (!repeats) return isIdleStart || has(clause.facts, REPEAT_LIMITS)
   const { lasting } = clause.facts
-  return lasting !== undefined && roughMs(lasting) <= (period ? roughMs(period) : DAY_MS) && !(times && !lasting.ms)
+  if (!lasting || (times && !isElapsed(lasting))) return false
+  return roughMs(lasting) <= (period ? roughMs(period) : DAY_MS)
+}
+
+/** What a line has to name for a repeat of this period to be complete. */
+function keysFitting({ days, months }: Span = span({ days: 1 })): (keyof Facts)[] {
+  if (months >= 12) return ['dates']
+  if (months > 0) return ['monthDays', 'nthWeekdays', 'nthWorkdays']
+  return days > 1 ? ['weekdays'] : TIMES_OF_DAY
 }
 
 /** In "weekly review friday 4pm" the title's first word is its repeat as well, where the rest fits such a repeat. */
@@ -202,15 +209,7 @@ function withOpeningRepeat(line: Line, [first]: Clause[], choice: Choice): Choic
   if (!first?.facts.repeats || !line.startsAt(first.start) || choice.clauses.includes(first) || facts.repeats)
     return choice
   if (line.surroundings(first).isName) return choice
-  const { days = 1, months = 0 } = first.facts.period ?? {}
-  const fitting: (keyof Facts)[] =
-    months >= 12
-      ? ['dates']
-      : months > 0
-        ? ['monthDays', 'nthWeekdays', 'nthWorkdays']
-        : days > 1
-          ? ['weekdays']
-          : TIMES_OF_DAY
+  const fitting = keysFitting(first.facts.period)
   const others = DAYS.filter((key) => !fitting.includes(key))
   const fits =
     !isElapsed(first.facts.period) &&

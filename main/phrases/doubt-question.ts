@@ -35,7 +35,7 @@ export function doubtMessages(line: Line, doubt: Doubt): { message: Text; refusa
       msg('{words} was not understood, and looks like “{meant}”.', { words, meant }),
     )
   return told(
-    msg('Is {words} part of the time?', { words }),
+    kind === 'request' ? msg('How long before should it remind you?') : msg('Is {words} part of the time?', { words }),
     msg('{words} could be part of the time, and was not understood.', { words }),
   )
 }

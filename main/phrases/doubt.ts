@@ -70,6 +70,7 @@ const IS_PLAIN: Record<TimeWord['kind'], (at: Situation, word: TimeWord) => bool
   unit: (at) => isNamedOrDescribes(at) || !at.followsSchedule,
   modifier: modifiesNothing,
   fragment: isSpokenOf,
+  request: () => false,
   sequence: (at) => modifiesNothing(at) && (isSpokenOf(at) || !at.isAfterSchedule || hasTimeOfDay(at)),
   condition: (at) => at.isName,
   afterthought: (at) => !at.trails,
@@ -134,7 +135,7 @@ function unreadRequests(line: Line, { clauses, kept }: Choice, found: Leftover[]
       .filter(
         (rest) => !found.some((other) => overlap(other, rest) && other.isDoubtful && (other.clause ?? other.meant)),
       )
-      .map((rest) => ({ ...rest, isDoubtful: true }))
+      .map((rest) => ({ ...rest, kind: 'request', isDoubtful: true }))
   })
 }
 

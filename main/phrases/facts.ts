@@ -50,6 +50,12 @@ export type NamedDate = (
 export const TODAY: NamedDate = { kind: 'relative', daysAhead: 0 }
 export const TOMORROW: NamedDate = { kind: 'relative', daysAhead: 1 }
 
+/** Two digits from 60 on are a year of the last century, as in a date of birth. */
+export function fullYear(year: number): number {
+  if (year >= 100) return year
+  return year + (year < 60 ? 2000 : 1900)
+}
+
 /** How far something is from the line's own time: "an hour", or "the night" with a length of one day. */
 export interface Lead {
   length: Span
@@ -196,7 +202,7 @@ export function combined(known: Facts, more: Facts): Facts | undefined {
  * noun ("monday report"), and `weak` is as often an ordinary word ("sun", "monthly"). `unsure` is about time, but
  * does not say enough ("an hour before dinner"), so it is read only once the user has chosen among its meanings.
  */
-type Certainty = 'firm' | 'plain' | 'weak' | 'unsure'
+export type Certainty = 'firm' | 'plain' | 'weak' | 'unsure'
 
 export interface Reading {
   facts: Facts

@@ -17,6 +17,7 @@ export interface TimeWord extends Stretch {
     | 'unit' // week, winter
     | 'modifier' // changes a time beside it: not, next
     | 'fragment' // a rule read it together with the clause after it, and then failed
+    | 'request' // the rest of a "remind me"
     | 'sequence' // before or after something else
     | 'condition' // when I'm home
     | 'repeat' // begins a repeat that was not understood

@@ -4,7 +4,7 @@ import { isDeepStrictEqual } from 'node:util'
 import { asReminder } from '../../shared/actions/reminder'
 import { durationMs } from '../../shared/duration'
 import type { JobInput } from '../../shared/job'
-import { clauses, duration, msg } from '../../shared/messages/text'
+import { clauses, duration, msg, type Text } from '../../shared/messages/text'
 import type { Mark, OfferedReading, Question, TypedLine } from '../../shared/phrase'
 import { InvalidInput } from '../../shared/problem'
 import { traitsOf } from '../../shared/schedule'
@@ -22,24 +22,34 @@ export type Phrase = Draft & { questions: Question[] }
 /** Each mark costs a reading of the whole line. This bounds marks times characters, far above any typed line. */
 const MAX_MOVING_WORK = 2000
 
-function summaryOf({ schedule, action }: JobInput, options: PhraseOptions): Pick<OfferedReading, 'description' | 'at'> {
-  const words = describeSchedule(schedule, undefined, options.zone)
-  const leads = asReminder(action)?.warnBefore ?? []
+/** Early reminders are told only where they are what the answers differ in. */
+function summaryOf(
+  job: JobInput,
+  others: JobInput[],
+  options: PhraseOptions,
+): Pick<OfferedReading, 'description' | 'at'> {
+  const { schedule, action } = job
+  const differs = others.some((other) => isDeepStrictEqual(other.schedule, schedule) && other !== job)
+  const leads = (differs && asReminder(action)?.warnBefore) || []
   const warnings = leads.map((lead) => msg('early reminder {length} before', { length: duration(durationMs(lead)) }))
+  const description = clauses(describeSchedule(schedule, undefined, options.zone), ...warnings)
   const isPlain = traitsOf(schedule).isSingle && leads.length === 0
-  return { description: clauses(words, ...warnings), at: isPlain ? firstSlotOf(schedule, options) : undefined }
+  return { description, at: isPlain ? firstSlotOf(schedule, options) : undefined }
 }
 
 /** The offers that make a job, each job once. */
 function readingsOf({ offers }: OpenQuestion, typed: TypedLine, options: PhraseOptions): OfferedReading[] {
-  const jobs: JobInput[] = []
-  return offers.flatMap(({ label, change }) => {
+  const found: { label?: Text; line: TypedLine; job: JobInput }[] = []
+  for (const { label, change } of offers) {
     const line = { ...typed, ...change }
     const job = unlessRefused(() => draftPhrase(line, options))?.job
-    if (!job || jobs.some((other) => isDeepStrictEqual(other, job))) return []
-    jobs.push(job)
+    if (job && !found.some((other) => isDeepStrictEqual(other.job, job))) found.push({ label, line, job })
+  }
+  const jobs = found.map(({ job }) => job)
+  return found.map(({ label, line, job }) => {
     if (label && traitsOf(job.schedule).isUndated) return { label, line }
-    return { label: label ?? msg('“{words}”', { words: shortened(job.name, 60) }), ...summaryOf(job, options), line }
+    const title = msg('“{words}”', { words: shortened(job.name, 60) })
+    return { label: label ?? title, ...summaryOf(job, jobs, options), line }
   })
 }
 

@@ -85,6 +85,7 @@
   .stacked time {
     display: flex;
     justify-content: space-between;
+    gap: 0.375rem;
   }
 
   .stacked .day::first-letter {

@@ -120,7 +120,7 @@
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault()
     if (isCalendar) {
-      openDialog('import', { text: draft.text.trim() })
+      openDialog('calendar', { url: draft.text.trim() })
       draft.moveOn()
     } else if (isAsking) answer(selected)
     else if (!isHeld) void add()
@@ -165,7 +165,7 @@
       aria-describedby="{id}-preview"
       aria-invalid={refused && !question ? true : undefined}
       aria-activedescendant={isAsking ? `${id}-answer-${selected}` : undefined}
-      placeholder={t('Tea in 4 min, or stand-up every weekday at 9:30')}
+      placeholder={t('Tea in 4 min, or stand-up every weekday at 9:30am')}
       onmove={move}
       onmoveback={() => (draft.choices = beforeMove)}
     />

@@ -2,7 +2,10 @@
 <script lang="ts">
   import Play from '@lucide/svelte/icons/play'
   import { actionKind } from '../../shared/action'
+  import { asReminder } from '../../shared/actions/reminder'
+  import { durationMs } from '../../shared/duration'
   import { say, t } from '../../shared/messages/say'
+  import { duration } from '../../shared/messages/text'
   import type { PhrasePreview } from '../../shared/phrase'
   import Button from '../ui/Button.svelte'
   import KindIcon from '../ui/KindIcon.svelte'
@@ -11,6 +14,7 @@
   let { preview, onalternative }: { preview: PhrasePreview; onalternative: () => void } = $props()
 
   const { job, reading, target, alternative, description, slots, notes, questions } = $derived(preview)
+  const timer = $derived(asReminder(job.action)?.timer)
 </script>
 
 {#if target}<span class="run"><Play size={14} /></span>{:else}<KindIcon kind={job.action.kind} />{/if}
@@ -24,7 +28,11 @@
       <p class="muted small">{t('Command · {description}', { description })}</p>
     {:else}
       <strong class="title">{job.name}</strong>
-      <p class="muted small">{t('Reminder · {description}', { description })}</p>
+      <p class="muted small">
+        {timer
+          ? t('Timer · chimes in {length}', { length: duration(durationMs(timer)) })
+          : t('Reminder · {description}', { description })}
+      </p>
     {/if}
   </div>
   {#if slots.length > 0}<NextTimes slots={slots.filter((slot) => !slot.excluded)} />{/if}

@@ -1,11 +1,12 @@
 import fc from 'fast-check'
 import { expect, it } from 'vitest'
+import { unlessRefused } from '../../main/phrases/line'
 import { compileSchedule } from '../../main/schedule/compile'
 import { jobSchema } from '../../shared/job'
 import { LIMITS } from '../../shared/limits'
 import { InvalidInput } from '../../shared/problem'
 import { validate } from '../../shared/validate'
-import { NOW, read } from './reading'
+import { NOW, offered, read } from './reading'
 
 const PIECES = (
   'every,every,each,other,in,in,at,at,on,of,the,and,to,from,until,starting,for,except,next,last,this,between,before,' +
@@ -50,6 +51,14 @@ it('gives any line a sound job or a clear refusal', async () => {
   })
   await fc.assert(property, { seed: 2027, numRuns })
   expect(jobs).toBeGreaterThan(numRuns / 10)
+})
+
+it('can save every answer that it offers', () => {
+  const property = fc.property(lines, (text) => {
+    const readings = unlessRefused(() => offered(text))?.questions.flatMap((question) => question.readings) ?? []
+    for (const { line } of readings) validate(jobSchema, offered(line.text, line).job)
+  })
+  fc.assert(property, { seed: 2027, numRuns: Number(process.env.FUZZ_RUNS ?? 3000) / 15 })
 })
 
 it('never loses a word that is not about time', async () => {

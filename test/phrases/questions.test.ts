@@ -102,6 +102,9 @@ it.each(
     vet friday 3pm 1 hour before | vet: 01-15 15:00 -1h
     haircut friday after next 3pm | haircut: 01-29 15:00
     review second friday 3pm | review: 02-12 15:00
+    exam 14 june 28 | exam: 2028-06-14 09:00
+    pay before friday 5pm | pay before friday 5pm: 01-15 16:00
+    国庆节前最后一个工作日关电源 | 关电源: 09-30 09:00
     renew visa 5 March 29 | renew visa: 2029-03-05 09:00
     tomorrow morning book the table at 7pm | book the table at 7pm: 01-14 09:00
     read The Night Before Christmas tonight | read The Night Before Christmas: 01-13 21:00

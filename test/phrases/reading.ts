@@ -1,7 +1,8 @@
 import { readFileSync } from 'node:fs'
 import { expect } from 'vitest'
+import { unlessRefused } from '../../main/phrases/line'
 import { readPhrase, type Phrase } from '../../main/phrases/offers'
-import type { PhraseOptions } from '../../main/phrases/phrase'
+import { draftPhrase, type PhraseOptions } from '../../main/phrases/phrase'
 import { compileSchedule, nextSlots } from '../../main/schedule/compile'
 import { toLocal } from '../../main/schedule/zones/zone'
 import type { JobInput } from '../../shared/job'
@@ -26,7 +27,13 @@ export function offered(text: string, given: Given = {}) {
 
 /** The line as `add` takes it where there is nobody to ask. */
 export async function read(text: string, given: Given = {}) {
-  const phrase = offered(text, given)
+  // Trying every answer costs several readings, which the fuzzers can do without.
+  const open = []
+  const draft = unlessRefused(() => draftPhrase({ text, ...given }, optionsWith(given), open))
+  const phrase =
+    draft && (open.length === 0 || open[0].refusal)
+      ? (inEnglish({ ...draft, questions: open }) as Phrase)
+      : offered(text, given)
   const refusal = refusalAmong(phrase.questions)
   if (refusal) throw new InvalidInput(refusal)
   return phrase

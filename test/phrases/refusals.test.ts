@@ -77,7 +77,7 @@ it.each(
     x in a few days at 9am | no definite time
     x on payday at 9am | no definite time
     x in march | Name a day
-    x every weekday except holidays | no set of dates
+    x every weekday except holidays | no list of days off
     x every monday except monday | leave no day
     x at 9am except sunday | needs a schedule that repeats
     in 5 min $ | Type a command

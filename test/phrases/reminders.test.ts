@@ -17,6 +17,9 @@ it.each([
   ['pills every thursday 7am remind me wednesday evening', { warnBefore: ['13h'] }],
   ['pills friday 3pm, remind me at 6pm the day before', { warnBefore: ['21h'] }],
   ['pills friday 3pm, remind me two nights before at 8 and that morning', { warnBefore: ['1d19h', '6h'] }],
+  ['pills friday 3pm, remind me on the morning', { warnBefore: ['6h'] }],
+  ['pills friday 3pm, remind me the morning of', { warnBefore: ['6h'] }],
+  ['pills friday 3pm, remind me on the day at noon', { warnBefore: ['3h'] }],
   ['pills friday 3pm remind me at 2pm', { warnBefore: ['1h'] }],
   ['pills friday 6am remind me that morning', { warnBefore: ['1h'] }],
   ['pills 周五下午3点，前一天晚上提醒我', { warnBefore: ['18h'] }],
@@ -38,6 +41,8 @@ it.each([
 it.each([
   ['water every 3 days after completion', { every: '3d' }],
   ['water every! 3 days', { every: '3d' }],
+  ['water every 2 weeks after I last watered them', { every: '14d' }],
+  ['water every 5 days from the last soak', { every: '5d' }],
   ['water 2 weeks after I do it', { every: '14d' }],
   ['water every 10 days from the last time I did it', { every: '10d' }],
   ['water every! 3 days at 9am', { every: '3d', timeAfterDone: '09:00', startAt: '2027-01-14T09:00' }],

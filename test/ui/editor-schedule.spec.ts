@@ -166,3 +166,47 @@ test('a yearly reminder follows the Chinese calendar', async ({ page, engine, op
     rule: 'RSCALE=CHINESE;FREQ=YEARLY;SKIP=BACKWARD',
   })
 })
+
+test('words and pickers keep what they do not state', async ({ page, engine, open }) => {
+  const action = { kind: 'reminder' } as const
+  const fortnightly = { kind: 'recurrence', start: '2026-01-02T16:00', rule: 'FREQ=WEEKLY;INTERVAL=2' } as const
+  const withException = { ...fortnightly, rule: 'FREQ=WEEKLY', exceptDates: ['2098-01-03T16:00'] }
+  const { job: leader } = await engine.call('jobs.save', { job: { name: 'Pay', action, schedule: fortnightly } })
+  await engine.call('jobs.save', { job: { name: 'Choir', action, schedule: withException } })
+  const follows = { kind: 'after', job: leader.id, on: 'failure' } as const
+  await engine.call('jobs.save', { job: { name: 'Tell', action, schedule: follows } })
+  await open('#/jobs')
+
+  await edit(page, 'Pay')
+  await fill(page, { 'Or in words': 'every other thursday at 5pm' })
+  await save(page)
+  expect((await stored(engine, 'Pay')).schedule).toMatchObject({ start: '2026-01-01T17:00' })
+
+  await edit(page, 'Choir')
+  await choose(page, 'When', 'Weekly')
+  await expect(field(page, 'Time')).toHaveValue('16:00')
+  await fill(page, { 'Or in words': 'every friday at 6pm' })
+  await save(page)
+  const choir = { rule: 'FREQ=WEEKLY;BYDAY=FR', start: expect.stringContaining('T18:00'), exceptDates: ['2098-01-03'] }
+  expect((await stored(engine, 'Choir')).schedule).toMatchObject(choir)
+
+  await edit(page, 'Tell')
+  await fill(page, { 'Or in words': '10 min after Pay' })
+  await save(page)
+  expect((await stored(engine, 'Tell')).schedule).toEqual({ ...follows, delay: '10m' })
+})
+
+test('a reminder is offered the everyday schedules and no time, and the rest on request', async ({
+  page,
+  engine,
+  open,
+}) => {
+  await open('#/new')
+  const offered = field(page, 'When').locator('option')
+  await expect(offered).toHaveText(['Once', 'Daily', 'Weekly', 'Monthly', 'Yearly', 'No time yet'])
+  await choose(page, 'When', 'Cron expression')
+  await choose(page, 'When', 'No time yet')
+  await fill(page, { Name: 'Milk' })
+  await save(page)
+  expect((await stored(engine, 'Milk')).schedule).toEqual({ kind: 'manual', untilDone: true })
+})

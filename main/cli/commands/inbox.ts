@@ -149,7 +149,7 @@ export function register(program: Command, cli: Cli): void {
       const time = words.join(' ')
       const due = options.due === undefined ? (await cli.call('jobs.get', { job })).state.next : isoInstant(options.due)
       const byMs = durationMs(/^\+(.*)/.exec(time)?.[1] ?? '')
-      const to = due !== undefined && byMs > 0 ? due + byMs : await laterInstant(cli, time)
+      const to = due !== undefined && byMs > 0 ? due + byMs : await laterInstant(cli, time, 'start', due)
       await cli.printChange(await cli.call('jobs.move', { job, due, to }))
     })
 

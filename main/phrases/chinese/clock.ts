@@ -61,7 +61,7 @@ function figures(cursor: Cursor): Omit<ClockTime, 'text'> | undefined {
   const colon = cursor.takeGroups(`(\\d\\d?)${COLON}(\\d\\d)(?::(\\d\\d))?(?! ?[ap]\\.?m|[ap](?![a-z]))`)
   if (colon) {
     const [hour = 0, minute = 0, second = 0] = colon.slice(1).map((part) => Number(part ?? 0))
-    return { hour, minute, second, form: 'colon', hasMinutes: true, is24Hour: hour > 12 || colon[1]!.startsWith('0') }
+    return { hour, minute, second, form: 'colon', hasMinutes: true, is24Hour: hour > 12 || colon[0].startsWith('0') }
   }
   const short = (): number | undefined =>
     cursor.take('差') ? (cursor.choose({ 一刻: 15 }) ?? counted(cursor, '分钟?|(?<=点差.{1,3})')) : undefined
@@ -112,9 +112,11 @@ export function clockTimes(cursor: Cursor): ClockTime[] | undefined {
     const { time, when } = next
     times.push(time)
     // After a morning, a bare hour may well be in the afternoon: 上午9点、2点.
-    next = cursor.read(
-      () => (cursor.take('[、,和与及跟]|还有'), clockTime(cursor, when === 'morning' ? undefined : when)),
-    )
+    const carried = when === 'morning' ? undefined : when
+    next = cursor.read(() => {
+      cursor.take('[、,和与及跟]|还有')
+      return clockTime(cursor, carried)
+    })
   }
   return times.length > 0 ? times : undefined
 }

@@ -3,7 +3,7 @@ import { solarTermDay } from '../../schedule/recurrence/lunar'
 import { LEAP } from '../../schedule/recurrence/rule'
 import { range } from '../../schedule/sorted'
 import { either, type Cursor } from '../cursor'
-import { TODAY, type Facts, type NamedDate } from '../facts'
+import { fullYear, TODAY, type Facts, type NamedDate } from '../facts'
 import { span } from '../span'
 import { PERIOD_WORDS } from './clock'
 import { counted, NUMBER, valueOf, WEEK, wholeNumber } from './numbers'
@@ -44,7 +44,7 @@ export function dayNumerals(cursor: Cursor): number[] | undefined {
     const separator = cursor.take('、|(?<=\\d),(?=\\d)')
     // 周六日 is two days, and 周五日报 is Friday's report.
     const day = (separator ?? cursor.peek(days.at(-1) === 6 ? '日' : NEXT_DAY)) ? dayNumeral(cursor) : undefined
-    return day !== undefined && day > days.at(-1)! ? day : undefined
+    return day !== undefined && day > Math.max(...days) ? day : undefined
   }
   for (let day = cursor.read(another); day; day = cursor.read(another)) days.push(day)
   return days.map((day) => day % 7)
@@ -127,7 +127,7 @@ export function lunarDates(cursor: Cursor): number[] | undefined {
     const text = cursor.takeGroups(
       '初([一二三四五六七八九十]|\\d\\d?)|(三十|(?:二?十|廿)[一二三四五六七八九]?|\\d\\d?)(?![点:])[日号]?',
     )
-    return text && valueOf(text[1] ?? text[2]!)
+    return text && valueOf(text[1] ?? text[2] ?? '')
   })
 }
 
@@ -148,7 +148,7 @@ export function lunarDate(cursor: Cursor): Facts | undefined {
 }
 
 /** 五一 is a day before a time, and a name in 五一广场. */
-const AS_A_DAY = `(?:节|(?=[当那]天|${PERIOD_WORDS}))`
+const AS_A_DAY = `(?:节|(?=[当那]天|[前后]${NUMBER}天|${PERIOD_WORDS}))`
 const FESTIVALS: Record<string, [month: number, date: number]> = {
   '元旦节?': [1, 1],
   情人节: [2, 14],
@@ -214,8 +214,9 @@ export function inNamedMonth(cursor: Cursor): Facts | undefined {
   const festival = cursor.choose(WEEKDAY_FESTIVALS)
   if (festival) return festival
   const month = counted(cursor, '月份?的?')
-  const days = month === undefined ? undefined : daysOfMonth(cursor)
-  return days && { ...days, months: [month!] }
+  if (month === undefined) return undefined
+  const days = daysOfMonth(cursor)
+  return days && { ...days, months: [month] }
 }
 
 const ahead = (daysAhead: number): NamedDate => ({ kind: 'relative', daysAhead })
@@ -258,15 +259,12 @@ function daysOfThatMonth(cursor: Cursor): Facts | undefined {
   return daysOfMonth(cursor)
 }
 
-/** Two digits from here on are a year of the last century, as in a date of birth. */
-const LAST_CENTURY_FROM = 60
-
 /** 2029年, 二零二九年, 29年, 二九年. */
 function yearNumber(cursor: Cursor): number | undefined {
   if (cursor.peek('\\d{4}|[一二][九零〇]..年')) return counted(cursor, '年')
   const digits = cursor.takeGroups('(\\d\\d|[零〇一二三四五六七八九]{2})年')?.[1]
   const short = digits === undefined ? undefined : valueOf(/\d/.test(digits) ? digits : `零零${digits}`)
-  return short === undefined ? undefined : short + (short < LAST_CENTURY_FROM ? 2000 : 1900)
+  return short === undefined ? undefined : fullYear(short)
 }
 
 function inYear(cursor: Cursor): Facts | undefined {

@@ -81,14 +81,10 @@ export const except: ClauseRule = (cursor, _, earlier) => {
   )
   const [first, exceptWeekdays, last] = [holidays(), weekdays(cursor), holidays()]
   if (!(first ?? exceptWeekdays ?? last ?? exceptDates)) return undefined
-  const closing = cursor.take(
-    opening
-      ? '[以之]?外'
-      : (earlier.repeats ?? isDaily(cursor))
-        ? '除外|不[用要需]?(?:提醒|响)|不[用要需]|休息|跳过|暂停'
-        : '除外',
-  )
-  return (opening ?? closing)
-    ? firm({ ...first, ...last, ...(exceptWeekdays && { exceptWeekdays }), ...(exceptDates && { exceptDates }) })
-    : undefined
+  // 休息 and 不用 are ordinary words, unless the line repeats.
+  const repeats = earlier.repeats ?? isDaily(cursor)
+  const closings = repeats ? '除外|不[用要需]?(?:提醒|响)|不[用要需]|休息|跳过|暂停' : '除外'
+  const closing = cursor.take(opening ? '[以之]?外' : closings)
+  if (!opening && !closing) return undefined
+  return firm({ ...first, ...last, ...(exceptWeekdays && { exceptWeekdays }), ...(exceptDates && { exceptDates }) })
 }

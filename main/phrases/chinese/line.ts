@@ -17,7 +17,7 @@ const SPELLINGS =
   '機机婦妇師师別别塊块張张條条歲岁樓楼層层頁页課课題题顆颗輛辆組组線线館馆門门廳厅飯饭會会幾几' +
   '聽听晝昼來来學学覺觉單单東东紐纽約约倫伦韓韩爾尔灣湾臺台磯矶歐欧內内決决賽赛價价導导島岛徑径馬马話话萬万長长醫医診诊業业場场對对電电鬧闹級级' +
   '緊紧驚惊蟄蛰穀谷種种處处滿满氣气遲迟樹树紀纪'
-const SIMPLIFIED = new Map(SPELLINGS.match(/../g)!.map((pair) => [pair[0]!, pair[1]!]))
+const SIMPLIFIED = new Map(Array.from(SPELLINGS.matchAll(/../g), ([pair]) => [pair.charAt(0), pair.charAt(1)]))
 const simplified = (text: string): string => text.replace(/\p{Script=Han}/gu, (char) => SIMPLIFIED.get(char) ?? char)
 
 const WEEK_OR_MONTH = new RegExp(`^(?:${NUMBER}月|[这本下]个?(?:月|${WEEK}))$`)
@@ -52,6 +52,14 @@ const HINTS: [RegExp, Hint][] = [
 const ARRANGING = /^[订訂买買预預]/
 /** The word ends its noun phrase, as it does not in 生日蛋糕. */
 const ANNIVERSARY = /(?:生日|纪念日|忌日|周年|诞辰|大寿)(?![蛋礼派宴会聚晚午卡贺红惊活庆])/
+
+const lengthOf = (pattern: RegExp, text: string): number => pattern.exec(text)?.[0].length ?? 0
+
+/** Chinese needs no space between two pieces of a title, and other scripts do. */
+function joined(title: string, piece: string): string {
+  const needsSpace = title !== '' && !HAN.test(title.slice(-1)) && !HAN.test(piece.charAt(0))
+  return needsSpace ? `${title} ${piece}` : title + piece
+}
 
 export class ChineseLine extends EnglishLine {
   private readonly hanzi = simplified(this.plain)
@@ -155,23 +163,20 @@ export class ChineseLine extends EnglishLine {
   }
 
   override endsAt(offset: number): boolean {
-    return super.endsAt(offset + AFTER_CLAUSE.exec(this.hanzi.slice(offset))![0].length)
+    return super.endsAt(offset + lengthOf(AFTER_CLAUSE, this.hanzi.slice(offset)))
   }
 
   override titleWithout(clauses: Clause[]): string {
     const isChinese = ({ start, end }: Stretch): boolean => HAN.test(this.hanzi.slice(start, end))
     if (!clauses.some(isChinese) && !LEAD_IN.test(this.hanzi)) return super.titleWithout(clauses)
     const pieces = this.outside(clauses).map(({ start, end }, index) => {
-      const from = start + (index > 0 ? AFTER_CLAUSE.exec(this.hanzi.slice(start, end))![0].length : 0)
-      const to = end - (index < clauses.length ? BEFORE_CLAUSE.exec(this.hanzi.slice(from, end))![0].length : 0)
+      const from = start + (index > 0 ? lengthOf(AFTER_CLAUSE, this.hanzi.slice(start, end)) : 0)
+      const to = end - (index < clauses.length ? lengthOf(BEFORE_CLAUSE, this.hanzi.slice(from, end)) : 0)
       return this.text.slice(from, to).trim()
     })
     return pieces
       .filter(Boolean)
-      .reduce(
-        (title, piece) => title + (!title || HAN.test(title.slice(-1)) || HAN.test(piece[0]!) ? '' : ' ') + piece,
-        '',
-      )
+      .reduce(joined, '')
       .replace(/。$/, '')
       .replace(CLOSING_REQUEST, '')
       .replace(TIMER_REQUEST, (request) => (clauses.some(({ facts }) => isElapsed(facts.delay)) ? '' : request))

@@ -33,8 +33,11 @@ export const day: ClauseRule = (cursor, before, earlier) => {
     return length && added(NO_SPAN, length, sign)
   })
   // 春节前 is some time before the festival, where 周五前 is by Friday.
-  if (!offset && cursor.follows('[节旦夕庆秋明至]') && cursor.take('[之以过]?[前后]'))
-    return indefinite('date', cursor.since(start))
+  const side = !offset && cursor.follows('[节旦夕庆秋明至]') && cursor.choose({ '[之以]?前': -1, '[之以过]?后': 1 })
+  // Which day that is depends on how long the user's holidays are, so it is shown before it is saved.
+  if (side && cursor.take('的?(?:第一|最后一|首)个工作日'))
+    return unsure([{ ...facts, offset: span({ workdays: side }) }])
+  if (side) return indefinite('date', cursor.since(start))
   cursor.take(`[那当这]一?天(?!气)|当日|${BY}|(?<=[周月])[之以]?内(?![部容科存])`)
   return isDate ? { facts: { ...facts, ...(offset && { offset }) }, certainty: 'plain' } : undefined
 }
@@ -92,11 +95,8 @@ export const partOfDay: ClauseRule = (cursor) => {
   const text = cursor.since(start)
   if (!when && !isRoutine) return undefined
   if (!when || when === 'small-hours' || /半夜|深夜/.test(text)) return indefinite('time', text)
-  const hour = when === 'midday' ? 12 : text === '午夜' ? 24 : undefined
-  const facts: Facts =
-    when === 'midday' || hour
-      ? { times: [{ hour: hour!, minute: 0, second: 0, form: 'exact', text }] }
-      : { parts: [when] }
-  if (facts.times) cursor.take(BY)
-  return { facts, certainty: 'plain' }
+  if (when !== 'midday' && text !== '午夜') return { facts: { parts: [when] }, certainty: 'plain' }
+  cursor.take(BY)
+  const hour = when === 'midday' ? 12 : 24
+  return { facts: { times: [{ hour, minute: 0, second: 0, form: 'exact', text }] }, certainty: 'plain' }
 }

@@ -72,11 +72,12 @@ const PLACING =
 /** These leave the time as it is: 定一个明天的闹钟, 最晚周五. Numbers alone are judged with the other words of time. */
 const NEUTRAL = /^(?:一?[个下]|最晚|大约|[\d一二两三四五六七八九十]+)$/
 const AFTER_TIME = /^(?:[之以过]?[前后内]|前[后夕]|左右|上下|期间|附近|当中|[底末许])$/
-const SEGMENTER = new Intl.Segmenter('zh', { granularity: 'word' })
+let segmenter: Intl.Segmenter | undefined
 
 /** The words at the edges of a piece that modify the clause beside them, as 大 does 后天. */
 function modifiers(line: string, piece: Stretch): TimeWord[] {
-  const words = Array.from(SEGMENTER.segment(line.slice(piece.start, piece.end)), ({ segment, index }) => ({
+  segmenter ??= new Intl.Segmenter('zh', { granularity: 'word' })
+  const words = Array.from(segmenter.segment(line.slice(piece.start, piece.end)), ({ segment, index }) => ({
     segment,
     start: piece.start + index,
     end: piece.start + index + segment.length,

@@ -78,12 +78,15 @@ function minutesAround(cursor: Cursor): number | undefined {
   if (minutes === 30 && cursor.follows('half') && !cursor.peek('past|to|an?')) return minutes
   cursor.take('min(?:ute)?s?')
   if (cursor.take(inFigures || cursor.follows('min(?:ute)?s?') ? 'past' : 'past|after')) return minutes
-  const isHour =
-    minutes > 12 ? cursor.follows('(?:from|between) \\d+') : !(cursor.follows('at 5') && cursor.peek('to [1-5]'))
-  const isRange = inFigures && (isHour || !cursor.peek('to (?:1[0-2]|[1-9]|noon|midnight)(?![:.]\\d)'))
-  return !isRange && minutes % 5 === 0 && cursor.take(cursor.follows('quarter') ? 'to|till?|of' : 'to')
-    ? -minutes
-    : undefined
+  if (minutes % 5 !== 0 || (inFigures && beginsRange(cursor, minutes))) return undefined
+  return cursor.take(cursor.follows('quarter') ? 'to|till?|of' : 'to') ? -minutes : undefined
+}
+
+/** "5 to 6" and "from 20 to 22" are hours, while "20 to 6" and "at 5 to 5" are minutes before one. */
+function beginsRange(cursor: Cursor, figure: number): boolean {
+  if (!cursor.peek('to (?:1[0-2]|[1-9]|noon|midnight)(?![:.]\\d)')) return true
+  if (figure > 12) return cursor.follows('(?:from|between) \\d+')
+  return !(cursor.follows('at 5') && cursor.peek('to [1-5]'))
 }
 
 /** A lone letter needs more to show that it is a time: "at 5p" and "9a-5p" are, "seat 12a" and "50p" are not. */

@@ -1,6 +1,6 @@
 // Dates: "march 5", "4/15", "next friday", "the last day".
 import { either, type Cursor } from '../cursor'
-import { TODAY, type Facts, type NamedDate } from '../facts'
+import { fullYear, TODAY, type Facts, type NamedDate } from '../facts'
 import { numberWord, ordinal, UNIT_WORDS, wholeNumber, WORKDAY } from './amounts'
 import { HOLIDAYS } from './holidays'
 import { DAY_NAMES, month, MONTH_NAMES, MONTH_WORDS, weekday } from './names'
@@ -18,6 +18,10 @@ const YEAR = either(
   "(?:'|(?<=\\d[-/][a-z]+)[-/])(\\d\\d)", // '28, or the end of 2-mar-28
 )
 const MONTH_AND_DAY = `(?:${MONTH_WORDS}) ${either(`\\d\\d?(?!\\d)${NOT_A_TIME}(?! ?-)`, '\\d\\d?(?:st|nd|rd|th)')}`
+/** After a day and a month, such a number can only be the year. */
+const NO_DAY = '(?:3[2-9]|[4-9]\\d)(?= ?$|,| at)'
+/** After a number: the 28 of "5 March 28" may be the day, or the year. */
+export const BEFORE_SHORT_YEAR = new RegExp(`^ +(?:of +)?(?:${MONTH_WORDS}) +(?=(?:2[7-9]|3[01])\\b)`)
 const SLASHED_DATE = `(\\d\\d?)(?:/| / )(\\d\\d?)(?:/(\\d{4}|\\d\\d))?${NOT_A_TIME}`
 
 export function dayNumber(cursor: Cursor): number | undefined {
@@ -30,7 +34,7 @@ type Year = Pick<NamedDate, 'year' | 'yearsAhead'>
 /** ", 2028", "in 2028", "'28", "of next year". */
 export function year(cursor: Cursor): Year | undefined {
   const figures = cursor.takeGroups(YEAR)
-  if (figures) return { year: Number(figures[1] ?? `20${figures[2]}`) }
+  if (figures) return { year: fullYear(Number(figures[1] ?? figures[2])) }
   return cursor.choose<Year>({ '(?:of )?this year': { yearsAhead: 0 }, '(?:of )?next year': { yearsAhead: 1 } })
 }
 
@@ -54,8 +58,10 @@ function dayThenMonth(cursor: Cursor): NamedDate | undefined {
   if (day === undefined) return undefined
   cursor.take('(?:day )?of|(?<! )[./-]')
   // In "chapter 5 march 3" the month belongs to the number after it.
-  const isTaken = cursor.peek(MONTH_AND_DAY)
-  return calendarDay(isTaken ? undefined : month(cursor), day)
+  const isTaken = cursor.peek(MONTH_AND_DAY) && !cursor.peek(`[a-z]+ ${NO_DAY}`)
+  const date = calendarDay(isTaken ? undefined : month(cursor), day)
+  const shortYear = date && cursor.take(NO_DAY)
+  return date && shortYear ? { ...date, year: fullYear(Number(shortYear)) } : date
 }
 
 function namedDate(cursor: Cursor): NamedDate | undefined {
@@ -70,7 +76,7 @@ function numericDate(cursor: Cursor): NamedDate | undefined {
     kind: 'calendar',
     month: Number(month),
     date: Number(day),
-    year: year ? Number(year.padStart(4, '20')) : undefined,
+    year: year ? fullYear(Number(year)) : undefined,
     eitherOrder,
   })
   const yearFirst = cursor.takeGroups('(\\d{4})[-/.](\\d\\d?)[-/.](\\d\\d?)(?:t(?=\\d))?')
@@ -126,7 +132,7 @@ function relativeDate(cursor: Cursor): NamedDate | undefined {
   // "Tomorrow, thursday, at 3".
   const beside =
     near && cursor.takeGroups(`[,(] ?(${DAY_NAMES.join('|')})\\)?|(${DAY_NAMES.join('|')})(?=,? (?:at|\\d))`)
-  if (beside) return { ...near, weekday: DAY_NAMES.indexOf(beside[1] ?? beside[2]!), text: cursor.since(start) }
+  if (beside) return { ...near, weekday: DAY_NAMES.indexOf(beside[1] ?? beside[2] ?? ''), text: cursor.since(start) }
   // The British "tomorrow week".
   if (near?.kind === 'relative' && cursor.take('week(?= ?$|,| at)')) return daysAhead(near.daysAhead + 7)
   if (near) return near
@@ -164,7 +170,13 @@ function daysThenMonth(cursor: Cursor): NamedDate[] | undefined {
   const index = days && days.length > 1 ? month(cursor) : undefined
   if (index === undefined) return undefined
   const when = year(cursor)
-  return days?.map((day) => ({ ...calendarDay(index, day)!, ...when, text: `${day} ${MONTH_NAMES[index]}` }))
+  return days?.map((day) => ({
+    kind: 'calendar',
+    month: index + 1,
+    date: day,
+    ...when,
+    text: `${day} ${MONTH_NAMES[index]}`,
+  }))
 }
 
 /** "march 9-11", "3 to 10 april", "feb 27 - march 2". */
@@ -176,15 +188,15 @@ export function dateRange(cursor: Cursor): [NamedDate, NamedDate] | undefined {
   const named = [first, last].find((date) => typeof date === 'object')
   if (named?.kind !== 'calendar' || first === undefined || last === undefined) return undefined
   const shared = { year: (typeof last === 'number' ? year(cursor) : last)?.year, text: cursor.since(start) }
-  const [from, to] = [first, last].map((date) => (typeof date === 'number' ? { ...named, date } : date))
+  const dateOf = (side: NamedDate | number): NamedDate => (typeof side === 'number' ? { ...named, date: side } : side)
+  const [from, to] = [dateOf(first), dateOf(last)]
   const runsBackwards =
-    from?.kind === 'calendar' && to?.kind === 'calendar' && from.month === to.month && from.date >= to.date
-  return runsBackwards
-    ? undefined
-    : [
-        { ...shared, ...from!, year: from!.year ?? shared.year },
-        { ...shared, ...to! },
-      ]
+    from.kind === 'calendar' && to.kind === 'calendar' && from.month === to.month && from.date >= to.date
+  if (runsBackwards) return undefined
+  return [
+    { ...shared, ...from, year: from.year ?? shared.year },
+    { ...shared, ...to },
+  ]
 }
 
 /** "march 5 and april 2", "march 5, 12 and 19". Two dates with only a space between them are not a list. */

@@ -55,11 +55,9 @@ export function namedEvent(words: string, jobIdOf: (name: string) => string | un
   const cursor = new Cursor(normalised(words), 0)
   const delay = delayBefore(cursor)
   const rest = words.slice(cursor.at).trim()
-  const [, folder, verb] = PATH.exec(delay ? `when ${rest}` : rest) ?? []
+  const [, folder, verb = ''] = PATH.exec(delay ? `when ${rest}` : rest) ?? []
   if (folder)
-    return /changes/i.test(verb!)
-      ? { kind: 'change', folders: [folder], ...delay }
-      : { kind: 'drive', folder, ...delay }
+    return /changes/i.test(verb) ? { kind: 'change', folders: [folder], ...delay } : { kind: 'drive', folder, ...delay }
   const [, name, ending = ''] = ((delay || /^(?:after|when) /i.test(rest)) && LEADER.exec(rest)) || []
   const [job, on] = [name && jobIdOf(name), ENDINGS[ending.toLowerCase()]]
   return job ? { kind: 'after', job, ...(on && { on }), ...delay } : undefined

@@ -1,6 +1,6 @@
 // Holidays that a line can name as a date. Those whose date depends on the country are left out, except where only one
 // country spells them so.
-import { dayOfDate, weekdayOf } from '../../schedule/calendar'
+import { dayOf, weekdayOf } from '../../schedule/calendar'
 import type { NamedDate } from '../facts'
 
 const fixed = (month: number, date: number): NamedDate => ({ kind: 'calendar', month, date })
@@ -10,7 +10,7 @@ function weekdayFrom(weekday: number, month: number, date: number): NamedDate {
   return {
     kind: 'movable',
     dayIn(year) {
-      const day = dayOfDate(year, month, date)!
+      const day = dayOf(Date.UTC(year, month - 1, date))
       return day + ((weekday - weekdayOf(day) + 7) % 7)
     },
   }
@@ -24,7 +24,7 @@ function fromEaster(days: number): NamedDate {
       const [cycle, century] = [year % 19, Math.floor(year / 100)]
       const correction = century - Math.floor(century / 4) - Math.floor((8 * century + 13) / 25)
       const age = (19 * cycle + 15 + correction) % 30
-      const fullMoon = dayOfDate(year, 3, 21)! + age - Number(age === 29 || (age === 28 && cycle > 10))
+      const fullMoon = dayOf(Date.UTC(year, 2, 21)) + age - Number(age === 29 || (age === 28 && cycle > 10))
       return fullMoon + 7 - weekdayOf(fullMoon) + days
     },
   }

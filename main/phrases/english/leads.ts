@@ -8,6 +8,7 @@ import { dayPart } from './clock'
 export const BEFORE = 'before(?:hand)?|b4|earlier|early|ahead(?: of(?: time)?)?|in advance(?: of)?|prior(?: to)?'
 export const AFTER = 'after(?:wards?)?'
 
+const PHRASE_END = '(?: ?$|,| at | and | to )'
 const ONE_DAY = span({ days: 1 })
 
 /** With `sign`, its own words have said whether it is before or after. */
@@ -45,11 +46,12 @@ export function lead(cursor: Cursor): Distance | undefined {
 /** "That morning", "on the day", "the morning of". */
 export function sameDay(cursor: Cursor): Lead | undefined {
   const opening = cursor.take(
-    '(?:(?:on|in) )?(?:that|the same|same|the(?= day(?: itself| of)?(?: ?$|,| at)| [a-z]+ of(?: it)?(?: ?$|,| at)))',
+    `(?:(?:on|in) )?(?:that|(?:the )?same|the(?= [a-z]+ (?:of|itself)))|on the(?= [a-z]+${PHRASE_END})`,
   )
   const part = dayPart(cursor)
   if (!opening && !(part && cursor.peek('of'))) return undefined
   if (!part && !cursor.take('day')) return undefined
-  cursor.take('itself|of(?: it)?')
+  // In "the morning of the 15th" the day is another.
+  if (cursor.take('itself|of(?: it)?') && !cursor.peek('$|,|at|and|to')) return undefined
   return { length: NO_SPAN, at: { parts: [part ?? 'morning'] } }
 }

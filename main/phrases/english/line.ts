@@ -3,6 +3,7 @@ import { namesTime, type Clause, type Facts, type Hint, type Stretch } from '../
 import { Line, type Surroundings, type TimeWord } from '../line'
 import { scan } from '../scan'
 import { isElapsed } from '../span'
+import { BEFORE_SHORT_YEAR } from './dates'
 import { DAY_WORDS, MONTH_WORDS } from './names'
 import { areAdjacent, ENGLISH, meaningsOf } from './grammar'
 import { isTimeWord, timeWords } from './time-words'
@@ -36,12 +37,11 @@ const EMBEDDING = /(?:^| )(?:about|that|re:?|regarding|if|whether|because|for|th
 /** A time that is followed by one of these, or by punctuation, does not describe what follows. */
 const NEW_THOUGHT = new RegExp(
   '^ *(?:$|[,;:.!?()"_#@$-]|(?:about|re|regarding|with|w/|to|for|in|on|at|from|and|or|if|when|while|so|because|that|' +
-    'before|after|during|until|till|via|please|the|an?|my|i|we|only|too|also|off|of|then|but) )',
+    'before|after|during|until|till|via|please|asap|the|an?|my|i|we|only|too|also|off|of|then|but) )',
 )
 const CONJUNCTION = /^[ ,]*(and|or|&|\+|\/|then|and then|and also|and again|also|but|plus|to|-)[ ,]*$/
 const SMALL_WORDS = /^(?:[ ,;:.()/&+@~-]|\b(?:at|on|in|the|of|and|but|by|from|to|this|also|too|only|an?)\b)*$/
 const CALENDAR_WORD = new RegExp(`^(?:${DAY_WORDS}|${MONTH_WORDS})$`, 'i')
-const BEFORE_SHORT_YEAR = new RegExp(`^ +(?:of +)?(?:${MONTH_WORDS}) +(?=[2-9]\\d\\b)`)
 const BEFORE_WEEKDAY = new RegExp(`^ +(?:${DAY_WORDS})\\b`)
 const FIRST_NAME = /^(?:(?:april|may|june|august|jan|tom|eve)(?: and | & |$))+$/
 const HONORIFIC = /(?:^| )(?:dr|mr|mrs|ms|prof)\. +$/
@@ -196,19 +196,20 @@ export class EnglishLine extends Line {
     if (CALENDAR_WORD.test(this.plain.slice(start, end)) && DATED_THING.test(this.plain.slice(end, end + REACH)))
       return true
     const own = this.text.slice(start, end).split(' ')
+    const [first = ''] = own
     const typedBefore = this.text.slice(start - before.length, start)
     if (
       BEFORE_WORK.test(typedBefore) &&
-      (/^\p{Lu}\p{Ll}{4}/u.test(own[0]!) || (own[0] === 'the' && /\p{Lu}\S* +$/u.test(typedBefore.slice(1))))
+      (/^\p{Lu}\p{Ll}{4}/u.test(first) || (first === 'the' && /\p{Lu}\S* +$/u.test(typedBefore.slice(1))))
     )
       return true
     const previous = AFTER_PERSON.test(before) ? undefined : /\S +(\S+) +$/.exec(typedBefore)?.[1]
-    const next = /^ +(\S+)/.exec(this.text.slice(end, end + REACH))?.[1]
-    const isProper = (word?: string): boolean => /^\p{Lu}/u.test(word ?? '') && !CALENDAR_WORD.test(word!)
+    const next = /^ +(\S+)/.exec(this.text.slice(end, end + REACH))?.[1] ?? ''
+    const isProper = (word: string = ''): boolean => /^\p{Lu}/u.test(word) && !CALENDAR_WORD.test(word)
     if (this.text === this.text.toUpperCase() || !own.every((word) => /^(?:\p{Lu}|\d+(?::\d+)?$)/u.test(word)))
       return false
     // "Call Ana Friday" has two capitals and no name that includes the day.
-    if (own.length === 1 && CALENDAR_WORD.test(own[0]!)) return isProper(next) && isTimeWord(next!.toLowerCase())
+    if (own.length === 1 && CALENDAR_WORD.test(first)) return isProper(next) && isTimeWord(next.toLowerCase())
     return isProper(previous) || isProper(next) || (own.length > 1 && own.some(isProper))
   }
 }

@@ -170,6 +170,8 @@ const DOING_IT = either(
   "(?:it'?s|it is|it was|being|i'?m) (?:last )?(?:done|completed)",
   "(?:i|we)(?:'ve| have)? (?:last )?(?:do|did|done|finish|finished|complete|completed)(?: it| them| so)?(?: last)?",
   '(?:the )?last (?:one|time)',
+  '(?:i|we) last [a-z]+(?: it| them)?',
+  '(?:the|my|our) last (?![a-z]*(?:day|week|month|year))[a-z]+(?= ?$|,| at)',
 )
 const THE_MOMENT = '(?:when(?:ever)?|the (?:last )?(?:time|day|date)(?: that| of)?|last time) '
 const COMPLETION = either(

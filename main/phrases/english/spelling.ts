@@ -52,7 +52,7 @@ export function mayBeShortened(word: string): boolean {
 function isSlipFor(word: string, name: string): boolean {
   const letters = (text: string): string => [...text].sort().join('')
   const slips = distance(name, word)
-  if (name[0] !== word[0] && !name.startsWith(word[1]! + word[0]!)) return slips === 1 && name.length > 5
+  if (name[0] !== word[0] && !name.startsWith(word.charAt(1) + word.charAt(0))) return slips === 1 && name.length > 5
   if (slips === 2 && (name.length > 7 || letters(name) === letters(word))) return true
   return slips === 1 || (!/[aeiou]/.test(word) && isShortFor(word, name))
 }

@@ -1,7 +1,16 @@
 // The clauses that name one moment, or a part of one.
 import { MINUTE_MS } from '../../../shared/duration'
 import { either, type Cursor } from '../cursor'
-import { firm, has, namesDay, type ClauseRule, type Facts, type Reading } from '../facts'
+import {
+  firm,
+  has,
+  namesDay,
+  type Certainty,
+  type ClauseRule,
+  type ClockTime,
+  type Facts,
+  type Reading,
+} from '../facts'
 import { added, isElapsed, NO_SPAN, span } from '../span'
 import { duration, wholeNumber } from './amounts'
 import { BETWEEN, clockTimes, dayPart, END_OF_DAY, hourWindow } from './clock'
@@ -35,7 +44,7 @@ const delay: ClauseRule = (cursor) => {
   }
   // "Check the oven in 20".
   const minutes = cursor.follows('\\bin') ? wholeNumber(cursor) : undefined
-  if (!minutes || minutes > 90 || minutes % 5 !== 0 || !cursor.peek('$')) return undefined
+  if (!minutes || minutes > 90 || minutes % 5 !== 0 || !cursor.peek('$|,|(?<=me in \\d+ )to')) return undefined
   return { facts: { delay: span({ ms: minutes * MINUTE_MS }) }, certainty: 'plain' }
 }
 
@@ -95,36 +104,46 @@ const window: ClauseRule = (cursor, before) => {
     : undefined
 }
 
-export function time(cursor: Cursor, before: Facts): Reading | undefined {
-  const preposition = cursor.take(AT) ?? (namesDay(before) && !before.times ? cursor.take(LOOSELY_AT) : undefined)
-  const times = clockTimes(cursor)
-  if (!times) return undefined
-  // "Room 5, 3pm" is one time.
-  if (times.length > 1 && times[0]?.form === 'bare' && !preposition && !namesDay(before)) return undefined
-  const facts = { times }
-  // "14h30" is a time of day. "2h30" and "14h" are lengths, unless the latter has a day beside it.
-  const [first] = times
-  const isBesideDay = namesDay(before) || cursor.peek(`on|today|tomorrow|daily|every|${DAY_WORDS}`)
-  if (/\dh/.test(first!.text) && first!.hour >= 6 && (isBesideDay || first!.minute > 0))
-    return { facts, certainty: preposition ? 'firm' : first!.minute > 0 ? 'plain' : 'weak' }
-  if (times.some(({ form }) => form !== 'bare')) return { facts, certainty: preposition ? 'firm' : 'plain' }
-  if (/^(?:by|around|approx|~)/.test(preposition ?? '')) return { facts, certainty: 'weak' }
+/** How surely a number with no am, pm or colon is an hour. */
+function bareHourCertainty(
+  cursor: Cursor,
+  times: ClockTime[],
+  before: Facts,
+  preposition?: string,
+): Certainty | undefined {
+  if (/^(?:by|around|approx|~)/.test(preposition ?? '')) return 'weak'
   // A count has no zero before it.
-  if (/^0\d{3}$/.test(first!.text) && isBesideDay) return { facts, certainty: 'plain' }
+  if (/^0\d{3}$/.test(times[0]?.text ?? '') && isBesideDay(cursor, before)) return 'plain'
+  if (preposition && namesDay(before)) return 'firm'
   // "Look at 3 flats" counts things.
-  if (preposition && !namesDay(before) && !cursor.follows('^ ?\\S+ \\S+') && cursor.peek(PLURAL_NOUN)) return undefined
-  if (preposition) return { facts, certainty: namesDay(before) ? 'firm' : 'plain' }
+  if (preposition) return cursor.peek(PLURAL_NOUN) && !cursor.follows('^ ?\\S+ \\S+') ? undefined : 'plain'
   // "Watch Dune 2 tonight" is not at two in the morning, and "table for 8 tonight" is not at eight.
   const isLikely = times.every(({ hour }) => hour > 4 && hour <= 12) || cursor.peek('\\w+ afternoon')
-  if (
-    isLikely &&
-    !cursor.follows('\\b(?:for|to|of|with) \\w+') &&
-    cursor.peek('(?:this|tomorrow) (?:morning|afternoon|evening|night)|tonight')
-  )
-    return { facts, certainty: 'weak' }
+  const precedesPart = cursor.peek('(?:this|tomorrow) (?:morning|afternoon|evening|night)|tonight')
+  if (isLikely && precedesPart && !cursor.follows('\\b(?:for|to|of|with) \\w+')) return 'weak'
   // "Tomorrow 9" ends in a time, and "tomorrow 2 tickets" does not.
-  const isLast = cursor.peek('$') && cursor.line.trimEnd().length === cursor.at
-  return namesDay(before) && isLast && !before.times ? { facts, certainty: 'plain' } : undefined
+  const isLast = cursor.line.trimEnd().length === cursor.at
+  return namesDay(before) && isLast && !before.times ? 'plain' : undefined
+}
+
+function isBesideDay(cursor: Cursor, before: Facts): boolean {
+  return namesDay(before) || cursor.peek(`on|today|tomorrow|daily|every|${DAY_WORDS}`) !== undefined
+}
+
+export function time(cursor: Cursor, before: Facts): Reading | undefined {
+  const preposition = cursor.take(AT) ?? (namesDay(before) && !before.times ? cursor.take(LOOSELY_AT) : undefined)
+  const times = clockTimes(cursor) ?? []
+  const [first, second] = times
+  // "Room 5, 3pm" is one time.
+  if (!first || (second && first.form === 'bare' && !preposition && !namesDay(before))) return undefined
+  const facts = { times }
+  // "14h30" is a time of day. "2h30" and "14h" are lengths, unless the latter has a day beside it.
+  const hasLetterH = /\dh/.test(first.text) && first.hour >= 6
+  if (times.some(({ form }) => form !== 'bare') || (hasLetterH && first.minute > 0))
+    return { facts, certainty: preposition ? 'firm' : 'plain' }
+  if (hasLetterH && isBesideDay(cursor, before)) return { facts, certainty: preposition ? 'firm' : 'weak' }
+  const certainty = bareHourCertainty(cursor, times, before, preposition)
+  return certainty && { facts, certainty }
 }
 
 export function partOfDay(cursor: Cursor, before: Facts): Reading | undefined {

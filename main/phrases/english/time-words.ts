@@ -4,6 +4,7 @@ import type { Stretch } from '../facts'
 import type { TimeWord } from '../line'
 import { NUMBER_WORDS, ORDINAL_WORDS, UNIT_WORDS } from './amounts'
 import { dayPart } from './clock'
+import { BEFORE_SHORT_YEAR } from './dates'
 import { meaningsOf } from './grammar'
 import { DAY_WORDS, MONTH_WORDS } from './names'
 import { COUNTED_SPELLINGS, LOOKALIKES, mayBeShortened, respelled } from './spelling'
@@ -102,7 +103,7 @@ const IDIOM = opening(
 const ASKING = /\b(?:ask|check|see|know|find out|decide|tell|confirm|wonder|note|about)\b[^,;]*$/
 
 function kindOf(word: string): Kind | undefined {
-  return (Object.keys(WORDS) as Kind[]).find((kind) => WORDS[kind]!.test(word))
+  return (Object.keys(WORDS) as Kind[]).find((kind) => WORDS[kind]?.test(word))
 }
 
 /** Slips for am and pm, which are such only after a number. */
@@ -145,8 +146,7 @@ function kindOfCompound(text: string): Kind | undefined {
   return kindOf((isCompound ? pieces[0] : STUCK_ON.exec(text)?.[0]) ?? '')
 }
 
-function singleWord(line: string, words: Word[], index: number): TimeWord | undefined {
-  const { text, start, end } = words[index]!
+function singleWord(line: string, { text, start, end }: Word, words: Word[], index: number): TimeWord | undefined {
   const [previous, next] = [words[index - 1]?.text ?? '', words[index + 1]]
   if (text.endsWith("'s") || /^[$€£%]$/.test(next?.text ?? '') || (/^[$€£]$/.test(previous) && /^\d/.test(text)))
     return undefined
@@ -159,6 +159,7 @@ function singleWord(line: string, words: Word[], index: number): TimeWord | unde
   }
   // In "push it to friday" the time is what the title speaks of.
   if (!next && /^(?:to|of|from)$/.test(text) && /^ +\S/.test(line.slice(end))) return { start, end, kind: 'limit' }
+  if (/^\d\d?$/.test(text) && BEFORE_SHORT_YEAR.test(line.slice(end))) return { start, end, kind: 'modifier' }
   const kind = kindOf(text) ?? kindOfCompound(text)
   if (kind) return { start, end, kind, part: dayPart(new Cursor(text, 0)) }
   const isCounted = /^(?:in|every)$/.test(words[index - 2]?.text ?? '') && kindOf(previous) === 'number'
@@ -228,9 +229,10 @@ export function timeWords(line: string, piece: Stretch): TimeWord[] {
   }))
   const found: TimeWord[] = []
   let idiomEnd = 0
-  for (const [index, { start }] of words.entries()) {
+  for (const [index, each] of words.entries()) {
+    const { start } = each
     idiomEnd = Math.max(idiomEnd, start + (IDIOM.exec(line.slice(start, piece.end))?.[0].length ?? 0))
-    const word = start < idiomEnd ? undefined : (phrase(line, start, piece) ?? singleWord(line, words, index))
+    const word = start < idiomEnd ? undefined : (phrase(line, start, piece) ?? singleWord(line, each, words, index))
     const last = found.at(-1)
     if (!word) continue
     if (!last || !areJoined(line, last, word)) found.push(word)

@@ -3,6 +3,7 @@ import { either } from '../cursor'
 import { unsure, type ClauseRule } from '../facts'
 import { beside, indefinite, shift, type Indefinite } from '../unsure'
 import { clockTimes } from './clock'
+import { day } from './day-clause'
 import { AFTER, BEFORE, lead } from './leads'
 import { MONTH_WORDS, weekday } from './names'
 
@@ -59,12 +60,16 @@ const afterNext: ClauseRule = (cursor) => {
   )
 }
 
-/** "Before 5", "after 6pm". */
+/** "Before 5", "after 6pm", "before friday 5pm". */
 const openEnded: ClauseRule = (cursor, _, earlier) => {
-  const sign = cursor.choose({ '(?:just |sometime )?(?:before|b4)': -1, '(?:just |sometime )?after': 1 })
-  const times = sign && !earlier.times ? clockTimes(cursor) : undefined
+  cursor.take('just|sometime')
+  const sign = cursor.choose({ 'before|b4|prior to': -1, after: 1 })
+  if (!sign || earlier.times) return undefined
+  const days = cursor.read(() => day(cursor, {}))?.facts
+  if (days) cursor.take('at')
+  const times = clockTimes(cursor)
   const isTime = times?.[0]?.form !== 'bare' || cursor.peek('$|,|on|to(?:day|night|morrow)|this|next|every|[a-z]+day')
-  return sign && times && isTime ? beside({ times }, sign) : undefined
+  return times && isTime && !(days && earlier.repeats) ? beside({ ...days, times }, sign) : undefined
 }
 
 export const VAGUE_CLAUSES = [afterNext, vague, openEnded]

@@ -6,7 +6,7 @@ import { folded } from '../../../shared/words'
 import { dayOf } from '../../schedule/calendar'
 import { dateSet } from '../../schedule/date-set'
 import { isWeekend } from '../../schedule/working-days'
-import type { Facts } from '../facts'
+import { countsFromEnd, type Facts } from '../facts'
 import { refusal } from '../line'
 import type { Span } from '../span'
 import { movedByDate, type Setting } from './dates'
@@ -28,7 +28,7 @@ function setNamed(words: string, setting: Setting): ExclusionSet | undefined {
 function setMeant(words: string, setting: Setting): string {
   const found = setNamed(words, setting)
   if (found) return found.name
-  throw refusal(msg('There is no set of dates named “{name}”. Add one under Settings first.', { name: words }))
+  throw refusal(msg('There is no list of days off named “{name}”. Add one under Settings first.', { name: words }))
 }
 
 /** Tells working days by the user's holidays, if there are any, and notes that it does. */
@@ -64,6 +64,7 @@ export function exclusionsOf({ exceptSet, followsCountry, moves, nthWorkdays }: 
   if (!name) return moving
   if (!nthWorkdays) return { ...moving, exclude: [name] }
   // A holiday is not a working day, so the month still has a last one.
-  if (nthWorkdays.some((place) => place * nthWorkdays[0]! < 0)) throw refusal(msg('Those dates need a job each.'))
-  return { exclude: [name], onExcluded: nthWorkdays[0]! < 0 ? 'before' : 'after' }
+  const isFromEnd = countsFromEnd({ nthWorkdays })
+  if (isFromEnd && nthWorkdays.some((place) => place > 0)) throw refusal(msg('Those dates need a job each.'))
+  return { exclude: [name], onExcluded: isFromEnd ? 'before' : 'after' }
 }
