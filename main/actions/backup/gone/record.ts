@@ -4,13 +4,20 @@
 // A record is a line of JSON that sums it up, and then `[path, type, bytes, modified, fate]` for each path, in the order
 // of the walk. It can be worked out again from the two snapshots, so a missing or damaged one loses nothing.
 import { createHash } from 'node:crypto'
+import { closeSync, openSync, writeFileSync, writeSync } from 'node:fs'
+import { dirname } from 'node:path'
 import * as v from 'valibot'
-import { replaceFile } from '../../../system/files'
+import { OWNER_FILE, syncFolderSync } from '../../../system/files'
+import { renameSync, rmSync } from '../../../system/retrying-fs'
 import { linesOf } from '../engines/folders/store/manifest'
+import { flushFile } from '../engines/folders/write/flush'
 import { attempt } from '../errors'
 import { pairLines } from '../lines/cursor'
-import { PieceWriter } from '../lines/piece-writer'
+import { writeLines } from '../lines/write-lines'
 import { isLost, type Gone } from './fates'
+
+/** The summary comes first and is known last, so its line is this long whatever it holds. */
+const SUMMARY_LENGTH = 256
 
 const summarySchema = v.object({
   /** Stands for the snapshot that it was compared with. */
@@ -68,9 +75,8 @@ function isLastCopy({ type, fate }: Gone): boolean {
 
 export interface DraftRecord {
   summary: Summary
-  write(): Promise<void>
-  /** For a folder that is synced as a whole before anything relies on it. */
-  writeUnsynced(): void
+  /** Puts it in the place of the record that was there. */
+  commit(): void
 }
 
 /** Adds to the record that is there, in which a last copy stays one. Only a further last copy moves its time to `at`. */
@@ -80,20 +86,34 @@ export function draftRecord(
   items: Iterable<Gone>,
 ): DraftRecord {
   const earlier = readRecord(file)
-  const lines = new PieceWriter()
   const counts = { files: 0, lost: 0 }
-  for (const item of earlier ? together(rowsIn(file), items) : items) {
-    if (isLastCopy(item)) counts.files++
-    if (isLost(item)) counts.lost++
-    lines.add(lineOf(item))
+  function* lines(): Generator<string> {
+    for (const item of earlier ? together(rowsIn(file), items) : items) {
+      if (isLastCopy(item)) counts.files++
+      if (isLost(item)) counts.lost++
+      yield lineOf(item)
+    }
   }
-  const summary = { next, at: earlier?.files === counts.files ? earlier.at : at, ...counts, hash: lines.end() }
-  const start = `${JSON.stringify(summary)}\n`
-  return {
-    summary,
-    write: () => replaceFile(file, lines.pieces(start)),
-    writeUnsynced: () => lines.writeTo(file, start),
+
+  const draft = `${file}.tmp`
+  const commit = (): void => {
+    renameSync(draft, file)
+    syncFolderSync(dirname(file))
   }
+  const fd = openSync(draft, 'w', OWNER_FILE)
+  let summary: Summary | undefined
+  try {
+    writeFileSync(fd, `${' '.repeat(SUMMARY_LENGTH)}\n`)
+    const hash = writeLines(fd, lines())
+    const written = { next, at: earlier?.files === counts.files ? earlier.at : at, ...counts, hash }
+    writeSync(fd, JSON.stringify(written), 0)
+    summary = written
+  } finally {
+    closeSync(fd)
+    if (!summary) rmSync(draft, { force: true })
+  }
+  flushFile(draft)
+  return { summary, commit }
 }
 
 function* together(known: Iterable<string>, found: Iterable<Gone>): Generator<Gone> {

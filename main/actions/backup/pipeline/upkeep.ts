@@ -30,7 +30,7 @@ async function compare(shelf: Shelf, run: Run, fresh: Kept | undefined): Promise
     const loss = isNews && mayBeLoss({ lost: record.summary.lost, rewritten, files }) && detectLoss(comparison)
     // The hold comes first, since a pair that has a record is not looked at again.
     if (loss) await shelf.hold(snapshot, loss)
-    await record.write()
+    record.commit()
   }
 }
 

@@ -60,7 +60,7 @@ export class Records {
     const at = snapshot.gone?.at ?? next.createdAt
     if (!isRecent(at, query) || snapshot.damaged || next.damaged) return undefined
     const items = whatWent({ pairs: await this.pairsOf(snapshot, next), isLeftOut: () => false })
-    await draftRecord(spare, { next: next.key, at }, items).write()
+    draftRecord(spare, { next: next.key, at }, items).commit()
     const made = readRecord(spare)
     return made && { ...where, ...made }
   }

@@ -123,7 +123,7 @@ export class ResticShelf implements Shelf {
     const leaving = this.stored(removed)
     await snapshots.forget(leaving)
     this.records.forget(leaving)
-    await passOn()
+    passOn()
     if (!isFull) return void (await restic.run(['prune']))
     // Packs that are partly in use must be rewritten, which needs the room that deleting the unused ones gives.
     await restic.run(['prune', '--max-repack-size=0'])
@@ -153,9 +153,9 @@ export class ResticShelf implements Shelf {
    * Once a snapshot's successor has gone, the repository no longer shows all that went after it. So that goes into a
    * tag first, for another computer to find. Gives the function that brings the records here up to date afterwards.
    */
-  private async prepareRecords(leaving: Set<string>): Promise<() => Promise<void>> {
+  private async prepareRecords(leaving: Set<string>): Promise<() => void> {
     const list = this.list()
-    const updates: (() => Promise<void>)[] = []
+    const updates: (() => void)[] = []
     let next: string | undefined
     for (const [index, kept] of list.entries()) {
       if (leaving.has(kept.id)) continue
@@ -163,12 +163,10 @@ export class ResticShelf implements Shelf {
       if (gone && next !== undefined && next !== list[index - 1]?.id) {
         const [file, mark] = [this.recordOf(kept), next]
         if (gone.files > 0) await this.snapshots.record(this.stored([kept]), { gone: { ...gone, next } })
-        if (readSummary(file)) updates.push(() => draftRecord(file, { next: mark, at: gone.at }, []).write())
+        if (readSummary(file)) updates.push(() => draftRecord(file, { next: mark, at: gone.at }, []).commit())
       }
       next = kept.id
     }
-    return async () => {
-      for (const update of updates) await update()
-    }
+    return () => updates.forEach((update) => update())
   }
 }

@@ -1,6 +1,6 @@
 // A remnant is what stays of an expired snapshot for as long as it has the last copies of files that went: a snapshot
 // of just those files. It is complete before the whole snapshot is removed, so a run can be cut off anywhere.
-import { existsSync, linkSync, mkdirSync, writeFileSync } from 'node:fs'
+import { closeSync, existsSync, linkSync, mkdirSync, openSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
 import { syncFolderSync } from '../../../../../system/files'
 import { renameSync } from '../../../../../system/retrying-fs'
@@ -10,7 +10,7 @@ import { makeFolders, removeTree, temporaryName, withFolders } from '../../../fi
 import type { Gone } from '../../../gone/fates'
 import { draftRecord, readRecord } from '../../../gone/record'
 import { Cursor, pathOf } from '../../../lines/cursor'
-import { PieceWriter } from '../../../lines/piece-writer'
+import { writeLines } from '../../../lines/write-lines'
 import type { Meter } from '../../../meter'
 import { isWithin, walksBefore } from '../../../paths'
 import { RECORDS } from '../../../sources'
@@ -59,21 +59,29 @@ function fill(draft: string, { name: _name, path, ...info }: Stored, inChain: bo
   mkdirSync(draft)
   mkdirSync(join(draft, RECORDS))
   const totals = { files: 0, bytes: 0 }
-  const [manifest, damagedBefore, damaged] = [new PieceWriter(), damagedPaths(path), [] as string[]]
-  for (const line of linesFor(manifestPath(path), ownOf(record.items()))) {
-    meter.pulse()
-    const entry = entryOf(line)
-    // In a chain, the copies are handed down when the whole snapshot is removed.
-    if (!inChain) share(entry, path, draft)
-    if (entry.type !== 'folder') totals.files++
-    totals.bytes += entry.bytes
-    if (damagedBefore.has(entry.path)) damaged.push(entry.path)
-    manifest.add(line)
+  const damagedBefore = damagedPaths(path)
+  const damaged: string[] = []
+  function* sharedLines(items: Iterable<Gone>): Generator<string> {
+    for (const line of linesFor(manifestPath(path), items)) {
+      meter.pulse()
+      const entry = entryOf(line)
+      // In a chain, the copies are handed down when the whole snapshot is removed.
+      if (!inChain) share(entry, path, draft)
+      if (entry.type !== 'folder') totals.files++
+      totals.bytes += entry.bytes
+      if (damagedBefore.has(entry.path)) damaged.push(entry.path)
+      yield line
+    }
   }
-  const manifestHash = manifest.end()
-  manifest.writeTo(manifestPath(draft))
+  const fd = openSync(manifestPath(draft), 'wx')
+  let manifestHash
+  try {
+    manifestHash = writeLines(fd, sharedLines(ownOf(record.items())))
+  } finally {
+    closeSync(fd)
+  }
   const own = draftRecord(gonePath(draft), record, ownOf(record.items()))
-  own.writeUnsynced()
+  own.commit()
   const { at, files, lost } = own.summary
   const remnant: Info = {
     ...info,

@@ -180,9 +180,7 @@ export class FolderShelf implements Shelf {
       const record = readRecord(file)
       if (!next || record?.next !== follower.manifestHash || !this.hasWholeManifest(snapshot)) continue
       const items = asOutlived(whatWent({ pairs: pairsOf(snapshot, next), isLeftOut: () => false }))
-      await draftRecord(file, { next: next.manifestHash, at: record.at }, items)
-        .write()
-        .catch(() => {})
+      attempt(() => draftRecord(file, { next: next.manifestHash, at: record.at }, items).commit())
       await this.task.meter.breathe()
     }
   }
