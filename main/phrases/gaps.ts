@@ -32,10 +32,10 @@ export function withTime(facts: Facts, setting: Setting): Facts {
     label,
     value: { ...untimed, ...when },
   })
-  const inAnHour = option('in an hour', msg('In an hour'), { delay: span({ ms: HOUR_MS }) })
-  const evening = option('this evening', msg('This evening'), { dates: [TODAY], parts: ['evening'] })
+  const inAnHour = option('hour', msg('In an hour'), { delay: span({ ms: HOUR_MS }) })
+  const evening = option('evening', msg('This evening'), { dates: [TODAY], parts: ['evening'] })
   const tomorrow = option('tomorrow', msg('Tomorrow'), { dates: [TOMORROW] })
-  const noTime = option('no time', msg('No time yet'), {})
+  const noTime = option('none', msg('No time yet'), {})
   const soon = nowMs < partTimeMs('evening', setting) ? [inAnHour, evening] : [inAnHour]
   if (isToday) return answerTo({ message: msg('When today?') }, [noTime, ...soon], setting) ?? untimed
   const question = { message: msg('When should it remind you?'), refusal: NO_TIME_FOUND }
@@ -67,7 +67,7 @@ export function withRepeat(facts: Facts, { line, title }: Analysis, setting: Set
   const statesYear = (date?.year ?? date?.yearsAhead ?? facts.year ?? facts.ahead) !== undefined
   const isLikelyYearly = isByDate && !statesYear
   const options = [
-    { answer: 'every year', label: msg('Every year'), value: true },
+    { answer: 'yearly', label: msg('Every year'), value: true },
     { answer: 'once', label: msg('Only once'), value: false },
   ]
   const answer = answerTo(

@@ -41,6 +41,7 @@
     draft?: Partial<JobInput>
     /** The job whose secret values a duplicate takes. */
     copyOf?: string
+    onsaved?: () => void
     onclose: () => void
   }
 
@@ -52,7 +53,7 @@
     overwrite?: true
   }
 
-  let { job, draft, copyOf, onclose }: Props = $props()
+  let { job, draft, copyOf, onsaved, onclose }: Props = $props()
 
   const KINDS = (Object.keys(ACTIONS) as Action['kind'][]).map((value) => ({
     value,
@@ -139,6 +140,7 @@
       if (answered > 0) await call('jobs.save', { ...request, dryRun: true })
       announce(await call('jobs.save', { ...request, overwrite: consent.overwrite ?? answered > 0 }))
       if (!job) afterAdding?.()
+      onsaved?.()
       onclose()
     } catch (error) {
       const problem = problemOf(error)

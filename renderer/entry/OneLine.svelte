@@ -109,12 +109,9 @@
     if (reading) {
       decide(reading.line)
       void add(true)
-    } else {
-      const { job } = shown
-      draft.moveOn()
-      if (onpick) onpick(job)
-      else pickTime(job)
-    }
+    } else if (onpick) onpick(shown.job)
+    // The line stays until the editor has saved it.
+    else pickTime(shown.job, () => draft.moveOn())
   }
 
   function onsubmit(event: SubmitEvent): void {

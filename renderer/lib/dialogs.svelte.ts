@@ -6,7 +6,7 @@ import type { Text } from '../../shared/messages/text'
 import type { JobView } from '../../shared/views'
 
 export interface DialogProps {
-  editor: { job?: JobView; draft?: Partial<JobInput>; copyOf?: string }
+  editor: { job?: JobView; draft?: Partial<JobInput>; copyOf?: string; onsaved?: () => void }
   import: { file?: File | File[]; text?: string }
   export: { jobs?: string[]; tag?: string }
   snapshots: { target?: string; snapshot?: string; view?: 'deleted' }

@@ -29,6 +29,7 @@
     const route = routeTo('new', { name })
     if (!isDesktop) return navigate(route)
     await call('desktop.show', { route })
+    draft.moveOn()
     close()
   }
 

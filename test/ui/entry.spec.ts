@@ -67,6 +67,11 @@ test('a line with no time asks when, and can have none yet or go to the editor',
   await answers(page).filter({ hasText: 'Pick a time' }).click()
   await expect(page.getByLabel('Name', { exact: true })).toHaveValue('buy eggs')
   await expect(page.getByLabel('When', { exact: true })).toHaveValue('once')
+  await page.keyboard.press('Escape')
+  await expect(line(page)).toHaveValue('buy eggs')
+  await answers(page).filter({ hasText: 'Pick a time' }).click()
+  await page.getByRole('button', { name: 'Save', exact: true }).click()
+  await expect(line(page)).toHaveValue('')
 })
 
 async function paste(page: Page, text: string) {

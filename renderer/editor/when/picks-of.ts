@@ -25,7 +25,7 @@ function ifShowable(picks: ShownPicks): ShownPicks | undefined {
   return hasManyDates || picks.times.length > MAX_TIMES ? undefined : picks
 }
 
-const MONTH_CODES = 'jan feb mar apr may jun jul aug sep oct nov dec'.split(' ')
+const MONTH_CODES = ['jan', 'feb', 'mar', 'apr', 'may', 'jun', 'jul', 'aug', 'sep', 'oct', 'nov', 'dec']
 
 /** The fields of an expression, with numbers for the names of weekdays and months. */
 function fieldsOf(expression: string): string[] {
