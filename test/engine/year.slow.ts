@@ -62,36 +62,51 @@ class Account {
 
   constructor(
     public job,
-    nowMs,
+    { now, zone },
   ) {
-    this.save({ anchorMs: nowMs, activeMs: nowMs })
+    this.save({ anchorMs: now, activeMs: now }, zone)
   }
 
-  timetable(zone) {
-    return compileSchedule(this.job.schedule, { zone, anchorMs: this.anchorMs, seed: this.job.id, exclusionSets: [] })
+  timetable(zone, change = {}) {
+    return compileSchedule({ ...this.job.schedule, ...change }, { zone, anchorMs: this.anchorMs, seed: this.job.id, exclusionSets: [] })
   }
 
   reach({ now, zone }) {
-    if (this.job.enabled === false) return
     const timetable = this.timetable(zone)
-    for (let due; (due = timetable.next(Math.max(this.handled, this.activeMs))) <= now; this.handled = due)
+    const isFloating = timetable.fixedTimeOfDay && !this.job.schedule.timeZone
+    const hasTravelled = isFloating && toLocal(zone, this.activeMs) !== this.activeMs + this.offsetMs
+    const sinceMs = Math.min(this.activeMs, hasTravelled ? toInstant(zone, this.activeMs + this.offsetMs) : Infinity)
+    for (let due; (due = timetable.next(Math.max(this.handled, sinceMs))) <= now; this.handled = due)
       this.slots.push(due)
   }
 
   changeZone(from, to, nowMs) {
-    const { schedule, enabled } = this.job
-    if (schedule.timeZone || schedule.kind === 'once' || enabled === false) return
+    const { schedule } = this.job
+    if (schedule.timeZone || schedule.kind === 'once') return
     if (!this.timetable(from).fixedTimeOfDay) this.handled = Math.max(this.handled, nowMs)
     else {
-      const moved = (ms) => ms && toInstant(to, toLocal(from, ms))
-      this.handled = moved(this.handled)
-      this.activeMs = Math.min(this.activeMs, moved(this.activeMs))
+      const cameMs = this.cameMs
+      for (const mark of ['handled', 'beforeCorrection']) this[mark] &&= this.moved(this[mark], from, to)
+      this.travelled = { handled: this.handled, cameMs }
     }
+  }
+
+  /** When the last slot really came, wherever a flight has put its time of day since. */
+  get cameMs() {
+    return this.travelled?.handled === this.handled ? this.travelled.cameMs : this.handled
+  }
+
+  /** A slot keeps its time of day, though its random delay is another in each zone. */
+  moved(ms, from, to) {
+    const isDelayed = this.job.schedule.randomDelay && this.timetable(from).next(ms - 1) === ms
+    const plannedMs = isDelayed ? this.timetable(from, { randomDelay: undefined }).next(ms - HOUR) : ms
+    const movedMs = toInstant(to, toLocal(from, plannedMs))
+    return isDelayed ? this.timetable(to).next(movedMs - 1) : movedMs
   }
 
   correct(nowMs) {
     const isOnce = this.job.schedule.kind === 'once'
-    if (this.handled > nowMs && !(isOnce && this.activeMs > nowMs))
+    if (this.cameMs > nowMs && !(isOnce && this.activeMs > nowMs))
       [this.beforeCorrection, this.handled] = [this.handled, isOnce ? 0 : nowMs]
     if (this.activeMs > nowMs) [this.activeMs, this.anchorMs] = [nowMs, Math.min(this.anchorMs, nowMs)]
   }
@@ -103,7 +118,8 @@ class Account {
     if (isLeapt(this.saved.activeMs)) Object.assign(this, this.saved)
   }
 
-  save(times) {
+  save(times, zone) {
+    this.offsetMs = toLocal(zone, times.activeMs) - times.activeMs
     Object.assign(this.saved, times)
     Object.assign(this, times)
   }
@@ -119,7 +135,7 @@ test(
     await world.call('settings.update', { keepHistoryFor: '3650d' })
     const accounts = []
     for (let index = 0; index < 200; index++) {
-      accounts.push(new Account(randomJob(random, `job-${index}`, world.now), world.now))
+      accounts.push(new Account(randomJob(random, `job-${index}`, world.now), world))
       await world.call('jobs.save', { job: accounts[index].job })
     }
     const withDelay = new Set()
@@ -172,7 +188,7 @@ test(
         endSilence(job.id)
         await world.call('jobs.save', { job })
         account.job = job
-        account.save({ anchorMs: world.now, activeMs: world.now })
+        account.save({ anchorMs: world.now, activeMs: world.now }, world.zone)
         const { handled } = account
         if (job.schedule.every || account.timetable(world.zone).next(handled - 1) !== handled)
           account.handled = Math.min(handled, world.now)
@@ -185,7 +201,7 @@ test(
         else silence(account.job.id)
         await world.call('jobs.enable', { jobs: [account.job.id], enabled })
         account.job = { ...account.job, enabled }
-        if (enabled) account.save({ activeMs: world.now })
+        if (enabled) account.save({ activeMs: world.now }, world.zone)
       },
       async snooze() {
         const items = (await world.inbox()).filter(({ kind }) => kind === 'reminder')
