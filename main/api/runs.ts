@@ -82,7 +82,7 @@ export const runHandlers: Handlers<
   async 'jobs.test'({ catalog, engine: { testRuns } }, { action: input, job, name, timeout }) {
     const stored = job === undefined ? undefined : catalog.find(job)
     const action = withStoredSecrets(input, stored?.job.action)
-    if (!actionKind(action).canBeTested) throw new InvalidInput(msg('Only a script can be tested.'), 'action.kind')
+    if (action.kind !== 'script') throw new InvalidInput(msg('Only a script can be tested.'), 'action.kind')
     const program = await testRuns.programOf(action)
     const run = testRuns.start({ name: name ?? stored?.job.name ?? t('Test'), action, timeout }, stored?.secrets)
     return { run, program }

@@ -1,6 +1,5 @@
 // The tray's menu for a state. It holds no Electron, so it is tested without.
 import type { MenuItemConstructorOptions as Item } from 'electron'
-import { actionKind } from '../../shared/action'
 import type { CallName, Input } from '../../shared/api'
 import type { TimeRequest } from '../../shared/api/desktop'
 import { moveSteps } from '../../shared/api/upcoming'
@@ -129,7 +128,7 @@ function moves(slot: UpcomingSlot, state: TrayState, actions: TrayActions): Item
 
 function slotMenu(slot: UpcomingSlot, state: TrayState, actions: TrayActions): Item[] {
   const { jobId: job, due } = slot
-  const isReminder = actionKind(slot).wantsAnswer
+  const isReminder = slot.kind === 'reminder'
   const runNow = { label: t('Run now'), click: () => actions.call('jobs.run', { job }) }
   const own = isReminder ? [] : [runNow]
   if (slot.skipped) return [...own, { label: t('Unskip'), click: () => actions.call('jobs.unskip', { job, due }) }]

@@ -30,7 +30,7 @@ function notesOnSecrets(jobs: Job[]): Text[] {
 function notesOnPauses(written: Job[], { jobs, scriptsPause, nowMs }: Installation): Text[] {
   const paused = new Set(jobs.filter(({ pause }) => isPausedAt(pause, nowMs)).map(({ job }) => job.id))
   const isPaused = ({ id, action }: Job): boolean =>
-    paused.has(id) || (actionKind(action).isPausedWithAll && isPausedAt(scriptsPause, nowMs))
+    paused.has(id) || (actionKind(action).takesWorker && isPausedAt(scriptsPause, nowMs))
   return written
     .filter((job) => job.enabled && isPaused(job))
     .map(({ name }) => msg('"{name}" is paused here. The pause is not exported, so the copy will run.', { name }))

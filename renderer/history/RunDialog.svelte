@@ -44,7 +44,7 @@
   // Finding an old record is a scan. Once it is final only its answer can change, so no other is asked for again.
   $effect(() => {
     run = asked.value ?? run
-    settled = run !== undefined && !isOpen(run.outcome) && !actionKind(run).wantsAnswer
+    settled = run !== undefined && !isOpen(run.outcome) && run.kind !== 'reminder'
   })
 
   const when = (ms: number | undefined): string | undefined => (ms ? capitalised(formatWhen(ms, true)) : undefined)
@@ -70,7 +70,7 @@
   )
 </script>
 
-<Dialog title={run?.jobName ?? t('Run')} size={run && !actionKind(run).hasLog ? 'medium' : 'large'} {onclose}>
+<Dialog title={run?.jobName ?? t('Run')} size={run && !actionKind(run).takesWorker ? 'medium' : 'large'} {onclose}>
   {#if run}
     <div class="outcome tone-{OUTCOME_LOOKS[run.outcome].tone}" role="status">
       <span aria-hidden="true"><OutcomeIcon outcome={run.outcome} /></span>
@@ -85,7 +85,7 @@
         </div>
       {/each}
     </dl>
-    {#if actionKind(run).hasLog && run.startedAt}<LogView {jobId} {runId} {sought} />{/if}
+    {#if actionKind(run).takesWorker && run.startedAt}<LogView {jobId} {runId} {sought} />{/if}
   {/if}
   {#if asked.problem}<Notice tone="danger">{say(asked.problem.message)}</Notice>{/if}
   {#snippet footer()}

@@ -9,7 +9,6 @@
 </script>
 
 <script lang="ts">
-  import { actionKind } from '../../shared/action'
   import { say, t } from '../../shared/messages/say'
   import { formatRelative, formatTime, formatWhen } from '../lib/format'
   import { answerOf, formatBeside, ranLate, runLength, runTitle, timesOf } from '../lib/explain'
@@ -26,13 +25,13 @@
   const isSeries = $derived((run.count ?? 1) > 1)
   const answer = $derived(answerOf(run))
   /** A reminder has one cause for a warning, and a brief row has no room for its reason. */
-  const isUnannounced = $derived(actionKind(run).wantsAnswer && run.outcome === 'warning')
+  const isUnannounced = $derived(run.kind === 'reminder' && run.outcome === 'warning')
 </script>
 
 <li class={['item', { brief }]}>
   {#if !brief}<time class="item-time" title={formatWhen(shownAt(run), true)}>{formatTime(shownAt(run))}</time>{/if}
   <!-- A tick beside a reminder would say that it was done. -->
-  {#if actionKind(run).wantsAnswer && run.outcome === 'succeeded' && !run.answeredAt}
+  {#if run.kind === 'reminder' && run.outcome === 'succeeded' && !run.answeredAt}
     <KindIcon kind={run.kind} plain />
   {:else}
     <OutcomeIcon outcome={run.outcome} size={15} />

@@ -14,7 +14,6 @@ import Play from '@lucide/svelte/icons/play'
 import Tag from '@lucide/svelte/icons/tag'
 import Trash from '@lucide/svelte/icons/trash'
 import Undo2 from '@lucide/svelte/icons/undo-2'
-import { actionKind } from '../../shared/action'
 import { jobTraits, neededFolders } from '../../shared/job'
 import { msg } from '../../shared/messages/text'
 import type { JobView } from '../../shared/views'
@@ -28,7 +27,7 @@ import type { MenuItem } from '../ui/Menu.svelte'
 export function jobMenu(job: JobView): (MenuItem | false)[] {
   const { id, state } = job
   const jobs = [id]
-  const isReminder = actionKind(job.action).wantsAnswer
+  const isReminder = job.action.kind === 'reminder'
   const open = state.status === 'running' || (state.status === 'waiting' && !state.unanswered)
   const isUndated = isReminder && jobTraits(job).isUndated === true
   const paused = state.isPaused || state.status === 'paused' || state.pausedUntil !== undefined
@@ -86,7 +85,7 @@ export function jobMenu(job: JobView): (MenuItem | false)[] {
       separated: !awaitsApproval(job),
       run: () => navigate(routeTo('history', { job: id })),
     },
-    actionKind(job.action).hasSnapshots && {
+    job.action.kind === 'backup' && {
       label: msg('Snapshots…'),
       icon: ArchiveRestore,
       run: () => openDialog('snapshots', { target: id }),

@@ -37,7 +37,7 @@ export async function runNow(jobId: string): Promise<void> {
 export async function startRun(jobId: string): Promise<void> {
   const run = (await attempt(call('jobs.run', { job: jobId })))?.runs[0]
   if (!run) return
-  const action = actionKind(run).hasLog ? { label: msg('Show'), run: () => openRun(run) } : undefined
+  const action = actionKind(run).takesWorker ? { label: msg('Show'), run: () => openRun(run) } : undefined
   const shown = toast(progressOf(run), { action })
   const refresh = coalesced(async () => {
     const latest = await call('runs.get', { jobId, runId: run.id }).catch(() => undefined)

@@ -1,6 +1,5 @@
 <script lang="ts">
   import Check from '@lucide/svelte/icons/check'
-  import { actionKind } from '../../shared/action'
   import { say, t } from '../../shared/messages/say'
   import type { UpcomingSlot } from '../../shared/views'
   import { call } from '../lib/api'
@@ -13,7 +12,7 @@
   let { slot }: { slot: UpcomingSlot } = $props()
 
   const target = $derived({ job: slot.jobId, due: slot.due })
-  const canBeDone = $derived(slot.isNext && actionKind(slot).wantsAnswer)
+  const canBeDone = $derived(slot.isNext && slot.kind === 'reminder')
   const done = { label: t('Done already'), run: () => edit(call('jobs.done', target)) }
   const skip = $derived({ label: slot.count ? t('Skip first') : t('Skip'), run: () => edit(call('jobs.skip', target)) })
 </script>

@@ -191,14 +191,8 @@ export const backup: ActionKind<BackupAction> = {
   label: msg('Backup'),
   takesWorker: true,
   needsApproval: true,
-  isPausedWithAll: true,
-  hasLog: true,
-  wantsAnswer: false,
-  startsProcesses: false,
   // Two runs of one job would work in the same folder.
   allowsOverlap: false,
-  hasSnapshots: true,
-  canBeTested: false,
   overdueAfter: '3d',
 
   summary: ({ sources, destination }) =>

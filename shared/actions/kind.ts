@@ -1,27 +1,18 @@
 import type { Text } from '../messages/text'
 
-/** What the rest of the product may ask about a kind of action, in place of comparing its name. */
+/** What several kinds of action have in common. Code that is about one kind alone compares its name. */
 interface ActionTraits {
   /** "Script". */
   label: Text
-  /** Its runs last a while: they share the workers, and can overlap, time out, be retried and wait for conditions. */
+  /**
+   * Its runs last a while and write output. They share the workers, are held by "Pause scripts and backups", and can
+   * overlap, time out, be retried and wait for conditions.
+   */
   takesWorker: boolean
   /** It runs a command or writes files, so an imported job stays disabled until the user approves it. */
   needsApproval: boolean
-  /** "Pause scripts and backups" holds it. */
-  isPausedWithAll: boolean
-  /** Its runs write output. */
-  hasLog: boolean
-  /** Each run leaves an item in the inbox for the user to answer. */
-  wantsAnswer: boolean
-  /** Its processes can outlive Tickwheel. */
-  startsProcesses: boolean
   /** Two runs of one job can work at once. */
   allowsOverlap: boolean
-  /** It makes snapshots that can be browsed and restored. */
-  hasSnapshots: boolean
-  /** The editor can try it before it is saved. */
-  canBeTested: boolean
   /** How long it may go without a success before it alerts, where the job does not say. */
   overdueAfter?: string
 }
@@ -70,7 +61,7 @@ export interface ActionKind<Action> extends ActionTraits {
   variables(action: Action): Variables
   /** Whether its runs wait for a network, where the job's conditions do not say. */
   needsNetwork?(action: Action): boolean
-  /** For a kind that wants an answer. */
+  /** For a reminder. */
   ringing?(action: Action): Ringing
   /** A slot runs once for each of these values, or just once where there are none. */
   shards(action: Action): string[]

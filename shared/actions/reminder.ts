@@ -40,13 +40,7 @@ export const reminder: ActionKind<Reminder> = {
   label: msg('Reminder'),
   takesWorker: false,
   needsApproval: false,
-  isPausedWithAll: false,
-  hasLog: false,
-  wantsAnswer: true,
-  startsProcesses: false,
   allowsOverlap: true,
-  hasSnapshots: false,
-  canBeTested: false,
 
   summary: ({ message }) => message,
   facts: ({ message, link }) => [

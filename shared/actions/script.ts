@@ -25,13 +25,7 @@ export const script: ActionKind<v.InferOutput<typeof scriptSchema>> = {
   label: msg('Script'),
   takesWorker: true,
   needsApproval: true,
-  isPausedWithAll: true,
-  hasLog: true,
-  wantsAnswer: false,
-  startsProcesses: true,
   allowsOverlap: true,
-  hasSnapshots: false,
-  canBeTested: true,
 
   summary: ({ command }) => command,
   facts: ({ command, stdin, cwd, shell, env = {}, shards }) => [

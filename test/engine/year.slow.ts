@@ -68,7 +68,10 @@ class Account {
   }
 
   timetable(zone, change = {}) {
-    return compileSchedule({ ...this.job.schedule, ...change }, { zone, anchorMs: this.anchorMs, seed: this.job.id, exclusionSets: [] })
+    return compileSchedule(
+      { ...this.job.schedule, ...change },
+      { zone, anchorMs: this.anchorMs, seed: this.job.id, exclusionSets: [] },
+    )
   }
 
   reach({ now, zone }) {

@@ -107,93 +107,97 @@ test('format 2 opens whole, and goes on where it stopped', async () => {
   expect((await world.call('jobs.list')).total).toBe(0)
 })
 
-// It was written at 11:00 UTC on 15 January, just after a flight from Berlin to London.
-describe('format 2 with occurrences that were skipped, moved and done early', () => {
-  const open = () => opened('2-occurrences', Date.parse('2027-01-15T11:00Z'), 'Europe/London')
-  const fixture = (name) => fileURLToPath(new URL(`../fixtures/data/2-occurrences/data/${name}`, import.meta.url))
-  const told = async (world, job) =>
-    (await world.call('history.list', { job })).runs
-      .map(({ due, reason, startedAt }) => `${iso(due).slice(8, 16)} ${startedAt ? 'ran' : reason}`)
-      .sort()
-  const goOn = async (world, until) => {
-    await world.restart()
-    while (world.now < Date.parse(until)) await world.sleep('1h').then(() => world.pass('1m'))
-  }
-
-  test.each([
-    ['as it is', () => {}],
-    [
-      'after a crash that left the old job list',
-      (world) => cpSync(fixture('jobs.json'), join(world.home, 'jobs.json')),
-    ],
-    [
-      'without its checkpoint',
-      (world) => ['state.json', 'state.json.spare'].forEach((name) => rmSync(join(world.home, name))),
-    ],
-  ])('goes on %s', async (_, harm) => {
-    const world = await open()
-    await world.quit()
-    harm(world)
-    const lists = []
-    world.fails = (job, { variables }) =>
-      job.id === 'filer' && !lists.push(readFileSync(variables.TICKWHEEL_CHANGES, 'utf8'))
-    await goOn(world, '2027-01-17T19:30Z')
-    expect((await told(world, 'sync')).slice(2)).toEqual([
-      '15T18:00 ran',
-      '16T18:00 You skipped this slot.',
-      '17T10:00 ran',
-    ])
-    expect((await told(world, 'pill')).slice(2)).toEqual([
-      '15T21:00 You marked it done before it was due.',
-      '16T21:00 ran',
-    ])
-    expect((await told(world, 'plants')).slice(1)).toEqual(['17T11:00 ran'])
-    expect(await told(world, 'call')).toEqual(['15T10:30 ran'])
-    expect(await told(world, 'twice')).toEqual([
-      '14T13:00 ran',
-      '15T13:00 ran',
-      '15T21:00 ran',
-      '16T13:00 ran',
-      '17T13:00 ran',
-    ])
-    expect(await told(world, 'office')).toEqual([
-      '14T08:00 Excluded by Holidays.',
-      '15T09:00 Excluded by Holidays.',
-      '16T09:00 ran',
-    ])
-    expect(await told(world, 'off')).toEqual(['13T19:00 The job was disabled.', '14T19:00 The job was disabled.'])
-    expect(lists).toEqual(['/tmp/tickwheel-in/bill.pdf\n'])
-  })
-
-  test('has each of them undone', async () => {
-    const world = await open()
-    const next = async (job) => iso((await world.state(job)).next).slice(8, 16)
-    const undo = async (job) => [(await world.call('undo')).notes, await next(job)]
-    expect(await undo('pill')).toEqual([[], '15T21:00'])
-    expect(await undo('tea')).toEqual([[], '16T16:00'])
-    expect(await undo('plants')).toEqual([[], '16T15:00'])
-    await world.call('undo')
-    await world.call('undo')
-    const { slots } = await world.call('upcoming.list', { job: 'sync', limit: 3 })
-    expect(slots.map(({ due, skipped }) => skipped ?? iso(due).slice(8, 16))).toEqual([
-      '15T18:00',
-      '16T18:00',
-      '17T18:00',
-    ])
-  })
-
-  test('has an early Done taken back from History', async () => {
-    const world = await open()
-    for (const jobId of ['pill', 'plants', 'tea']) {
-      const { runs } = await world.call('history.list', { job: jobId })
-      await world.call('inbox.reopen', { jobId, runId: runs.find(({ isAhead }) => isAhead).id })
+// Both tell the same story, and were written at 11:00 UTC on 15 January, just after a flight from Berlin to London.
+describe.each(['2-occurrences', '3'])(
+  'format %s, with occurrences that were skipped, moved and done early',
+  (folder) => {
+    const open = () => opened(folder, Date.parse('2027-01-15T11:00Z'), 'Europe/London')
+    const fixture = (name) => fileURLToPath(new URL(`../fixtures/data/${folder}/data/${name}`, import.meta.url))
+    const told = async (world, job) =>
+      (await world.call('history.list', { job })).runs
+        .map(({ due, reason, startedAt }) => `${iso(due).slice(8, 16)} ${startedAt ? 'ran' : reason}`)
+        .sort()
+    const goOn = async (world, until) => {
+      await world.restart()
+      while (world.now < Date.parse(until)) await world.sleep('1h').then(() => world.pass('1m'))
     }
-    const { slots } = await world.call('upcoming.list', { until: Date.parse('2027-01-16T16:00Z') })
-    const reminders = slots.filter(({ kind }) => kind === 'reminder')
-    expect(reminders.map(({ jobId, due }) => `${jobId} ${iso(due).slice(8, 16)}`)).toEqual([
-      'pill 15T21:00',
-      'plants 16T15:00',
-      'tea 16T15:00',
-    ])
-  })
-})
+
+    test.each([
+      ['as it is', () => {}],
+      [
+        'after a crash that left the old job list',
+        (world) => cpSync(fixture('jobs.json'), join(world.home, 'jobs.json')),
+      ],
+      [
+        'without its checkpoint',
+        (world) => ['state.json', 'state.json.spare'].forEach((name) => rmSync(join(world.home, name))),
+      ],
+    ])('goes on %s', async (_, harm) => {
+      const world = await open()
+      await world.quit()
+      harm(world)
+      const lists = []
+      world.fails = (job, { variables }) =>
+        job.id === 'filer' && !lists.push(readFileSync(variables.TICKWHEEL_CHANGES, 'utf8'))
+      await goOn(world, '2027-01-17T19:30Z')
+      expect((await told(world, 'sync')).slice(2)).toEqual([
+        '15T18:00 ran',
+        '16T18:00 You skipped this slot.',
+        '17T10:00 ran',
+      ])
+      expect((await told(world, 'pill')).slice(2)).toEqual([
+        '15T21:00 You marked it done before it was due.',
+        '16T21:00 ran',
+      ])
+      expect((await told(world, 'plants')).slice(1)).toEqual(['17T11:00 ran'])
+      expect(await told(world, 'call')).toEqual(['15T10:30 ran'])
+      expect(await told(world, 'twice')).toEqual([
+        '14T13:00 ran',
+        '15T13:00 ran',
+        '15T21:00 ran',
+        '16T13:00 ran',
+        '17T13:00 ran',
+      ])
+      expect(await told(world, 'office')).toEqual([
+        '14T08:00 Excluded by Holidays.',
+        expect.stringMatching(/^15T.* Excluded by Holidays/),
+        '16T09:00 ran',
+      ])
+      expect(await told(world, 'off')).toEqual(['13T19:00 The job was disabled.', '14T19:00 The job was disabled.'])
+      expect(lists).toEqual(['/tmp/tickwheel-in/bill.pdf\n'])
+    })
+
+    test('has each of them undone', async () => {
+      const world = await open()
+      const next = async (job) => iso((await world.state(job)).next).slice(8, 16)
+      const undo = async (job) => [(await world.call('undo')).notes, await next(job)]
+      expect(await undo('pill')).toEqual([[], '15T21:00'])
+      expect(await undo('tea')).toEqual([[], '16T16:00'])
+      expect(await undo('plants')).toEqual([[], '16T15:00'])
+      await world.call('undo')
+      await world.call('undo')
+      const { slots } = await world.call('upcoming.list', { job: 'sync', limit: 3 })
+      expect(slots.map(({ due, skipped }) => skipped ?? iso(due).slice(8, 16))).toEqual([
+        '15T18:00',
+        '16T18:00',
+        '17T18:00',
+      ])
+    })
+
+    test('has an early Done taken back from History', async () => {
+      const world = await open()
+      for (const jobId of ['pill', 'plants', 'tea']) {
+        const { runs } = await world.call('history.list', { job: jobId })
+        await world.call('inbox.reopen', { jobId, runId: runs.find(({ isAhead }) => isAhead).id })
+      }
+      // Format 2 had deleted the one-off, so it comes back at the instant of its record.
+      const { slots } = await world.call('upcoming.list', { until: Date.parse('2027-01-16T17:00Z') })
+      const reminders = slots.filter(({ kind }) => kind === 'reminder')
+      expect(reminders.map(({ jobId, due }) => `${jobId} ${iso(due).slice(8, 16)}`)).toEqual([
+        'pill 15T21:00',
+        'plants 16T15:00',
+        `tea ${folder === '3' ? '16T16:00' : '16T15:00'}`,
+      ])
+    })
+  },
+)

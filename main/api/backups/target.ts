@@ -1,5 +1,4 @@
 // From the job, folder or address that a call names to the places that hold its snapshots.
-import { actionKind } from '../../../shared/action'
 import { engineOf, markOf, PASSWORD_SOURCES, schemeOf, withLoginApart } from '../../../shared/actions/backup'
 import type { BackupAction, BackupEngineName } from '../../../shared/actions/backup'
 import { SECOND_MS } from '../../../shared/duration'
@@ -40,7 +39,7 @@ export interface Target {
 }
 
 export function isBackup(stored: StoredJob): stored is BackupJob {
-  return actionKind(stored.job.action).hasSnapshots
+  return stored.job.action.kind === 'backup'
 }
 
 export function findBackup({ catalog }: Context, name: string): BackupJob {

@@ -24,7 +24,7 @@ async function setPause(context: Context, jobs: string[] | undefined, pause: Pau
   const isStillHeld =
     !pause &&
     isPausedAt(context.catalog.scriptsPause, context.clock.wallMs()) &&
-    targets.some(({ job }) => actionKind(job.action).isPausedWithAll)
+    targets.some(({ job }) => actionKind(job.action).takesWorker)
   return { ...change, notes: isStillHeld ? [msg('All scripts and backups are still paused.')] : [] }
 }
 

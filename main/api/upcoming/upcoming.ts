@@ -1,4 +1,3 @@
-import { actionKind } from '../../../shared/action'
 import { LONGEST_COUNTDOWN_MS } from '../../../shared/api/desktop'
 import { moveSteps } from '../../../shared/api/upcoming'
 import { DAY_MS } from '../../../shared/duration'
@@ -45,7 +44,7 @@ interface Cursor {
 
 /** A reminder that rings once. */
 function ringsOnce({ job }: StoredJob): boolean {
-  return jobTraits(job).isSingle === true && actionKind(job.action).wantsAnswer
+  return jobTraits(job).isSingle === true && job.action.kind === 'reminder'
 }
 
 /** The slots of all the jobs, merged in order of time. */

@@ -74,11 +74,11 @@ function printAnswer(cli: Cli, answer: Answer, description: Text, zone?: string)
 function wordReader(cli: Cli, draft: Draft, given: Given, options: Options): WordReader {
   const zone = options.tz ?? (valueAt(draft, 'schedule.timeZone') as string | undefined)
   const kind = (drafts.chosenKind(given, 'action') ?? draft.action?.kind) as Action['kind']
-  const { wantsAnswer } = actionKind({ kind })
+  const isReminder = kind === 'reminder'
   const viewpoint = { zone, from: previewInput(options).from }
   return {
-    schedule: (text) => scheduleOfWords(cli, text, viewpoint, wantsAnswer),
-    instant: (text) => instantOfWords(cli, text, viewpoint, wantsAnswer),
+    schedule: (text) => scheduleOfWords(cli, text, viewpoint, isReminder),
+    instant: (text) => instantOfWords(cli, text, viewpoint, isReminder),
   }
 }
 

@@ -54,7 +54,7 @@ export class JobAlerts {
   /** A warning alerts once until a run is clean again. Output alerts each time, as cron's mail does. */
   noteSuccess(job: Job, run: Run, output: string | undefined): void {
     const { id: jobId, name, alertOn = JOB_DEFAULTS.alertOn } = job
-    const isWarning = run.outcome === 'warning' && alertOn !== 'failure' && actionKind(run).hasLog
+    const isWarning = run.outcome === 'warning' && alertOn !== 'failure' && actionKind(run).takesWorker
     const hasPrinted = alertOn === 'output' && run.outputBytes !== undefined
     const { isWarned = false } = this.recorder.marks(jobId)
     if (isWarning !== isWarned) this.recorder.mark(jobId, { isWarned: isWarning })

@@ -125,7 +125,7 @@ export class EditEffects {
     const { jobs } = this.needs.catalog
     const ids = [...remove, ...put.map(({ job }) => job.id)]
     for (const [id, stored] of jobs) {
-      if (scriptsPause !== undefined && actionKind(stored.job.action).isPausedWithAll) ids.push(id)
+      if (scriptsPause !== undefined && actionKind(stored.job.action).takesWorker) ids.push(id)
       if (exclusionSets && usesDateSets(stored)) ids.push(id)
     }
     return new Map(ids.map((id) => [id, jobs.get(id)]))

@@ -26,7 +26,7 @@ function isLate({ nowMs }: Situation, slots: Slots): boolean {
 /** Wi-Fi takes a while to come back after sleep, and a command that is late already can wait for it. */
 function networkWait(situation: Situation, job: Job, slots: Slots): Partial<Run> | undefined {
   const { nowMs, wokeAtMs } = situation
-  const mayUseNetwork = actionKind(job.action).startsProcesses || needsNetwork(job)
+  const mayUseNetwork = job.action.kind === 'script' || needsNetwork(job)
   const retryAt = wokeAtMs + NETWORK_WAIT_MS
   return nowMs >= wokeAtMs && nowMs < retryAt && isLate(situation, slots) && mayUseNetwork
     ? { retryAt, reason: msg('Waiting a moment for the network, after waking.') }

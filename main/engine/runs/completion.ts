@@ -97,7 +97,7 @@ export function end(step: Step, open: OpenRun, ending: Ending, cutOff?: CutOff):
 
   step.release(run.id)
   step.runs.delete(run.id)
-  const leavesOrphans = cutOff && (actionKind(run).startsProcesses || process !== undefined)
+  const leavesOrphans = cutOff && (run.kind === 'script' || process !== undefined)
   step.emit({ type: 'record', run, cutOff: leavesOrphans || undefined })
   if (leavesOrphans) {
     step.set({ run, isForced: false }, { phase: 'orphaned' })

@@ -1,5 +1,4 @@
 import { setTimeout as delay } from 'node:timers/promises'
-import { actionKind } from '../../../shared/action'
 import { SECOND_MS } from '../../../shared/duration'
 import type { Job } from '../../../shared/job'
 import { msg } from '../../../shared/messages/text'
@@ -19,7 +18,7 @@ const METERED: Ending = {
  * alone, since it may not bear being cut off. So is a run that the user has started on a metered connection.
  */
 export async function stopWhenMetered(platform: Platform, job: Job, controller: AbortController): Promise<void> {
-  if (!job.conditions?.unmetered || !actionKind(job.action).hasSnapshots) return
+  if (!job.conditions?.unmetered || job.action.kind !== 'backup') return
   const { signal } = controller
   let wasMetered = await platform.isMetered()
   while (!signal.aborted) {

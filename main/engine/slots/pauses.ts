@@ -9,5 +9,5 @@ export function endOf(pause: Pause | undefined): number {
 
 /** When the last of the pauses that hold the job ends. */
 export function pausedUntil({ scriptsPause }: Pick<Catalog, 'scriptsPause'>, { job, pause }: StoredJob): number {
-  return Math.max(endOf(pause), actionKind(job.action).isPausedWithAll ? endOf(scriptsPause) : 0)
+  return Math.max(endOf(pause), actionKind(job.action).takesWorker ? endOf(scriptsPause) : 0)
 }

@@ -52,7 +52,7 @@ function filterOf(query: HistoryQuery, { logs, nowMs, nameOf }: HistorySource): 
     if (!search) return true
     const texts = new Set([run.jobName, nameOf?.(run.jobId), say(run.reason), inEnglish(run.reason), run.shard?.value])
     if (hasSearch([...texts].join('\n'))) return true
-    if (!actionKind(run)?.hasLog || run.startedAt === undefined || !hasLog(run)) return false
+    if (!actionKind(run)?.takesWorker || run.startedAt === undefined || !hasLog(run)) return false
     return logs.read(run.jobId, run.id).then(({ text }) => hasSearch(text))
   }
 }

@@ -1,6 +1,6 @@
 import * as v from 'valibot'
 import { looseObject as object, number, optional, string } from 'valibot'
-import { actionKind, ACTIONS } from '../../../shared/action'
+import { ACTIONS } from '../../../shared/action'
 import type { InboxItem } from '../../../shared/inbox'
 import { FINAL_OUTCOMES, isOpen, OUTCOMES, type Gap, type Run } from '../../../shared/run'
 import { textSchema } from '../catalog/stored-job'
@@ -184,7 +184,7 @@ export class RunState {
   private applyRun(run: Run, isCutOff?: boolean): void {
     if (isOpen(run.outcome)) return void this.open.set(run.id, run)
     this.open.delete(run.id)
-    if (isCutOff && actionKind(run).startsProcesses) this.cutOff.set(run.id, run)
+    if (isCutOff) this.cutOff.set(run.id, run)
     // An early Done can be taken back, and a slot that was ruled out says nothing of how the job is doing.
     if (run.isAhead || run.isRuledOut) return
     const recent = (this.marks.get(run.jobId)?.recent ?? '') + FINAL_OUTCOMES.indexOf(run.outcome)

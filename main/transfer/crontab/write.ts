@@ -1,4 +1,4 @@
-import { actionKind, type ActionOf } from '../../../shared/action'
+import { type ActionOf } from '../../../shared/action'
 import type { Job } from '../../../shared/job'
 import { say } from '../../../shared/messages/say'
 import { list, msg, type Text } from '../../../shared/messages/text'
@@ -50,7 +50,7 @@ function scriptOf(job: Job, { contextOf, nowMs }: Selection): Script {
   const { action } = job
   if (!('command' in action))
     throw new InvalidInput(
-      actionKind(action).wantsAnswer ? msg('cron has no reminders') : msg('cron runs nothing but commands'),
+      action.kind === 'reminder' ? msg('cron has no reminders') : msg('cron runs nothing but commands'),
     )
   const fields = timeFields(job.schedule, contextOf(job), nowMs)
   if (Object.values(job.conditions ?? {}).some((value) => value && String(value) !== ''))

@@ -1,5 +1,4 @@
 // An import up to the point of saving: the report, and what to save. A preview is the same, with nothing saved.
-import { actionKind } from '../../../shared/action'
 import type { ExportedCalendar } from '../../../shared/calendars'
 import { jobTraits, schedulesOf, type JobInput } from '../../../shared/job'
 import { LIMITS } from '../../../shared/limits'
@@ -103,7 +102,7 @@ function summaryOf(
   isLinked: boolean,
 ): Text {
   const count = removedJobs.length
-  const removed = removedJobs.every(({ job }) => actionKind(job.action).wantsAnswer)
+  const removed = removedJobs.every(({ job }) => job.action.kind === 'reminder')
     ? msg('{count, plural, one {# reminder} other {# reminders}}', { count })
     : msg('{count, plural, one {# job} other {# jobs}}', { count })
   if (imported > 0 && count > 0)

@@ -7,12 +7,12 @@
   let { part }: KindProps = $props()
 
   const form = getForm()
-  const { takesWorker, wantsAnswer } = $derived(actionKind(form.job.action))
+  const { takesWorker } = $derived(actionKind(form.job.action))
   const modes = $derived(
     [
       { value: 'rate', label: t('The last start (fixed rate)'), applies: true },
       { value: 'delay', label: t('The last end (fixed delay)'), applies: takesWorker },
-      { value: 'done', label: t('When I last marked it done'), applies: wantsAnswer },
+      { value: 'done', label: t('When I last marked it done'), applies: form.job.action.kind === 'reminder' },
     ].filter(({ value, applies }) => applies || value === form.get('schedule.mode')),
   )
 </script>

@@ -5,7 +5,6 @@
 // hold them.
 import { dequal } from 'dequal'
 import * as v from 'valibot'
-import { actionKind } from '../../../shared/action'
 import { msg, type Text } from '../../../shared/messages/text'
 import { textOf } from '../../../shared/problem'
 import { NO_TIME } from '../../../shared/reminders'
@@ -213,7 +212,7 @@ export class When {
     const zone = form.errorAt('schedule.timeZone') ? undefined : (this.limits.timeZone as string | undefined)
     const replaced = before.kind === 'recurrence' && v.is(scheduleSchema, before) ? before : undefined
     try {
-      const forReminder = actionKind(form.job.action).wantsAnswer
+      const forReminder = form.job.action.kind === 'reminder'
       const { schedule, lateLimit, notes } = await call('schedule.read', {
         text,
         zone,
