@@ -3,14 +3,14 @@ import { alertText, titleLine, type TextLimit } from './alert-text'
 import type { Alert, ChannelFormatName } from './channels'
 import { msg, type Text } from './messages/text'
 
-export interface Payload {
+interface Payload {
   body: string
   contentType: string
   /** Named values beside the body: an address gets them in its query, and a command as variables. */
   fields?: Record<string, string>
 }
 
-export interface Sending {
+interface Sending {
   url?: URL
   /** Present where the channel has a token and its format signs with it. `hmac` is HMAC-SHA256 in Base64. */
   signing?: { secret: string; nowMs: number; hmac(key: string, text: string): string }
@@ -26,7 +26,7 @@ export interface Refusal {
   mayPass: boolean
 }
 
-export interface ChannelFormat {
+interface ChannelFormat {
   label: Text
   carrier: 'http' | 'command'
   /** An address or command as it looks for this format. */

@@ -14,7 +14,7 @@ const HEARING_MS = 10 * SECOND_MS
 /** How long quitting, or a command with no engine, waits for the server. */
 const LAST_ROUND_MS = 8 * SECOND_MS
 
-export interface LoopParts extends Omit<PhoneParts, 'connect' | 'onHeard'> {
+interface LoopParts extends Omit<PhoneParts, 'connect' | 'onHeard'> {
   destination(): Promise<Destination>
   afterRound(failures: number): Promise<void>
 }

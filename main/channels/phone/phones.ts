@@ -12,7 +12,7 @@ import { phoneView, shortcomings, waitingCount } from './view'
 /** About five minutes of them. */
 const FAILURES_TO_REPORT = 13
 
-export type PhoneChannel = StoredChannel & { phone: PhoneState }
+type PhoneChannel = StoredChannel & { phone: PhoneState }
 
 export const isPhone = (channel: StoredChannel): channel is PhoneChannel => channel.phone !== undefined
 

@@ -29,7 +29,7 @@ export interface HttpRequest {
   validators?: Validators
 }
 
-export interface HttpOptions {
+interface HttpOptions {
   /** For the whole request, with its redirects and its answer. 20 seconds by default. */
   timeoutMs?: number
   signal?: AbortSignal
