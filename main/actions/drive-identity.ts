@@ -16,10 +16,10 @@ import {
 import { homedir } from 'node:os'
 import { basename, dirname, join, parse, relative, sep } from 'node:path'
 import type { DriveMark } from '../../shared/backups'
+import { attempt } from '../system/attempt'
 import { fileSystem } from '../system/file-system'
 import { hasCode } from '../system/files'
 import { readMounts, type Mount } from '../system/mount-table'
-import { attempt } from './backup/errors'
 
 export const MARKER_NAME = '.tickwheel-drive'
 

@@ -63,6 +63,7 @@
             [t('Attempt')]: actionKind(run).takesWorker && run.startedAt && run.attempt,
             [t('Exit status')]: run.exitCode?.toString(),
             [t('Shard')]: run.shard?.value,
+            [t('Variables')]: run.envNames?.join(', '),
             [t('Started by')]: say(TRIGGERS[run.trigger]),
           }
         : {},

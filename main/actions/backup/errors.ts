@@ -2,6 +2,7 @@ import { getSystemErrorMap } from 'node:util'
 import { LISTED_PROBLEMS } from '../../../shared/backups'
 import type { Text } from '../../../shared/messages/text'
 import { Failure, textOf } from '../../../shared/problem'
+import { attempt } from '../../system/attempt'
 import { fileSystem } from '../../system/file-system'
 import { hasCode } from '../../system/files'
 
@@ -31,15 +32,6 @@ export function isUnsupported(error: unknown): boolean {
 
 export function isGone(error: unknown): boolean {
   return hasCode((error as Error).cause ?? error, 'ENOENT', 'ENOTDIR')
-}
-
-/** The value, or nothing where the attempt throws. */
-export function attempt<T>(work: () => T): T | undefined {
-  try {
-    return work()
-  } catch {
-    return undefined
-  }
 }
 
 export function succeeds(work: () => unknown): boolean {

@@ -1,11 +1,11 @@
 // Looks at sources and drives, for the verdict and for opening a folder. They run in a helper, and need no password.
 import { existsSync, readdirSync } from 'node:fs'
 import { basename, join, relative, sep } from 'node:path'
+import { attempt } from '../../system/attempt'
 import { diskOf } from '../drive-identity'
 import type { BackupOrder, Place } from './engines/engine'
 import { foldersAt } from './engines/folders/read/find'
 import { jobFolderOf, readJobFolder } from './engines/folders/store/layout'
-import { attempt } from './errors'
 import { Exclusions } from './exclude'
 import { statsOf } from './files/names'
 import type { Totals } from './meter'

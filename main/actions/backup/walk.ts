@@ -1,10 +1,11 @@
 // The walk through a job's sources. It alone decides what is left out, for every engine.
 import { closeSync, constants, lstatSync, openSync, readSync, realpathSync, statSync, type Stats } from 'node:fs'
 import { basename, dirname } from 'node:path'
+import { attempt } from '../../system/attempt'
 import { readMounts } from '../../system/mount-table'
 import { LOCK_FILE } from '../../system/windows/folder-lock'
 import { MARKER_NAME } from '../drive-identity'
-import { attempt, isGone } from './errors'
+import { isGone } from './errors'
 import type { Exclusions } from './exclude'
 import { childrenOf, native, statsOf } from './files/names'
 import { isSameFolder } from './files/stats'

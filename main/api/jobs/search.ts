@@ -5,6 +5,7 @@ import { currentLanguage, say } from '../../../shared/messages/say'
 import { traitsOf } from '../../../shared/schedule'
 import { searchable } from '../../../shared/words'
 import type { StoredJob } from '../../store/catalog/stored-job'
+import { isElsewhere } from '../../system/host'
 import type { Context } from '../context'
 
 function searchTextOf({ name, tags = [], action }: Job): string {
@@ -34,7 +35,10 @@ export function matchingJobs(
     ({ job, finishedAt }) =>
       (finishedAt !== undefined) === finished &&
       (tag === undefined || job.tags?.includes(tag)) &&
-      (!startedBy || (job.enabled && schedulesOf(job).some((each) => traitsOf(each).startedBy === startedBy))) &&
+      (!startedBy ||
+        (job.enabled &&
+          !isElsewhere(job) &&
+          schedulesOf(job).some((each) => traitsOf(each).startedBy === startedBy))) &&
       (words.length === 0 || hasWords(job, words)),
   )
   if (sort !== 'name') return found

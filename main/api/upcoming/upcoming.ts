@@ -19,7 +19,7 @@ import { followerNames } from './followers'
 import { firstDue, outlookOf, runCounter, slotsOf, type JobSlot, type SlotQuery } from './outlook'
 
 const DEFAULT_PAGE_SLOTS = 100
-const MAX_OFFSET = 1_000_000
+const MAX_OFFSET = 100_000
 const MAX_LOAD_DAYS = 3660
 
 interface Query {
@@ -105,9 +105,9 @@ function takenTimes({ engine }: Context, stored: StoredJob, due: number): number
   return taken.length > 0 ? taken : undefined
 }
 
-function slotView(context: Context, stored: StoredJob, slot: JobSlot): UpcomingSlot {
+function slotView(context: Context, stored: StoredJob, slot: JobSlot, nextMs: number | undefined): UpcomingSlot {
   const { id, name, action } = stored.job
-  const isNext = slot.due === nextRun(context, stored) || undefined
+  const isNext = slot.due === nextMs || undefined
   const timer = (ringsOnce(stored) && !slot.extra) || undefined
   const canPause = slot.due === timerOf(context, stored)?.endsAt || undefined
   const taken = isNext && !slot.extra ? takenTimes(context, stored, slot.due) : undefined
@@ -133,7 +133,7 @@ async function firstSlots(context: Context, limit: number): Promise<UpcomingSlot
     .slice(limit)
     .filter(({ stored, slot }) => ringsOnce(stored) && slot.due - clock.wallMs() <= LONGEST_COUNTDOWN_MS)
   const slots = [...firsts.slice(0, limit), ...countedDown.slice(0, limit)].map(({ stored, slot }) => ({
-    ...slotView(context, stored, slot),
+    ...slotView(context, stored, slot, nextRun(context, stored)),
     nextAt: engine.timetables.nextToRun(stored, slot.lastDue ?? slot.due),
   }))
   await annotate(context, slots)
@@ -147,6 +147,7 @@ export async function upcomingPage(
   { from = 0, until = LAST_MS + 1, offset = 0, limit, withoutExcluded }: Query,
 ): Promise<{ slots: UpcomingSlot[]; more: boolean }> {
   const slots: UpcomingSlot[] = []
+  const nextRuns = new Map<StoredJob, number | undefined>()
   let passed = 0
   let more = false
   const query = { afterMs: Math.max(from - 1, context.clock.wallMs()), lastMs: until - 1, withoutExcluded }
@@ -154,7 +155,8 @@ export async function upcomingPage(
     if (passed++ < offset) continue
     more = slots.length === limit
     if (more) break
-    slots.push(slotView(context, stored, slot))
+    if (!nextRuns.has(stored)) nextRuns.set(stored, nextRun(context, stored))
+    slots.push(slotView(context, stored, slot, nextRuns.get(stored)))
   }
   await annotate(context, slots)
   return { slots, more }

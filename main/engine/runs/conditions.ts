@@ -75,7 +75,10 @@ async function unmetOnMachine(platform: Platform, job: Job): Promise<UnmetCondit
     const isOnIt = platform.wifiNames().then((joined) => joined?.some((name) => wifi.includes(name)))
     const names = list(wifi, 'or')
     checks.push(
-      unless(isOnIt, { need: msg('the Wi-Fi network {names}', { names }), state: msg('not on {names}', { names }) }),
+      unless(isOnIt, {
+        need: msg('the Wi-Fi network {names}', { names }),
+        state: msg('not on the Wi-Fi network {names}', { names }),
+      }),
     )
   }
   if (idleFor) {

@@ -2,8 +2,8 @@
 import { existsSync, readdirSync } from 'node:fs'
 import { basename, dirname, extname } from 'node:path'
 import picomatch from 'picomatch'
-import { attempt } from '../../actions/backup/errors'
 import { Cache } from '../../schedule/cache'
+import { attempt } from '../../system/attempt'
 
 /** What browsers, download tools, editors and Tickwheel itself write on the way to a file, or beside one. */
 const UNFINISHED = [

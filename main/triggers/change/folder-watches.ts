@@ -4,7 +4,7 @@
 // changes and misses the subfolders of a folder that is moved in, and chokidar needs a watch for each file.
 import { watch, type FSWatcher, type WatchEventType } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
-import { attempt } from '../../actions/backup/errors'
+import { attempt } from '../../system/attempt'
 import { fileSystem } from '../../system/file-system'
 import { hasCode } from '../../system/files'
 

@@ -4,7 +4,7 @@
 // files seen, so the same walk serves to begin, to catch up after being closed, and to recover when events were lost.
 import { lstatSync, readdirSync, realpathSync, statSync, type Dirent, type Stats, type WatchEventType } from 'node:fs'
 import { basename, dirname, join, relative } from 'node:path'
-import { attempt } from '../../actions/backup/errors'
+import { attempt } from '../../system/attempt'
 import { fileSystem } from '../../system/file-system'
 import { hasCode } from '../../system/files'
 import { downloadFinder, downloadsOf, filterOf, type Filter } from './filter'

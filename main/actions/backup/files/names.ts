@@ -2,8 +2,8 @@
 // surrogate (U+DC80 to U+DCFF), so that every name is a string that JSON can carry and that gives its bytes back.
 import { isUtf8 } from 'node:buffer'
 import { lstatSync, opendirSync, readdirSync, readlinkSync, type Dirent, type Stats } from 'node:fs'
+import { attempt } from '../../../system/attempt'
 import { fileRules } from '../../../system/file-rules'
-import { attempt } from '../errors'
 
 const ESCAPED_BYTE = /([\udc80-\udcff])/u
 

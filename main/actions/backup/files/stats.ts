@@ -1,6 +1,6 @@
 import { statfsSync, type Stats } from 'node:fs'
 import type { Space } from '../../../../shared/backups'
-import { attempt } from '../errors'
+import { attempt } from '../../../system/attempt'
 
 /** The quarter makes up for the rounding in a float of milliseconds. */
 export function microseconds(ms: number): number {

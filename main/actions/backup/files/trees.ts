@@ -1,9 +1,10 @@
 // Making, moving and removing whole trees on the drive.
 import { randomBytes } from 'node:crypto'
 import { chmodSync, lstatSync, mkdirSync } from 'node:fs'
+import { attempt } from '../../../system/attempt'
 import { hasCode } from '../../../system/files'
 import { renameSync, rmdirSync, unlinkSync } from '../../../system/retrying-fs'
-import { attempt, succeeds } from '../errors'
+import { succeeds } from '../errors'
 import type { Meter } from '../meter'
 import { parentOf } from '../paths'
 import { childrenOf, native, statsOf } from './names'

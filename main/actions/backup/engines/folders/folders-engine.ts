@@ -1,8 +1,9 @@
 // The engine that keeps snapshots as plain files in dated folders. store/layout.ts shows what is on the drive.
 import { accessSync, constants, existsSync, mkdirSync, realpathSync, rmdirSync } from 'node:fs'
 import type { Usage } from '../../../../../shared/backups'
+import { attempt } from '../../../../system/attempt'
 import { syncFolderSync } from '../../../../system/files'
-import { attempt, succeeds } from '../../errors'
+import { succeeds } from '../../errors'
 import { spaceAt } from '../../files/stats'
 import { withLock } from '../../lock'
 import { backUp } from '../../pipeline/back-up'

@@ -1,7 +1,7 @@
 // How a file, and a whole snapshot, differ from what came before.
 import type { ChangeKind, FileVersion, SnapshotChanges } from '../../../../../../shared/backups'
+import { attempt } from '../../../../../system/attempt'
 import { listChanges } from '../../../changes'
-import { attempt } from '../../../errors'
 import { checkNamesOneFile } from '../../../typed-path'
 import type { Place, SnapshotChoice } from '../../engine'
 import { Departures } from '../store/departures'

@@ -1,6 +1,6 @@
 import { readdirSync } from 'node:fs'
 import { join } from 'node:path'
-import { attempt } from '../../../errors'
+import { attempt } from '../../../../../system/attempt'
 import { statsOf } from '../../../files/names'
 import { filesIn } from '../../../files/trees'
 import { pairLines } from '../../../lines/cursor'

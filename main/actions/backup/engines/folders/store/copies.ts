@@ -1,8 +1,8 @@
 // Finding a snapshot's copy of a file, and reading it back.
 import { lstatSync, type Stats } from 'node:fs'
 import { msg } from '../../../../../../shared/messages/text'
+import { attempt } from '../../../../../system/attempt'
 import { hasCode } from '../../../../../system/files'
-import { attempt } from '../../../errors'
 import { hashing, readFile, reading, Unreadable, type Sink } from '../../../files/content'
 import { childrenOf, linkTarget, native, statsOf } from '../../../files/names'
 import { microseconds } from '../../../files/stats'

@@ -13,9 +13,9 @@
 // can be cut off anywhere, and the next one does the steps again. The new snapshot's aside folder is removed last.
 import { existsSync, mkdirSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { attempt } from '../../../../../system/attempt'
 import { syncFolderSync } from '../../../../../system/files'
 import { renameSync, rmdirSync } from '../../../../../system/retrying-fs'
-import { attempt } from '../../../errors'
 import { hashOfContent } from '../../../files/content'
 import { childrenOf, native, statsOf } from '../../../files/names'
 import { filesIn, makeFolders, mergeTree, move, removeEmptyFolders } from '../../../files/trees'

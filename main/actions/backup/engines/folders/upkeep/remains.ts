@@ -1,7 +1,8 @@
 // Removing folders from a job's folder, and what runs that were cut off have left there.
 import { join } from 'node:path'
+import { attempt } from '../../../../../system/attempt'
 import { renameSync, unlinkSync } from '../../../../../system/retrying-fs'
-import { attempt, succeeds } from '../../../errors'
+import { succeeds } from '../../../errors'
 import { statsOf } from '../../../files/names'
 import { filesIn, removeTree, temporaryName } from '../../../files/trees'
 import type { Meter } from '../../../meter'

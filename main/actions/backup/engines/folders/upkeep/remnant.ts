@@ -2,9 +2,10 @@
 // of just those files. It is complete before the whole snapshot is removed, so a run can be cut off anywhere.
 import { closeSync, existsSync, linkSync, mkdirSync, openSync, writeFileSync } from 'node:fs'
 import { dirname, join } from 'node:path'
+import { attempt } from '../../../../../system/attempt'
 import { syncFolderSync } from '../../../../../system/files'
 import { renameSync } from '../../../../../system/retrying-fs'
-import { attempt, isGone } from '../../../errors'
+import { isGone } from '../../../errors'
 import { native } from '../../../files/names'
 import { makeFolders, removeTree, temporaryName, withFolders } from '../../../files/trees'
 import type { Gone } from '../../../gone/fates'

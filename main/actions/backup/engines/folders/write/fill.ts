@@ -1,6 +1,6 @@
 // The third part of a backup: carries a plan out into a draft.
 import { mkdirSync } from 'node:fs'
-import { attempt } from '../../../errors'
+import { attempt } from '../../../../../system/attempt'
 import { Unreadable } from '../../../files/content'
 import { native } from '../../../files/names'
 import { withFolders } from '../../../files/trees'

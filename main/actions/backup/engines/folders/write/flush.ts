@@ -2,9 +2,10 @@
 import { execFile } from 'node:child_process'
 import { chmodSync, closeSync, fsyncSync, lstatSync, openSync, readFileSync } from 'node:fs'
 import { promisify } from 'node:util'
+import { attempt } from '../../../../../system/attempt'
 import { fileRules } from '../../../../../system/file-rules'
 import { syncFolderSync } from '../../../../../system/files'
-import { attempt, failure, isUnsupported } from '../../../errors'
+import { failure, isUnsupported } from '../../../errors'
 import { childrenOf, native } from '../../../files/names'
 import type { Meter } from '../../../meter'
 

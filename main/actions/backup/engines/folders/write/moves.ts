@@ -1,5 +1,5 @@
 // The second part of a backup: finds the new files whose content the drive already has under another path.
-import { attempt } from '../../../errors'
+import { attempt } from '../../../../../system/attempt'
 import { hashOfContent } from '../../../files/content'
 import { FILE_WORK, type Meter } from '../../../meter'
 import { originOf, type Roots } from '../../../sources'

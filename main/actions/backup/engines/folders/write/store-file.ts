@@ -1,7 +1,8 @@
 // Puts one file into a draft: by sharing the base's copy, by taking one from a run that was cut off, or by copying.
 import { chmodSync, linkSync, lstatSync } from 'node:fs'
+import { attempt } from '../../../../../system/attempt'
 import { errorCode } from '../../../../../system/files'
-import { attempt, succeeds } from '../../../errors'
+import { succeeds } from '../../../errors'
 import { Unreadable, withFile, type Sink } from '../../../files/content'
 import { native, statsOf } from '../../../files/names'
 import { move, removeTree, withFolders } from '../../../files/trees'

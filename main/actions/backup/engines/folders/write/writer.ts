@@ -1,7 +1,8 @@
 // The stages of a run that writes plain files, from finishing the last run's work to rereading what is stored.
 import { readFileSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
-import { attempt, isOutOfRoom } from '../../../errors'
+import { attempt } from '../../../../../system/attempt'
+import { isOutOfRoom } from '../../../errors'
 import { FILE_WORK, type Totals } from '../../../meter'
 import type { Run } from '../../../pipeline/run'
 import { NoRoom, type Made, type Writer } from '../../../pipeline/stages'
