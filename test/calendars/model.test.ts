@@ -76,7 +76,10 @@ async function play(steps, feed) {
   const follow = () => {
     const now = minuteOf(world.now)
     const occurrences = occurrencesOf(source)
-    for (const key of model.keys()) if (!occurrences.includes(key)) (gone.add(key), model.delete(key))
+    for (const key of [...model.keys()].filter((each) => !occurrences.includes(each))) {
+      gone.add(key)
+      model.delete(key)
+    }
     for (const key of occurrences.filter((each) => !model.has(each))) {
       const minute = Number(key.slice(2))
       model.set(key, { rings: minute - LEAD > now ? minute - LEAD : minute })
@@ -134,7 +137,7 @@ async function play(steps, feed) {
   }
 }
 
-test('each occurrence rings once, unless it was answered or had gone', { timeout: 600_000 }, async () => {
+test('each occurrence rings once, unless it was answered or had gone', { timeout: 300_000 }, async () => {
   const feed = await serving()
   const property = fc.asyncProperty(fc.array(step, { minLength: 6, maxLength: 20, size: 'max' }), (steps) =>
     play(steps, feed),

@@ -151,6 +151,7 @@ test.each([
   ['a file that is cut between events', (response) => response.end(calendar(later).slice(0, -15)), 'cut short'],
   ['a dropped connection', (response) => response.write(calendar(later), () => response.destroy()), 'reached'],
   ['an empty answer', (response) => response.end(), 'no calendar'],
+  ['an answer past the limit', (response) => response.end(calendar(later).padEnd(51 * 2 ** 20)), 'larger than'],
   ['an error', (response) => response.writeHead(503).end(calendar(later)), '503'],
 ])('%s changes nothing', async (_, answer, cause) => {
   const { world, feed, refresh } = await subscribed([meeting('14:00'), later])

@@ -48,7 +48,7 @@ test('a chosen file is previewed, its conflicts are settled, and one undo revers
   )
 
   await expect(dialogOf(page).getByRole('status')).toHaveText('2 new, 3 changed, 1 unchanged, 1 invalid')
-  await expect(rowOf(page, 'Kept')).toContainText('action.command: echo mine → echo theirs')
+  await expect(rowOf(page, 'Kept')).toContainText('Command: echo mine → echo theirs')
   await expect(rowOf(page, 'Typo')).toContainText('Unknown key "tiemout"')
   await expect(rowOf(page, MARKUP)).toContainText('The program no-such-program was not found')
   await expect(page.locator('#injected')).toHaveCount(0)

@@ -14,7 +14,7 @@ import type { Context } from '../context'
 
 type Jobs = ReadonlyMap<string, StoredJob>
 
-export interface ReminderChanges {
+interface ReminderChanges {
   put: StoredJob[]
   remove: string[]
   journal: JournalChange[]

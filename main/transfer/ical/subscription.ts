@@ -47,7 +47,7 @@ export interface Wanted extends EventReminder {
   exportOf?: string
 }
 
-export interface FeedInput {
+interface FeedInput {
   base64: string
   zone: string
   nowMs: number

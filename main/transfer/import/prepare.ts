@@ -21,7 +21,7 @@ import { noteOnSet, type MergedSets } from './exclusion-sets'
 import { findMissing, unchecked } from './missing'
 import { planImport, type ImportInput } from './plan'
 import type { PlannedJob } from './planned-job'
-import { readFiles, type FileReading } from './read'
+import { readFiles } from './read'
 import { leftFile, linkedToFile, sourceByName, sourceOf, type Leaving } from './sync'
 
 const DEFAULT_COUNT = 3
