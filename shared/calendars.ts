@@ -47,7 +47,7 @@ export interface CalendarView extends Subscription {
   /** It came in a job set, which leaves the address out. */
   needsAddress?: boolean
   /** Why it is not being followed, and since when. */
-  trouble?: { since: number; cause: Text; isEmptied?: boolean }
+  trouble?: { from: number; cause: Text; isEmptied?: boolean }
   /** What it has that cannot be used. */
   notes: Text[]
 }
@@ -87,7 +87,7 @@ export const NEEDS_ADDRESS = msg('It has no address yet. An export leaves the ad
 export function troubleOf({ needsAddress, trouble }: CalendarView, timeText: (ms: number) => Text): Text | undefined {
   if (needsAddress) return NEEDS_ADDRESS
   if (!trouble || trouble.isEmptied) return trouble?.cause
-  return sentences(msg('Not updated since {time}.', { time: timeText(trouble.since) }), trouble.cause)
+  return sentences(msg('Failing since {time}.', { time: timeText(trouble.from) }), trouble.cause)
 }
 
 /** For a date set whose last known day has passed. `today` is written as 2027-01-13. */

@@ -30,7 +30,7 @@ function viewOf(context: WithSubscriptions, calendar: StoredCalendar): CalendarV
     next: times.length > 0 ? times.reduce((a, b) => Math.min(a, b)) : undefined,
     checkedAt: context.subscriptions.checkedAt(calendar),
     needsAddress: secrets ? undefined : true,
-    trouble: trouble && { since: trouble.since, cause: trouble.cause, isEmptied: trouble.isEmptied },
+    trouble: trouble && { from: trouble.since, cause: trouble.cause, isEmptied: trouble.isEmptied },
     notes,
   }
 }
