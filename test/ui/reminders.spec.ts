@@ -249,3 +249,23 @@ test('a timer is paused and restarted, and a message leaves the last row in reac
   const [view, message] = [await page.getByRole('main').boundingBox(), await messages(page).boundingBox()]
   expect(view.y + view.height).toBeLessThanOrEqual(message.y)
 })
+
+test('what is said about time stays true: quiet that runs on, a title that ages, a pause that is moot', async ({
+  page,
+  engine,
+  open,
+}) => {
+  const quietHours = { from: '22:00', to: '07:00' }
+  await engine.call('settings.update', { quietHours, quietUntil: berlin('2090-01-02T23:00') })
+  await engine.call('jobs.save', { job: reminder('Bins', cron('0 9 * * 2')) })
+  await engine.call('jobs.pause', { jobs: ['Bins'], until: berlin('2090-01-02T19:26') })
+  await engine.call('jobs.enable', { jobs: ['Bins'], enabled: false })
+  await page.clock.install()
+  await open('#/jobs')
+  await expect(page.getByRole('complementary', { name: 'Notices' })).toContainText('3 Jan 2090 07:00')
+  await expect(page.getByRole('listitem')).toContainText('Disabled')
+
+  const inboxAsked = () => page.waitForResponse((answer) => answer.request().postData()?.includes('inbox.list'))
+  await Promise.all([inboxAsked(), page.getByRole('link', { name: 'Today' }).click()])
+  await Promise.all([inboxAsked(), page.clock.fastForward(MINUTE_MS)])
+})
