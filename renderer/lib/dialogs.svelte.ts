@@ -20,6 +20,7 @@ export interface DialogProps {
   calendar: { calendar?: CalendarView; url?: string; holidays?: boolean; list?: string; suggestedUrl?: string }
   event: { job: JobView }
   applyDays: { name: string; reminders: Result<'exclusions.unapplied'> }
+  phone: object
   palette: object
   shortcuts: object
 }

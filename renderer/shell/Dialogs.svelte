@@ -13,6 +13,7 @@
   import TagDialog from '../jobs/TagDialog.svelte'
   import { closeDialog, openDialogs, type DialogProps } from '../lib/dialogs.svelte'
   import TimeDialog from '../reminders/TimeDialog.svelte'
+  import PhoneDialog from '../settings/channels/PhoneDialog.svelte'
   import ExportDialog from '../transfer/ExportDialog.svelte'
   import ImportDialog from '../transfer/ImportDialog.svelte'
   import Palette from './Palette.svelte'
@@ -33,6 +34,7 @@
     calendar: CalendarDialog,
     event: EventDialog,
     applyDays: ApplyDaysDialog,
+    phone: PhoneDialog,
     palette: Palette,
     shortcuts: ShortcutsDialog,
   }

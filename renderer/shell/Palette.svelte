@@ -9,6 +9,7 @@
   import Play from '@lucide/svelte/icons/play'
   import Plus from '@lucide/svelte/icons/plus'
   import Redo2 from '@lucide/svelte/icons/redo-2'
+  import Smartphone from '@lucide/svelte/icons/smartphone'
   import Undo2 from '@lucide/svelte/icons/undo-2'
   import { actionKind } from '../../shared/action'
   import { say, t } from '../../shared/messages/say'
@@ -41,6 +42,7 @@
     ),
     ...(onlyReminders() ? [] : [command(t('Pause scripts…'), CirclePause, () => openDialog('pause', {}))]),
     command(t('Quiet reminders…'), BellOff, () => openDialog('time', { request: { purpose: 'quiet' } })),
+    command(t('Ring on my phone…'), Smartphone, () => openDialog('phone', {})),
     command(t('Import…'), FileDown, () => openDialog('import', {})),
     command(t('Export…'), FileUp, () => openDialog('export', {})),
     command(t('Restore from a backup…'), ArchiveRestore, () => openDialog('snapshots', {})),

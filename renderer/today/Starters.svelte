@@ -97,6 +97,7 @@
   <dl class="small muted">
     <dt>{t('It can also')}</dt>
     <dd>
+      <button onclick={() => openDialog('phone', {})}>{t('Ring on my phone')}</button>
       {#each OTHERS as draft (draft.name)}<button onclick={() => start(draft)}>{draft.name}</button>{/each}
     </dd>
     <dt>{t('Moving in?')}</dt>
