@@ -90,7 +90,10 @@ export async function startWebHost(rendererFolder: string, port: number): Promis
       )
     // A restore may take hours to answer, and an event stream never ends.
     request.socket.setTimeout(0)
-    if (request.method === 'POST' && path === '/call') return void answerCall(service, request, response)
+    if (request.method === 'POST' && path === '/call') {
+      void answerCall(service, request, response)
+      return
+    }
     if (request.method !== 'GET') return refuse(response, 405, msg('This method is not allowed.'))
     if (path === '/events') return streamEvents(service, response)
     request.url = path

@@ -21,15 +21,18 @@ function timeAfterDone({ mode, every, timeAfterDone }: Interval): string | undef
 }
 
 function afterPrevious(schedule: Interval, endedMs: number, zone: Zone): number {
-  const [everyMs, time] = [durationMs(schedule.every), timeAfterDone(schedule)]
+  const everyMs = durationMs(schedule.every)
+  const time = timeAfterDone(schedule)
   if (time === undefined) return endedMs + everyMs
   return zone.toInstant(dayOf(zone.toLocal(endedMs)) * DAY_MS + everyMs + secondOfDay(time) * SECOND_MS)
 }
 
 /** With a time of day, the slots that follow the first keep to it across a change of the clocks. */
 function seriesFrom(firstMs: number, schedule: Interval, zone: Zone): Series {
-  const [everyMs, time] = [durationMs(schedule.every), timeAfterDone(schedule)]
-  const [firstDay, days] = [dayOf(zone.toLocal(firstMs)), everyMs / DAY_MS]
+  const everyMs = durationMs(schedule.every)
+  const time = timeAfterDone(schedule)
+  const firstDay = dayOf(zone.toLocal(firstMs))
+  const days = everyMs / DAY_MS
   if (time === undefined || zone.toInstant(firstDay * DAY_MS + secondOfDay(time) * SECOND_MS) !== firstMs)
     return new IntervalSeries(firstMs, everyMs)
   const times = Int32Array.of(secondOfDay(time))

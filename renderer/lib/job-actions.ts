@@ -18,7 +18,8 @@ export async function editJob(jobId: string): Promise<void> {
   if (job) openDialog(job.state.calendar === undefined ? 'editor' : 'event', { job })
 }
 
-export function duplicateJob({ id, state: _state, enabled: _enabled, ...job }: JobView): void {
+/** The copy gets no ping, since its successes would hide the original's silence from the monitor. */
+export function duplicateJob({ id, state: _state, enabled: _enabled, ping: _ping, ...job }: JobView): void {
   openDialog('editor', { draft: { ...job, name: t('{name} copy', { name: job.name }) }, copyOf: id })
 }
 

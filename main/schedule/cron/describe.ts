@@ -23,7 +23,8 @@ export function atTimes(secondsOfDay: Iterable<number>): Text {
 }
 
 function withinHour({ minutes, seconds }: CronTimes): Text {
-  const [secondStep, minuteStep] = [evenStep(seconds, 60), evenStep(minutes, 60)]
+  const secondStep = evenStep(seconds, 60)
+  const minuteStep = evenStep(minutes, 60)
   const ofMinute = secondStep
     ? msg('every {step, plural, one {second} other {# seconds}}', { step: secondStep })
     : msg('at {seconds}', { seconds: words.unitValues('second', seconds) })
@@ -47,7 +48,7 @@ function repeatWords(times: CronTimes): Text | undefined {
   if (step === 1) return `${minutes}:${seconds}` === '0:0' ? msg('every hour, on the hour') : withinHour(times)
 
   const at = (hour: number, end: 0 | -1): Text =>
-    timeOfDay(secondText(hour * 3600 + minutes.at(end)! * 60 + seconds.at(end)!))
+    timeOfDay(secondText(hour * 3600 + (minutes.at(end) ?? 0) * 60 + (seconds.at(end) ?? 0)))
   if (step && perHour === 1) return msg('every {step} hours from {time}', { step, time: at(0, 0) })
   const runs = words.runsOf(hours)
   if (perHour === 1 && runs.some(([first, last]) => first === last)) return undefined
@@ -79,7 +80,8 @@ function dayWords(cron: CronDates): Text | undefined {
   const specialDates = words.distinct(cron.monthDays.filter((day) => !isPlain(day))).map(specialDay)
   const weekdays = words.plainWeekdays(cron.weekdays)
   const numbered = words.numberedWeekdays(cron.weekdays)
-  const [anyDate, anyWeekday] = [plainDates.length === 31, weekdays.length === 7]
+  const anyDate = plainDates.length === 31
+  const anyWeekday = weekdays.length === 7
 
   const months = cron.months.length < 12 ? words.monthWords(cron.months) : undefined
   const inMonths = (days: Text): Text => (months ? msg('{days} in {months}', { days, months }) : days)
@@ -120,7 +122,9 @@ function dayWords(cron: CronDates): Text | undefined {
 }
 
 function yearWords(years: number[]): Text {
-  const [first, last, step] = [years[0]!, years.at(-1)!, years[1]! - years[0]!]
+  const [first = 0, second = first] = years
+  const last = years.at(-1)
+  const step = second - first
   if (years.length > 4 && step > 1 && years.every((year, index) => year === first + index * step))
     return msg('in every {nth} year from {first} to {last}', { nth: words.ordinal(step), first, last })
   return words.runsOf(years).length > MAX_LISTED_YEARS
@@ -129,7 +133,9 @@ function yearWords(years: number[]): Text {
 }
 
 export function describeCron({ times, dates }: Cron): Text {
-  const [repeat, days, years] = [repeatWords(times), dayWords(dates), dates.years && yearWords(dates.years)]
+  const repeat = repeatWords(times)
+  const days = dayWords(dates)
+  const years = dates.years && yearWords(dates.years)
   if (repeat) return clauses(days ? msg('{repeat}, {days}', { repeat, days }) : repeat, years)
   return clauses(msg('{repeat} {detail}', { repeat: days ?? msg('every day'), detail: timeWords(times) }), years)
 }

@@ -36,8 +36,9 @@ function places(
 function monthDayWords({ FREQ, BYMONTH }: Rule, values: number[]): Text {
   const date = words.onlyDateWords(BYMONTH ?? [], values)
   if (date) return msg('on {date}|of the year', { date })
+  const [first = 0] = values
   const days =
-    values[0]! > 0
+    first > 0
       ? msg('the {dates}', { dates: places(values, words.dayOfMonth) })
       : msg('the {place} day', { place: places(values) })
   if (BYMONTH) return msg('on {days} of {months}', { days, months: words.monthWords(BYMONTH) })
@@ -94,7 +95,8 @@ function pickedDayWords(rule: Rule): Text | undefined {
 
 function ruleTimeWords({ FREQ, BYHOUR, BYMINUTE, BYSECOND }: Rule, start: Date): (Text | undefined)[] {
   if (PERIOD_SECONDS[FREQ] >= PERIOD_SECONDS.DAILY) {
-    const [hours, minutes] = [BYHOUR ?? [start.getUTCHours()], BYMINUTE ?? [start.getUTCMinutes()]]
+    const hours = BYHOUR ?? [start.getUTCHours()]
+    const minutes = BYMINUTE ?? [start.getUTCMinutes()]
     return [timeWords({ hours, minutes, seconds: BYSECOND ?? [start.getUTCSeconds()] })]
   }
   const seconds = BYSECOND && words.unitValues('second', BYSECOND)
@@ -132,7 +134,7 @@ function lunarWords({ FREQ, INTERVAL, BYMONTH, BYMONTHDAY = [] }: Rule, times: T
 /** `times` replaces the words for the rule's own times of day. */
 function ruleWords(stated: Rule, start: Date, times?: Text): Text {
   if (stated.RSCALE)
-    return lunarWords(withLunarDefaults(stated, dayOf(start.getTime())), times ?? ruleTimeWords(stated, start)[0]!)
+    return lunarWords(withLunarDefaults(stated, dayOf(start.getTime())), times ?? ruleTimeWords(stated, start)[0] ?? '')
   const rule = withDefaults(stated, start)
   const { BYSETPOS, SKIP } = rule
   const picked = pickedDayWords(rule)

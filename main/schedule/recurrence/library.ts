@@ -58,7 +58,8 @@ export class LibraryPattern implements Pattern {
     const index = Math.floor((day * DAY_MS) / this.blockMs)
     const block = this.block(index)
     const foundMs = block.timesMs[countBelow(block.timesMs, day * DAY_MS)]
-    const foundDay = foundMs === undefined ? (block.laterDay ??= this.firstDayFrom(index + 1)) : dayOf(foundMs)
+    if (foundMs === undefined) block.laterDay ??= this.firstDayFrom(index + 1)
+    const foundDay = foundMs === undefined ? (block.laterDay ?? Infinity) : dayOf(foundMs)
     return foundDay > dayOf(LAST_MS) ? Infinity : foundDay
   }
 
@@ -71,7 +72,8 @@ export class LibraryPattern implements Pattern {
 
   private block(index: number): { timesMs: number[]; laterDay?: number } {
     return this.blocks.get(index, () => {
-      const [first, last] = [new Date(index * this.blockMs), new Date((index + 1) * this.blockMs - 1)]
+      const first = new Date(index * this.blockMs)
+      const last = new Date((index + 1) * this.blockMs - 1)
       const found = orNone(() => this.ruleNear(first).between(first, last, true)) ?? []
       return { timesMs: found.map((time) => time.epochMilliseconds) }
     })

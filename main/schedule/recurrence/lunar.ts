@@ -35,7 +35,8 @@ function monthsOf(year: number): LunarMonth[] {
 function monthOf(day: number): LunarMonth {
   const year = Math.floor(monthNumberOf(day) / 12)
   // The last months of a lunar year reach into the next January and February.
-  return [...monthsOf(year - 1), ...monthsOf(year)].findLast(({ firstDay }) => firstDay <= day)!
+  const months = [...monthsOf(year - 1), ...monthsOf(year)]
+  return months.reduce((found, month) => (month.firstDay <= day ? month : found))
 }
 
 /** The day, in China, of a solar term such as 清明. */
@@ -60,7 +61,7 @@ function chosenMonths({ BYMONTH, SKIP }: Rule, year: number): LunarMonth[] {
     const found = months.find(({ number }) => number === wanted)
     if (found || !SKIP) return found ?? []
     const standIn = wanted + (SKIP === 'FORWARD' ? LEAP : -LEAP)
-    return months.find(({ number }) => number === standIn) ?? monthsOf(year + 1)[0]!
+    return months.find(({ number }) => number === standIn) ?? monthsOf(year + 1).slice(0, 1)
   })
 }
 

@@ -31,9 +31,10 @@ export function secretIds(data: CatalogData): string[] {
 export async function sealAll(data: CatalogData, secrets: Secrets): Promise<Pick<CatalogData, 'jobs' | 'undo'>> {
   const versions = [...new Set(allVersions(data))]
   const sealed = new Map((await secrets.seal(versions)).map((stored, index) => [versions[index], stored]))
+  const sealedOf = (stored: StoredJob): StoredJob => sealed.get(stored) ?? stored
   return {
-    jobs: new Map(Array.from(data.jobs, ([id, stored]) => [id, sealed.get(stored)!])),
-    undo: mapSteps(data.undo, (stored) => sealed.get(stored)!),
+    jobs: new Map(Array.from(data.jobs, ([id, stored]) => [id, sealedOf(stored)])),
+    undo: mapSteps(data.undo, sealedOf),
   }
 }
 
@@ -43,8 +44,11 @@ export function hideExposed(draft: CatalogData, earlierSteps: UndoStep[]): strin
   const changes = draft.undo.filter((step) => !earlierSteps.includes(step)).flatMap(({ jobs }) => jobs)
   for (const { before, after } of changes) {
     if (!before || !after?.secrets) continue
-    for (const [name, value] of Object.entries(variablesOf(before.job.action).env ?? {}))
-      if (value && Object.hasOwn(after.secrets, name)) idsByValue.set(`${name}=${value}`, after.secrets[name]!)
+    const plain = new Map(Object.entries(variablesOf(before.job.action).env ?? {}))
+    for (const [name, id] of Object.entries(after.secrets)) {
+      const value = plain.get(name)
+      if (value) idsByValue.set(`${name}=${value}`, id)
+    }
   }
   if (idsByValue.size === 0) return []
 

@@ -22,11 +22,12 @@ export async function copyDates(home: string): Promise<string[]> {
 /** Each job has a line of its own, so a copy need not be parsed to count them. */
 export async function countJobs(path: string): Promise<number> {
   const start = '\n{"job":'
-  let [count, rest] = [0, '']
+  let count = 0
+  let rest = ''
   for await (const block of createReadStream(path, 'latin1')) {
     const parts = (rest + block).split(start)
     count += parts.length - 1
-    rest = parts.at(-1)!.slice(-start.length)
+    rest = (parts.at(-1) ?? '').slice(-start.length)
   }
   return count
 }

@@ -110,7 +110,8 @@ function sizeOf({ jobs, sets = [] }: UndoStep): number {
 
 /** The steps, newest first, with a new one. Settings, answers and undos never push out a change to the jobs. */
 export function withStep(steps: UndoStep[], step: UndoStep): UndoStep[] {
-  let [changes, jobs] = [0, 0]
+  let changes = 0
+  let jobs = 0
   return [step, ...steps].filter((each, index) => {
     if (!isInUndoOrder(each) || each.isAnswer) return index === 0 || (index < STEPS_KEPT && sizeOf(each) <= JOBS_KEPT)
     if (changes++ > 0) jobs += sizeOf(each)

@@ -61,7 +61,9 @@ export class Journal {
       this.nextSync = undefined
       return this.flush()
     }
-    return (this.lastSync = this.nextSync = this.lastSync.then(flush, flush))
+    this.nextSync = this.lastSync.then(flush, flush)
+    this.lastSync = this.nextSync
+    return this.nextSync
   }
 
   /** Writes the queue now, without waiting for the disk, and says where the journal then ends. */

@@ -80,7 +80,8 @@ export class Ledger {
 
   /** A checkpoint only shortens the next start, so one that cannot be written is left for later. */
   checkpoint(): Promise<void> {
-    return (this.checkpointing = this.checkpointing.then(() => this.writeCheckpoint()).catch(() => {}))
+    this.checkpointing = this.checkpointing.then(() => this.writeCheckpoint()).catch(() => {})
+    return this.checkpointing
   }
 
   private async writeCheckpoint(): Promise<void> {

@@ -182,7 +182,10 @@ export class RunState {
   }
 
   private applyRun(run: Run, isCutOff?: boolean): void {
-    if (isOpen(run.outcome)) return void this.open.set(run.id, run)
+    if (isOpen(run.outcome)) {
+      this.open.set(run.id, run)
+      return
+    }
     this.open.delete(run.id)
     if (isCutOff) this.cutOff.set(run.id, run)
     // An early Done can be taken back, and a slot that was ruled out says nothing of how the job is doing.
