@@ -43,12 +43,11 @@ const shapes = {
 }
 
 /** The memory that the engine and its helpers hold now, with shared pages counted once. */
-function megabytesOf(pid, except = '') {
+function megabytesOf(pid) {
   try {
-    if (fs.readFileSync(`/proc/${pid}/comm`, 'utf8').trim() === except) return 0
     const children = fs.readFileSync(`/proc/${pid}/task/${pid}/children`, 'utf8').split(' ').filter(Boolean)
     const own = /Pss:\s+(\d+)/.exec(fs.readFileSync(`/proc/${pid}/smaps_rollup`, 'utf8'))[1] * 0.001024
-    return children.reduce((sum, child) => sum + megabytesOf(child, except), own)
+    return children.reduce((sum, child) => sum + megabytesOf(child), own)
   } catch {
     return 0
   }
@@ -84,7 +83,7 @@ test.skipIf(process.platform !== 'linux').each(Object.entries(shapes))(
 )
 
 test.skipIf(process.platform !== 'linux' || !hasRestic)(
-  'a restic restore of 500,000 files stays under 300 MB, restic apart',
+  'a restic restore of 500,000 files stays under 300 MB, restic included',
   async () => {
     shapes['in many folders']()
     const [repository, launch] = [join(product.folder, 'repository'), { env: { RESTIC_PASSWORD: PASSWORD } }]
@@ -93,14 +92,11 @@ test.skipIf(process.platform !== 'linux' || !hasRestic)(
       env: { ...process.env, ...launch.env },
     })
     const { child, ended } = product.start(['--json', 'restore', repository, '--to', 'restored'], launch)
-    const peaks = { ours: 0, withRestic: 0 }
-    const sampler = setInterval(() => {
-      peaks.ours = Math.max(peaks.ours, Math.round(megabytesOf(child.pid, 'restic')))
-      peaks.withRestic = Math.max(peaks.withRestic, Math.round(megabytesOf(child.pid)))
-    }, 250)
+    let peak = 0
+    const sampler = setInterval(() => (peak = Math.max(peak, Math.round(megabytesOf(child.pid)))), 250)
     expect(JSON.parse((await ended.finally(() => clearInterval(sampler))).stdout)).toMatchObject({ files: 500_000 })
-    console.log(`Peak memory in MB of a restic restore: ${JSON.stringify(peaks)}`)
-    expect(peaks.ours).toBeLessThan(300)
+    console.log(`Peak memory in MB of a restic restore: ${peak}`)
+    expect(peak).toBeLessThan(300)
   },
 )
 
