@@ -50,6 +50,8 @@ function explains(facts: Facts, part: DayPart | undefined): boolean {
   return times ? times.some((time) => canBeIn(time, part)) : (facts.parts?.includes(part) ?? true)
 }
 
+const namesNoOtherDay = (at: Situation): boolean =>
+  isNamedOrDescribes(at) || (!at.touches && !at.trails && namesDay(at.facts))
 const hasTimeOfDay = ({ facts }: Situation): boolean => has(facts, [...TIMES_OF_DAY, 'delay'])
 const modifiesNothing = (at: Situation): boolean => at.isName || at.precedesNoun || !(at.touches || at.trails)
 
@@ -61,8 +63,8 @@ function addsTo(facts: Facts, more: Facts): boolean {
 /** For each kind of word, when it may stay in the title. */
 const IS_PLAIN: Record<TimeWord['kind'], (at: Situation, word: TimeWord) => boolean> = {
   day: (at) => isSpokenOf(at) || (at.precedesNoun && !at.followsSchedule),
-  ordinal: (at) =>
-    (isNamedOrDescribes(at) && !picksNextClause(at)) || (!at.touches && !at.trails && namesDay(at.facts)),
+  ordinal: (at) => namesNoOtherDay(at) && !picksNextClause(at),
+  several: namesNoOtherDay,
   number: (at) => isNamedOrDescribes(at) || !at.touches,
   clock: (at) => isSpokenOf(at) || (!at.touches && hasTimeOfDay(at)),
   part: (at, { part }) => isNamedOrDescribes(at) || !at.touches || (!at.followsSchedule && explains(at.facts, part)),
@@ -86,7 +88,9 @@ const IS_PLAIN: Record<TimeWord['kind'], (at: Situation, word: TimeWord) => bool
 
 function isPlainClause({ facts: own, certainty, problem }: Clause, at: Situation): boolean {
   const { facts, touches, precedesNoun, followsSchedule } = at
-  if (certainty === 'unsure') return isSpokenOf(at) || (problem !== undefined && !combined(facts, own))
+  // "After school" beside an hour, or the name of a calendar beside no date, has no gap to fill.
+  const needsGap = problem !== undefined || (own.lunar && !own.dates)
+  if (certainty === 'unsure') return isSpokenOf(at) || (Boolean(needsGap) && !combined(facts, own))
   // With no other hour in the line, one that describes a noun may well be the reminder's too.
   if (own.times && certainty !== 'weak' && precedesNoun && !hasTimeOfDay(at))
     return at.followsDeterminer || at.followsPreposition

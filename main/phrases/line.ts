@@ -10,6 +10,7 @@ export interface TimeWord extends Stretch {
   kind:
     | 'day' // friday, march
     | 'ordinal' // 3rd
+    | 'several' // some of the milder kinds in a row: first day, 2 weeks
     | 'number' // could be an hour or a date
     | 'clock' // surely a time of day
     | 'part' // evening

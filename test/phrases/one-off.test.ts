@@ -134,6 +134,7 @@ describe('days and times', () =>
     licence expires 14 june 35 | licence expires | 2035-06-14 09:00
     remind me in 15 to drain the pasta | drain the pasta | 01-13 14:15
     meeting friday 7-9pm | meeting | 01-15 19:00
+    my first day monday 9am | my first day | 01-18 09:00
     maths final monday 9am | maths final | 01-18 09:00
     rent friday the 15th | rent | 01-15 09:00
     expenses end of the month | expenses | 01-31 09:00

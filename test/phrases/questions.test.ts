@@ -102,6 +102,7 @@ it.each(
     vet friday 3pm 1 hour before | vet: 01-15 15:00 -1h
     haircut friday after next 3pm | haircut: 01-29 15:00
     review second friday 3pm | review: 02-12 15:00
+    lay out clothes for the next day every night at 10 | lay out clothes for the next day: 01-13 22:00 …
     exam 14 june 28 | exam: 2028-06-14 09:00
     pay before friday 5pm | pay before friday 5pm: 01-15 16:00
     国庆节前最后一个工作日关电源 | 关电源: 09-30 09:00

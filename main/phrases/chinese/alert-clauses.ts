@@ -97,5 +97,6 @@ export const shifted: ClauseRule = (cursor, before) => {
   // 后10分钟后 is a delay.
   if (!sign || !found || cursor.peek('[之以]?后')) return undefined
   const followsOwnTime = namesTime(before) && !cursor.follows('提[前早].{1,12}|[ ,].{2,8}')
-  return followsOwnTime ? firm(shiftedBy(found, sign)) : shift(found, sign, true)
+  const describesNoun = cursor.peek('的(?!时候)') && !found.at
+  return followsOwnTime && !describesNoun ? firm(shiftedBy(found, sign)) : shift(found, sign, true)
 }

@@ -22,7 +22,8 @@ const simplified = (text: string): string => text.replace(/\p{Script=Han}/gu, (c
 
 const WEEK_OR_MONTH = new RegExp(`^(?:${NUMBER}月|[这本下]个?(?:月|${WEEK}))$`)
 const HAN = /\p{Script=Han}/u
-const REQUEST = '(?:到时候?|到点)?(?:请|麻烦)?(?:帮我)?(?:(?:记得)?(?:提醒|通知|叫)我(?:一下)?|记得|别忘了|不要忘记)'
+const REQUEST =
+  '(?:到时候?|到点)?(?:请|麻烦)?(?:帮我)?(?:(?:记得)?(?:提醒|通知|叫)我(?![们妈爸哥姐弟妹的]|老[板婆公师])(?:一下)?|记得|别忘了|不要忘记)'
 const LEAD_IN = new RegExp(`^ *${REQUEST}[ ,:]*(?:在(?!线))?`)
 const AFTER_CLAUSE = new RegExp(`^(?:[ ,。、:;!)】\\]]|${REQUEST}|的(?:时候|(?!士))|都(?!市)|就(?![医诊餐业]))*`)
 const BEFORE_CLAUSE = new RegExp(

@@ -70,8 +70,9 @@ const TIME_WORD = new RegExp(
 const PLACING =
   /^[大上下本这那某每第最末初头首隔次翌当同前后底中内半整几近约个之以节假年月周天日早晚夜\d一二两三四五六七八九十]+$/
 /** These leave the time as it is: 定一个明天的闹钟, 最晚周五. Numbers alone are judged with the other words of time. */
-const NEUTRAL = /^(?:一?[个下]|最晚|大约|[\d一二两三四五六七八九十]+)$/
-const AFTER_TIME = /^(?:[之以过]?[前后内]|前[后夕]|左右|上下|期间|附近|当中|[底末许])$/
+const NEUTRAL = /^(?:一?[个下]|最晚|大约|日本|[\d一二两三四五六七八九十]+)$/
+/** A single character after a time begins the title far more often: 10点内审. */
+const AFTER_TIME = /^(?:[之以过][前后内]|前[后夕]|左右|期间)$/
 let segmenter: Intl.Segmenter | undefined
 
 /** The words at the edges of a piece that modify the clause beside them, as 大 does 后天. */

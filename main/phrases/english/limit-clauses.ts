@@ -93,7 +93,8 @@ const extent: ClauseRule = (cursor, before, earlier) => {
     ? cursor.read(repetitions, () => (cursor.take('x(?=\\d)') ? wholeNumber(cursor) : undefined))
     : undefined
   if (count !== undefined) return firm({ count })
-  const lasting = hasFor && cursor.read(duration, () => (hasFor.endsWith('next') ? unit(cursor) : undefined))
+  const lasting =
+    hasFor && cursor.read(duration, () => (hasFor.endsWith('next') && !cursor.peek('day') ? unit(cursor) : undefined))
   if (!lasting) return undefined
   // "At 8am for 5 days" is a course, with a dose on each of them.
   const isCourse = before.times !== undefined && !namesDay(earlier) && roughMs(lasting) > DAY_MS

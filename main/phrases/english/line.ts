@@ -15,7 +15,7 @@ const LEAD_IN = new RegExp(`^ *${REQUEST}(?: +(?:to|about|that|of|for)(?= ))?`)
 const INNER_REQUEST = /^[ ,]*(?:please +)?remind +me(?: +(?:to|about|that|of)(?= ))?|[ ,]remind +me *$/
 /** From a "remind me" to where it begins to say of what. */
 const REQUEST_PHRASE =
-  /\b(?:remind|warn|alert|notify|nag|ping) +me\b(?:(?! +(?:to|about|(?<=me +)of|that(?! +(?:day|week))) +[^ ,;.])[^,;.!()])*/g
+  /(?<!\bto +)\b(?:remind|warn|alert|notify|nag|ping) +me\b(?:(?! +(?:to|about|(?<=me +)of|that(?! +(?:day|week))) +[^ ,;.])[^,;.!()])*/g
 const REQUEST_WORDS = /\b(?:(?:remind|warn|alert|notify|nag|ping) +me|please|pls|thanks|then|for|with|about|it)\b|[_"]/g
 const TIMER = /\b(?:timer|countdown)\b/
 /** What asks for a timer and is no part of its name: "set a" focus timer, "timer for" pasta. */

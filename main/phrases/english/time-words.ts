@@ -210,7 +210,7 @@ function jointKind(first: TimeWord, second: TimeWord): Kind {
   const firstOf = (...order: Kind[]): Kind | undefined => order.find((kind) => kinds.includes(kind))
   // A modifier is about what follows it, whatever stands before it.
   const modifier = second.kind === 'modifier' ? second.kind : undefined
-  return firstOf('condition', 'repeat', 'limit') ?? modifier ?? firstOf('clock', 'day') ?? 'ordinal'
+  return firstOf('condition', 'repeat', 'limit') ?? modifier ?? firstOf('clock', 'day') ?? 'several'
 }
 
 function areJoined(line: string, first: TimeWord, second: TimeWord): boolean {

@@ -35,6 +35,8 @@ const vague: ClauseRule = (cursor) => {
 
 /** "An hour before dinner", "the night before": a shift from something that is no time itself. */
 const shifted: ClauseRule = (cursor) => {
+  // "Plan the week ahead" and "plan the next day every evening" say what is planned.
+  if (cursor.peek('the [a-z]+ ahead(?! of)|the (?:next|previous|following) day (?:every|each|daily)')) return undefined
   const distance = lead(cursor)
   const sign = distance && (distance.sign ?? cursor.choose({ [BEFORE]: -1, [AFTER]: 1 }))
   if (!distance || !sign) return undefined

@@ -84,6 +84,9 @@ export function byCalendar(facts: Facts, named: DayRule, from: Beginning, settin
   const days = withShortMonths(namesDays ? named : impliedDays(facts, named, midnightOf(from.local)))
   const stated = sortedSet(timesOfDay(facts, setting).map((ms) => ms % DAY_MS))
 
+  if (facts.offset && !namesDays && stated.length === 0)
+    throw refusal(msg('Add the time of day that it is before or after.'))
+
   // With neither days nor a time, "every 2 weeks" is counted from this minute.
   if (stated.length === 0 && !namesDays && !facts.months && period.days !== 1 && !from.isStated) {
     const minuteMs = Math.floor((from.local % DAY_MS) / MINUTE_MS) * MINUTE_MS
