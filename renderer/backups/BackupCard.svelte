@@ -76,29 +76,31 @@
         </div>
         <p class="muted small truncate">{say(actionKind(job.action).summary(job.action) ?? '')}</p>
       </div>
-      {#if drives.some(({ snapshots }) => snapshots > 0)}
-        <Button icon={Trash} onclick={() => openDialog('snapshots', { target: jobId, view: 'deleted' })}>
-          {t('Recently deleted')}
+      <div class="row wrap">
+        {#if drives.some(({ snapshots }) => snapshots > 0)}
+          <Button icon={Trash} onclick={() => openDialog('snapshots', { target: jobId, view: 'deleted' })}>
+            {t('Recently deleted')}
+          </Button>
+        {/if}
+        <Button icon={ArchiveRestore} onclick={() => openDialog('snapshots', { target: jobId })}>
+          {t('Restore files…')}
         </Button>
-      {/if}
-      <Button icon={ArchiveRestore} onclick={() => openDialog('snapshots', { target: jobId })}>
-        {t('Restore files…')}
-      </Button>
-      {#if run?.outcome === 'running'}
-        <Button onclick={() => stopRun(run)}>{t('Stop')}</Button>
-      {:else}
-        <Button onclick={() => runNow(jobId)}>{t('Back up now')}</Button>
-      {/if}
-      <Menu
-        variant="ghost"
-        label={t('More for {name}', { name: jobName })}
-        items={[
-          { label: t('Edit'), run: () => editJob(jobId) },
-          { label: t('History'), run: () => navigate(routeTo('history', { job: jobId })) },
-          hasDrives && { label: t('Add another drive…'), separated: true, run: () => (isAddingDrive = true) },
-          hasDrives && { label: t('Use a new drive…'), run: () => openDialog('adopt', { job }) },
-        ]}
-      />
+        {#if run?.outcome === 'running'}
+          <Button onclick={() => stopRun(run)}>{t('Stop')}</Button>
+        {:else}
+          <Button onclick={() => runNow(jobId)}>{t('Back up now')}</Button>
+        {/if}
+        <Menu
+          variant="ghost"
+          label={t('More for {name}', { name: jobName })}
+          items={[
+            { label: t('Edit'), run: () => editJob(jobId) },
+            { label: t('History'), run: () => navigate(routeTo('history', { job: jobId })) },
+            hasDrives && { label: t('Add another drive…'), separated: true, run: () => (isAddingDrive = true) },
+            hasDrives && { label: t('Use a new drive…'), run: () => openDialog('adopt', { job }) },
+          ]}
+        />
+      </div>
     </div>
 
     {#if run?.outcome === 'running'}<RunProgress {run} />{/if}

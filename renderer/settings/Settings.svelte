@@ -133,9 +133,9 @@
       </Group>
 
       <Reminders settings={shown} {errors} {save} />
-      <Channels />
       <Calendars />
       <DateSets />
+      <Channels />
 
       {#if !onlyReminders()}
         <Group title={t('Scripts and backups')}>
