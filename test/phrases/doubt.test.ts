@@ -37,13 +37,12 @@ describe('a word of time beside a schedule', () => {
     const title = fc.constantFrom('water plants', 'Call the bank', '喝水')
     const property = fc.asyncProperty(word, schedule, shape, title, async (W, S, form, T) => {
       const line = form.replace(/[TWS]/g, (letter) => ({ T, W, S })[letter]!)
-      const plain = await read(`${T} ${S}`)
       const outcome = await read(line).catch((error) =>
         error instanceof InvalidInput ? undefined : Promise.reject(error),
       )
       // A word that was read, and so left the title, was not overlooked.
       if (outcome && outcome.job.name !== T && !agrees(W, S))
-        expect(outcome.job.schedule, line).not.toEqual(plain.job.schedule)
+        expect(outcome.job.schedule, line).not.toEqual((await read(`${T} ${S}`)).job.schedule)
     })
     await fc.assert(property, { seed: 2027, numRuns: Number(process.env.FUZZ_RUNS ?? 3000) })
   })
