@@ -8,7 +8,7 @@
 
   const form = getForm()
   const typed = live('jobs.typedSecrets', () => ({ name: form.job.name, action: form.job.action }))
-  const { words = [], moved, marked } = $derived(typed.value ?? {})
+  const { words, moved, marked } = $derived(typed.value ?? { words: [], moved: undefined, marked: undefined })
   /** An answer about an earlier text would undo what has been typed since. */
   const isStale = $derived(typed.loading || typed.problem !== undefined)
 
