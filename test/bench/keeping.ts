@@ -1,4 +1,4 @@
-// What keeping deleted files costs, for a home folder with much churn: 100 days of four runs a day, with the date faked.
+// What keeping deleted files costs, for a home folder with much churn: 100 days of three runs a day, with the date faked.
 // Between two runs, 20 temporary files go and 20 come, 10 documents are edited, and a database of 1 MB is rewritten.
 import { execFileSync } from 'node:child_process'
 import { appendFileSync, mkdirSync, rmSync } from 'node:fs'
@@ -11,7 +11,7 @@ import type { Product } from '../support/product'
 import type { Row } from './row'
 import { figure, median, withProduct } from './tools'
 
-const [DAYS, RUNS_A_DAY, FILES] = [100, 4, 2000]
+const [DAYS, RUNS_A_DAY, FILES] = [100, 3, 400]
 const HOUR_MS = 3_600_000
 
 const RULES: Record<string, Keep> = {
