@@ -1,7 +1,7 @@
 // Programs that take a password after a short option, where only the program's name says that it is one.
 
-/** How the value looks. places.ts has the pattern for each. */
-export type ValueForm = 'word' | 'upToBlank' | 'upToAt'
+/** How the value looks. find.ts has the pattern for each. */
+type ValueForm = 'word' | 'upToBlank' | 'upToAt'
 
 /** The names, what stands right before the password, and the password's form. */
 const PROGRAMS: [names: string, option: RegExp, form: ValueForm][] = [
