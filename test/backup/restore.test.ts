@@ -182,3 +182,16 @@ test.runIf(posix)(
       expect(await search(text)).toHaveLength(4 * names.filter((name) => name.includes(text)).length)
   },
 )
+
+test('a search needs the manifest of no snapshot but the newest', async () => {
+  for (const path of ['a.txt', 'notes/b.txt']) {
+    fs.rmSync(join(rig.source, path))
+    await rig.run()
+  }
+  const [, ...older] = await rig.snapshots()
+  for (const { path } of older) fs.truncateSync(join(path, '.tickwheel/manifest.jsonl'))
+  expect(await rig.ask('search', { text: '?.txt', folder: '', limit: 9 })).toMatchObject([
+    { name: 'a.txt', snapshot: older[1].name },
+    { name: 'b.txt', snapshot: older[0].name },
+  ])
+})
