@@ -74,10 +74,16 @@ function loadOf(context: Context, edges: number[]): number[] {
   })
 }
 
-/** Tells each slot that is to run what it would wait for now, and which jobs will follow it. */
-async function annotate({ catalog, engine }: Context, slots: UpcomingSlot[]): Promise<void> {
-  const willRun = (slot: UpcomingSlot): boolean => !slot.excluded && !slot.skipped && !slot.paused
+const willRun = (slot: UpcomingSlot): boolean => !slot.excluded && !slot.skipped && !slot.paused
+
+function withFollowers({ catalog }: Context, slots: UpcomingSlot[]): UpcomingSlot[] {
   const followersOf = followerNames(catalog)
+  for (const slot of slots) if (willRun(slot)) slot.followers = followersOf(slot.jobId)
+  return slots
+}
+
+/** Marks the slots that would run if their job's conditions were met. */
+async function markWaiting({ catalog, engine }: Context, slots: UpcomingSlot[]): Promise<void> {
   // All are asked before any is awaited, since a drive may take seconds to answer.
   const unmet = new Map<string, Promise<UnmetCondition[]>>()
   for (const slot of slots) {
@@ -86,7 +92,6 @@ async function annotate({ catalog, engine }: Context, slots: UpcomingSlot[]): Pr
   }
   for (const slot of slots) {
     if (!willRun(slot)) continue
-    slot.followers = followersOf(slot.jobId)
     const conditions = await unmet.get(slot.jobId)
     if (!conditions?.length || slot.willWait) continue
     slot.willWait = list(conditions.map(({ state }) => state))
@@ -136,7 +141,7 @@ async function firstSlots(context: Context, limit: number): Promise<UpcomingSlot
     ...slotView(context, stored, slot, nextRun(context, stored)),
     nextAt: engine.timetables.nextToRun(stored, slot.lastDue ?? slot.due),
   }))
-  await annotate(context, slots)
+  await markWaiting(context, slots)
   return slots
 }
 
@@ -158,21 +163,22 @@ export async function upcomingPage(
     if (!nextRuns.has(stored)) nextRuns.set(stored, nextRun(context, stored))
     slots.push(slotView(context, stored, slot, nextRuns.get(stored)))
   }
-  await annotate(context, slots)
+  await markWaiting(context, slots)
   return { slots, more }
 }
 
 export const upcomingHandlers: Handlers<`upcoming.${'list' | 'next' | 'load'}`> = {
-  'upcoming.list'(context, { job, limit = DEFAULT_PAGE_SLOTS, ...query }) {
+  async 'upcoming.list'(context, { job, limit = DEFAULT_PAGE_SLOTS, ...query }) {
     if ((query.offset ?? 0) > MAX_OFFSET)
       throw new InvalidInput(msg('That is too far to page. Give a later start.'), 'offset')
     if ((query.until ?? Infinity) < (query.from ?? 0))
       throw new InvalidInput(msg('The end is before the start.'), 'until')
     const jobs = job === undefined ? [...context.catalog.jobs.values()] : [context.catalog.find(job)]
-    return upcomingPage(context, jobs, { ...query, limit })
+    const { slots, more } = await upcomingPage(context, jobs, { ...query, limit })
+    return { slots: withFollowers(context, slots), more }
   },
 
-  'upcoming.next': (context, { limit }) => firstSlots(context, limit),
+  'upcoming.next': async (context, { limit }) => withFollowers(context, await firstSlots(context, limit)),
 
   'upcoming.load'(context, { edges }) {
     if (edges.some((edge, index) => edge < (edges[index - 1] ?? 0)))

@@ -8,7 +8,7 @@ import type { Actions } from '../../actions/perform'
 import type { Ending } from './life'
 
 /** The command after a run that was stopped, or ran out of time, has this long to tidy up. */
-export const TIDYING_MS = 30 * SECOND_MS
+export const TIDYING_MS = 20 * SECOND_MS
 
 const asFailure = (error: unknown): ActionResult => ({ outcome: 'failed', reason: textOf(error) })
 
