@@ -247,6 +247,20 @@ describe('a reason', () => {
     expect(daysOff).toMatchObject([{ due: at(due), reason }])
   })
 
+  test('for slots that were slept through is the sleep alone, though their catch-up waits', async () => {
+    const world = await World.start()
+    world.machine.mains = false
+    await world.add('job', every('1h'), script(), { conditions: { mainsPower: true } })
+    await world.sleep('190m')
+    await world.pass('5m')
+    world.machine.mains = true
+    await world.pass('1m')
+    expect((await history(world)).map(({ reason }) => reason)).toEqual([
+      expect.stringContaining('because the computer was asleep and it was waiting for mains power'),
+      'The computer was asleep. One later run makes up for it.',
+    ])
+  })
+
   test('is given by a follower that is disabled', async () => {
     const world = await World.start()
     await world.add('leader', manual)

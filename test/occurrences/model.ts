@@ -56,9 +56,18 @@ export class Model {
       .sort((a, b) => a.due - b.due)
   }
 
-  isOver(job, { trigger, day, mark }) {
-    const now = this.occurrences(job).find((each) => each.trigger === trigger && each.day === day)
-    return now?.mark !== mark || (mark.movedTo ? mark.hasCome : !now.isAhead)
+  find(job, { trigger, day }) {
+    return this.occurrences(job).find((each) => each.trigger === trigger && each.day === day)
+  }
+
+  /** An edit to an hour that has passed leaves a mark at its own hour, until that has passed too. */
+  isOriginalPast({ trigger, at, mark, isAhead }) {
+    return mark.hour === trigger.hour ? !isAhead : at + (mark.hour - trigger.hour) * HOUR <= this.now
+  }
+
+  isOver(job, { mark, ...which }) {
+    const now = this.find(job, which)
+    return now?.mark !== mark || (mark.movedTo ? mark.hasCome : this.isOriginalPast(now))
   }
 
   count(job, fate, by = 1) {
@@ -94,13 +103,15 @@ export class Model {
   /** What the user did to a day's occurrence stays with it, unless that occurrence is over. */
   setHours(job, hours) {
     if (job.triggers.every(({ hour }, place) => hour === hours[place])) return
-    for (const { trigger, day, wall, mark } of this.occurrences(job))
-      if (wall <= trigger.passed && (!mark.movedTo || mark.hasCome)) trigger.marks.delete(day)
+    for (const each of this.occurrences(job))
+      if (this.isOriginalPast(each) && this.isOver(job, each)) each.trigger.marks.delete(each.day)
     for (const [place, trigger] of job.triggers.entries()) {
       if (trigger.hour !== hours[place]) trigger.passed = Math.min(trigger.passed, this.wall(trigger.zone))
       trigger.hour = hours[place]
     }
     this.activate(job)
+    for (const { trigger, mark, isAhead } of this.occurrences(job))
+      if (isAhead || (mark.movedTo && !mark.hasCome)) mark.hour = trigger.hour
   }
 
   /** A change of the holidays says nothing about times that have passed. */
@@ -117,7 +128,8 @@ export class Model {
 
   /** An occurrence that goes back to a time which has passed comes late. */
   setMark(job, { trigger, day, mark }, field, value) {
-    const { at, isAhead } = this.occurrences(job).find((each) => each.trigger === trigger && each.day === day)
+    const { at, isAhead } = this.find(job, { trigger, day })
+    mark.hour ??= trigger.hour
     mark[field] = field === 'movedTo' && value === undefined && !isAhead ? at : value
     trigger.marks.set(day, mark)
   }

@@ -43,7 +43,11 @@ function asSentence(causes: Text[]): Text {
 /** Why the slots did not start on time, and what became of them. For a run that `wasWaiting`, later gaps count too. */
 export function missedReason(downtime: Downtime, slots: Waiting, consequence: Text, wasWaiting: boolean = false): Text {
   const untilMs = wasWaiting ? Infinity : (slots.lastDue ?? slots.due)
-  const causes = [...causesBetween(downtime, slots.due, untilMs), ...conditionCauses(slots)]
+  // Slots that all fell in one gap were missed for that alone, whatever their run has waited for since.
+  const isOneGap = downtime.gaps.some(
+    ({ from, until, lastSeenAt = from }) => lastSeenAt <= slots.due && until >= untilMs,
+  )
+  const causes = [...causesBetween(downtime, slots.due, untilMs), ...(isOneGap ? [] : conditionCauses(slots))]
   if (causes.length > 0) return sentences(asSentence(causes), consequence)
   const cause = downtime.hasZoneJustChanged ? msg('The time zone changed.') : msg('The run was still waiting to start.')
   return sentences(cause, consequence)
