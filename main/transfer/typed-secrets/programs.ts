@@ -27,6 +27,7 @@ export const PROGRAM_PLACES = PROGRAMS.map(([names, option, form]) => {
 
 /** Programs and words of the shell that run the command which follows them. */
 const RUNNERS = new Set(
+  // eslint-disable-next-line tickwheel/no-bare-text -- These are names of programs.
   `sudo doas su runuser env nice ionice chrt taskset nohup setsid time timeout flock xargs parallel exec command eval
   sh bash zsh dash fish cmd call start powershell pwsh wsl ssh docker docker-compose podman kubectl lxc incus chroot
   chronic cronic runitor caffeinate systemd-run systemd-cat systemd-inhibit sshpass torsocks stdbuf watch retry
