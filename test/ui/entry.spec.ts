@@ -1,3 +1,6 @@
+import { once } from 'node:events'
+import { createServer } from 'node:http'
+import type { AddressInfo } from 'node:net'
 import type { Page } from '@playwright/test'
 import { expect, expectAccessible, MARKUP, test } from './fixtures'
 
@@ -94,6 +97,29 @@ test('pasted lines are added one after another, and a pasted crontab opens Impor
   await expect.poll(() => jobsOf(engine)).toMatchObject([{ name: 'bins' }, { name: 'vet' }])
   await paste(page, '0 9 * * * date\n30 2 * * 1 sync\n')
   await expect(page.getByRole('dialog', { name: /Import/ })).toBeVisible()
+})
+
+test('Enter on a calendar’s address shows what it holds', async ({ page, engine, open }) => {
+  const event = [
+    'BEGIN:VEVENT',
+    'UID:1',
+    'DTSTART:20980105T100000Z',
+    'RRULE:FREQ=WEEKLY',
+    'SUMMARY:Choir',
+    'END:VEVENT',
+  ]
+  const calendar = ['BEGIN:VCALENDAR', 'VERSION:2.0', ...event, 'END:VCALENDAR', ''].join('\r\n')
+  const server = createServer((_, response) => response.end(calendar)).listen(0, '127.0.0.1')
+  try {
+    await once(server, 'listening')
+    await open('#/today')
+    await line(page).fill(`http://127.0.0.1:${(server.address() as AddressInfo).port}/club.ics`)
+    await line(page).press('Enter')
+    await expect(page.getByRole('dialog')).toContainText('Choir')
+    expect(await jobsOf(engine)).toEqual([])
+  } finally {
+    server.close()
+  }
 })
 
 test('a guess is told, and a refusal keeps the text', async ({ page, engine, open }) => {

@@ -157,7 +157,7 @@ function lunarRule(unit: Unit, every: number): string {
 }
 
 /** What a recurrence has besides its rule. */
-export type Extras = Pick<ScheduleOf<'recurrence'>, 'dates' | 'exceptDates' | 'offsets'>
+type Extras = Pick<ScheduleOf<'recurrence'>, 'dates' | 'exceptDates' | 'offsets'>
 
 /** The extras of a schedule, for one with these times of day. A date that was left out stays out when the time changes. */
 export function extrasOf(schedule: Schedule, times: string[]): Extras | undefined {
