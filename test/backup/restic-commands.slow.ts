@@ -97,7 +97,7 @@ describe.skipIf(!hasRestic)('the command line', () => {
     expect(everything).not.toMatch(new RegExp(`hunter2|${PASSWORD}`))
   })
 
-  test.skipIf(!canMount)('a full drive gives up its oldest snapshots, but only if that helps', async () => {
+  test.skipIf(!canMount)('a full drive gives up recent snapshots only if that helps, and the user agrees', async () => {
     mounts = await Mounts.open()
     mounts.tmpfs(rig.destination, '10m')
     writeRepository(mounts.seen(rig.destination))
@@ -105,10 +105,13 @@ describe.skipIf(!hasRestic)('the command line', () => {
     const runWith = async (bytes) => (writeFiles(rig.source, { large: randomBytes(bytes) }), run('run', 'Safe'))
     for (let round = 0; round < 3; round++) expect(await runWith(3e6)).toMatchObject({ status: 0 })
     const before = await json('snapshots', 'Safe')
-    expect(JSON.stringify(await runWith(12e6))).toContain('is full. Free some space')
+    expect(JSON.stringify(await runWith(12e6))).toMatch(/is full.* Free some space/)
     expect(await json('snapshots', 'Safe')).toEqual(before)
-    expect(JSON.stringify(await runWith(3e6))).toContain(`its oldest snapshot was removed early: ${before[2].name}.`)
-    expect(await json('snapshots', 'Safe')).toHaveLength(3)
+    expect(JSON.stringify(await runWith(3e6))).toContain('Removing 1 snapshot')
+    expect(await json('snapshots', 'Safe')).toEqual(before)
+    await json('make-room', 'Safe')
+    expect(await run('run', 'Safe')).toMatchObject({ status: 0 })
+    expect((await json('snapshots', 'Safe')).slice(1).map(({ name }) => name)).toEqual([before[0].name, before[1].name])
   })
 
   test.skipIf(!canMount)('the last copy of a share that is not mounted stays', async () => {
