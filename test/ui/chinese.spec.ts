@@ -23,8 +23,8 @@ for (const [route, button] of [
   ['timeline'],
   ['new'],
   ['today', '前往…'],
-  ['settings', '新建日期集'],
-  ['settings', '新建渠道'],
+  ['settings', '新建假期表'],
+  ['settings', '添加方式'],
   ['backups', '从驱动器恢复…'],
 ])
   test(`Enter and Escape do nothing while composing in ${route} ${button ?? ''}`, async ({ page, engine, open }) => {
