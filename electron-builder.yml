@@ -28,7 +28,7 @@ asarUnpack:
   - node_modules/**
 
 electronFuses:
-  # The `tickwheel` command is this program run as Node. docs/install.md says why that gives nothing away.
+  # The `tickwheel` command is this program run as Node. docs/reliability.md says why that gives nothing away.
   runAsNode: true
   # Switching this off would also take NODE_EXTRA_CA_CERTS from users' scripts. The app itself still refuses --require.
   enableNodeOptionsEnvironmentVariable: true

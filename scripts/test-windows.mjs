@@ -12,7 +12,7 @@ const checkout = resolve(fileURLToPath(import.meta.url), '../..')
 const isWindows = process.platform === 'win32'
 const node = isWindows ? process.execPath : which.sync('windows-node', { nothrow: true })
 if (!node) {
-  console.error('These tests need Windows, or a "windows-node" on PATH. See docs/windows.md.')
+  console.error('These tests need Windows, or a "windows-node" on PATH. See docs/architecture.md.')
   process.exit(1)
 }
 

@@ -1,5 +1,5 @@
 // A thread that runs steps one after another. It has a queue of its own, so that it stays busy while the thread that
-// feeds it is busy too. workerpool has none, which makes a scan slower: see docs/performance.md.
+// feeds it is busy too. workerpool has none, which makes a scan about a tenth slower.
 import { parentPort, Worker, workerData } from 'node:worker_threads'
 import { packError, unpackError, type PackedError } from '../../system/helper-protocol'
 import { Meter } from './meter'
