@@ -190,14 +190,14 @@ describe.each(['hard links', 'exFAT'])('on a drive with %s', (kind) => {
 
   trial('a full one goes on, at the cost of its oldest snapshots', async () => {
     await setUp('40M')
-    await json('edit', 'Docs', '--keep-last', '99')
+    await json('edit', 'Docs', '--keep-last', '99', '--keep-deleted', 'never')
     const reasons = []
     for (let round = 0; round < 8; round++) {
       fs.writeFileSync(join(source, 'film'), noise(5e6, round))
       states.push(treeOf(source))
       reasons.push(JSON.stringify(await json('run', 'Docs')))
     }
-    expect(reasons.at(-1)).toContain('is full, so its oldest')
+    expect(reasons.at(-1)).toContain('was full, so its oldest')
     await expectOnlyWholeSnapshots()
     expect(await restoredTree([], launch)).toEqual(treeOf(source))
   })
