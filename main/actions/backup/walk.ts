@@ -17,7 +17,7 @@ export const STAGING_PREFIX = '.tickwheel-restoring-'
 const CACHE_TAG = 'CACHEDIR.TAG'
 const CACHE_SIGNATURE = 'Signature: 8a477f597d28d172789f06886806bc55'
 
-export interface WalkOrder {
+interface WalkOrder {
   sources: Source[]
   exclusions: Exclusions
   excludeCaches?: boolean
@@ -43,7 +43,7 @@ export interface Folder extends Place {
 }
 
 /** A `file` is anything but a folder. It has not been looked at yet. */
-export type Step =
+type Step =
   | Folder
   | (Place & { kind: 'file' | 'excluded' | 'cache' | 'private' })
   | (Place & { kind: 'unreadable'; error: unknown })

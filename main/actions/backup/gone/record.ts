@@ -30,7 +30,7 @@ const summarySchema = v.object({
   lost: v.number(),
   hash: v.string(),
 })
-export type Summary = v.InferOutput<typeof summarySchema>
+type Summary = v.InferOutput<typeof summarySchema>
 
 type Row = [Gone['path'], Gone['type'], Gone['bytes'], Gone['modifiedAt'], Gone['fate']]
 
@@ -73,7 +73,7 @@ function isLastCopy({ type, fate }: Gone): boolean {
   return type !== 'folder' && fate !== 'outlived'
 }
 
-export interface DraftRecord {
+interface DraftRecord {
   summary: Summary
   /** Puts it in the place of the record that was there. */
   commit(): void

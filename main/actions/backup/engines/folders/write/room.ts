@@ -12,7 +12,7 @@ const HASH_LENGTH = 64
 /** The snapshot's own folders and records. */
 const OWN_BLOCKS = 6
 
-export interface Need {
+interface Need {
   /** If the drive keeps the files' holes, and if it does not. */
   leastBytes: number
   mostBytes: number
