@@ -1,7 +1,7 @@
 import { msg } from '../../../shared/messages/text'
 import type { Timetable } from '../../schedule/timetable'
 import type { Catalog } from '../../store/catalog/catalog'
-import type { StoredJob } from '../../store/catalog/stored-job'
+import { setsOf, type StoredJob } from '../../store/catalog/stored-job'
 import type { Clock } from '../../system/clock'
 import type { Recorder } from '../recorder'
 import type { RunEvent, Slots } from '../runs/life'
@@ -102,7 +102,7 @@ export class Planner {
 
     const firstMs = isChained(stored) ? this.timetables.firstOpen(stored) : undefined
     const isFirstHandled = events.some(({ trigger, slots }) => trigger === 'schedule' && slots.due === firstMs)
-    this.markExplained(stored, nowMs)
+    if (setsOf(stored.job).length > 0) this.markExplained(stored, nowMs)
     this.occurrences.markHandled(stored, nowMs, isFirstHandled ? firstMs : undefined)
   }
 
@@ -142,7 +142,7 @@ export class Planner {
   }
 
   private owedDaysOff(stored: StoredJob, nowMs: number): SlotEvent[] {
-    if (!stored.job.enabled) return []
+    if (!stored.job.enabled || setsOf(stored.job).length === 0) return []
     const days = this.timetables.courses(stored).flatMap((course) => daysOff(course, this.catalog.exclusionSets, nowMs))
     const reasons = new Map(days.map(({ due, reason }) => [due, reason]))
     return Array.from(reasons, ([due, reason]) => ({

@@ -31,7 +31,7 @@ interface Compiled {
   sources: unknown[]
   triggers: TriggerSlots[]
   fault?: Text
-  /** Worked out when first asked for, and again whenever the job or its marks are replaced. */
+  /** Worked out when first asked for, and again whenever the job, its progress or its occurrences are replaced. */
   standing?: { stored: StoredJob; marks: JobMarks; courses: TriggerCourse[]; open: Timetable }
 }
 
@@ -195,7 +195,9 @@ export class Timetables {
   private standingOf(stored: StoredJob): NonNullable<Compiled['standing']> {
     const compiled = this.compile(stored)
     const marks = this.ledger.marks(stored.job.id)
-    if (compiled.standing?.stored === stored && compiled.standing.marks === marks) return compiled.standing
+    const known = compiled.standing
+    const isAsFar = known?.marks.progress === marks.progress && known?.marks.occurrences === marks.occurrences
+    if (known?.stored === stored && isAsFar) return known
     const { progress = {}, occurrences = [] } = marks
     const activation = { at: this.activeMs(stored), offsetMs: stored.activeOffsetMs }
     const courses = compiled.triggers.map((trigger) => {
