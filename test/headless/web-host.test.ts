@@ -185,9 +185,9 @@ describe('serve', () => {
 
   test.skipIf(process.platform !== 'linux')('hands the browser a file, never the token', async () => {
     const other = scratchProduct()
-    const [browser, opened] = [join(other.folder, 'browser'), join(other.folder, 'opened')]
-    writeFileSync(browser, `#!/bin/sh\necho "$@" >> '${opened}'\n`, { mode: 0o755 })
-    const env = { BROWSER: browser, XDG_CURRENT_DESKTOP: 'X-Generic', DISPLAY: undefined, WAYLAND_DISPLAY: undefined }
+    const opened = join(other.folder, 'opened')
+    writeFileSync(join(other.folder, 'xdg-open'), `#!/bin/sh\necho "$@" >> '${opened}'\n`, { mode: 0o755 })
+    const env = { PATH: `${other.folder}:${process.env.PATH}` }
     expect(await other.run(['open'], { env })).toMatchObject({
       status: 1,
       stderr: expect.stringContaining('not running'),
