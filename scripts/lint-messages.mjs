@@ -46,8 +46,9 @@ const SHOWN = /^(?:aria-label|alt|label|title|placeholder|hint|description|about
 const NAMES = /^(?:Bearer|Basic|Ctrl) §$|^\W*(?:Tickwheel|Android|Bark|Discord|Telegram|Unknown system error -\d+)$/
 const UNSHOWN_CALLS = ['msg', 't', 'Error', 'RangeError', 'TypeError', 'Response']
 
-/** A message's id, an example of a command, or an error that only a programmer can cause. */
+/** A message's id, an example of a command, a C function's types, or an error that only a programmer can cause. */
 function isExempt({ parent }, text) {
+  if (parent.parent?.parent?.callee?.name === 'nativeLibrary') return true
   return text.startsWith('tickwheel ') || NAMES.test(text) || UNSHOWN_CALLS.includes(parent.callee?.name)
 }
 

@@ -30,7 +30,9 @@ export const settingsSchema = v.strictObject({
   morning,
   evening,
   /** Each day, reminders that are not urgent wait between these times. With `off`, the times are only remembered. */
-  quietHours: v.nullable(v.strictObject({ from: field.timeOfDay, to: field.timeOfDay, off: v.optional(v.literal(true)) })),
+  quietHours: v.nullable(
+    v.strictObject({ from: field.timeOfDay, to: field.timeOfDay, off: v.optional(v.literal(true)) }),
+  ),
   /** They also wait until this instant. */
   quietUntil: v.nullable(field.instant),
   keepHistoryFor: field.positiveDuration,

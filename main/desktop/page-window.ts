@@ -23,7 +23,11 @@ export function openPage(route: string, options: BrowserWindowConstructorOptions
 }
 
 /** A small frameless window above the others, on whichever workspace is in view. */
-export function openPopup(route: string, options: BrowserWindowConstructorOptions, onFailure: OnFailure): BrowserWindow {
+export function openPopup(
+  route: string,
+  options: BrowserWindowConstructorOptions,
+  onFailure: OnFailure,
+): BrowserWindow {
   const window = openPage(route, {
     frame: false,
     alwaysOnTop: true,

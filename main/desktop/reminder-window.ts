@@ -25,7 +25,10 @@ export class ReminderWindow {
   /** Doubles while the window keeps failing, and starts afresh once it has been drawn. */
   private reopenDelayMs = REOPEN_DELAY_MS
 
-  constructor(private readonly engine: EngineLink, private readonly onFailure: OnFailure) {
+  constructor(
+    private readonly engine: EngineLink,
+    private readonly onFailure: OnFailure,
+  ) {
     engine.subscribe((event) => {
       if (event.type !== 'reminder' || !this.window?.isVisible()) return
       // A Wayland window cannot raise itself.

@@ -1,5 +1,5 @@
 import { hasRestic, PASSWORD, ResticRig } from '../backup/restic-support'
-import { button, chooseKind, edit, editor, expectError, field, fill, folder, save, stored } from './editor-page'
+import { button, chooseKind, edit, editor, expectError, field, fill, folder, stored } from './editor-page'
 import { expect, expectAccessible, test } from './fixtures'
 
 test('an encrypted backup needs its password twice, and the word that it is noted', async ({

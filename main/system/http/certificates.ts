@@ -20,6 +20,8 @@ export function trustedCertificates(): tls.SecureContext {
   const { SSL_CERT_FILE = BUNDLES.find(existsSync), NODE_EXTRA_CA_CERTS } = process.env
   const files = [SSL_CERT_FILE ?? '', NODE_EXTRA_CA_CERTS ?? ''].filter(existsSync)
   const added = files.map((file) => readFileSync(file, 'utf8'))
-  context = tls.createSecureContext({ ca: [...tls.rootCertificates, ...(getCACertificates?.('system') ?? []), ...added] })
+  context = tls.createSecureContext({
+    ca: [...tls.rootCertificates, ...(getCACertificates?.('system') ?? []), ...added],
+  })
   return context
 }

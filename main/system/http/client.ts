@@ -5,29 +5,11 @@ import { SECOND_MS } from '../../../shared/duration'
 import { duration, msg, sentences, size, type Text } from '../../../shared/messages/text'
 import { Failure, InvalidInput } from '../../../shared/problem'
 import { HelperPool, HelperTimeout } from '../helper-process'
-import type { HttpFunctions } from './http.helper'
+import type { HttpFunctions, HttpRequest, Validators } from './http.helper'
+
+export type { HttpRequest, Validators }
 
 const TIME_LIMIT_MS = 20 * SECOND_MS
-
-/** What a server said of the version that it sent. */
-export interface Validators {
-  etag?: string
-  lastModified?: string
-}
-
-export interface HttpRequest {
-  /** A name and password in it are sent as basic authentication. */
-  url: string
-  /** GET by default. Only a GET follows redirects: for the others, that would drop the body or hand it to another host. */
-  method?: 'GET' | 'POST' | 'PUT' | 'DELETE'
-  /** With names in lower case. */
-  headers?: Record<string, string>
-  body?: string
-  /** A longer answer, once unpacked, is an error. Without this, only the first 64 kB of an answer are read. */
-  maxBytes?: number
-  /** From an earlier answer. The status is then 304 if nothing has changed. */
-  validators?: Validators
-}
 
 interface HttpOptions {
   /** For the whole request, with its redirects and its answer. 20 seconds by default. */

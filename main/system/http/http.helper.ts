@@ -7,13 +7,32 @@ import { errorCode } from '../files'
 import { serveHelper } from '../helper-main'
 import type { ProxySettings } from '../operating-system'
 import { trustedCertificates } from './certificates'
-import type { HttpRequest } from './client'
 import { proxyFor, proxySettings } from './proxy'
 
 const UNASKED_BYTES = 64_000
 
 // Node gives up on each of a host's addresses but the last after 250 ms, in which a distant server cannot answer.
 setDefaultAutoSelectFamilyAttemptTimeout(3 * SECOND_MS)
+
+/** What a server said of the version that it sent. */
+export interface Validators {
+  etag?: string
+  lastModified?: string
+}
+
+export interface HttpRequest {
+  /** A name and password in it are sent as basic authentication. */
+  url: string
+  /** GET by default. Only a GET follows redirects: for the others, that would drop the body or hand it to another host. */
+  method?: 'GET' | 'POST' | 'PUT' | 'DELETE'
+  /** With names in lower case. */
+  headers?: Record<string, string>
+  body?: string
+  /** A longer answer, once unpacked, is an error. Without this, only the first 64 kB of an answer are read. */
+  maxBytes?: number
+  /** From an earlier answer. The status is then 304 if nothing has changed. */
+  validators?: Validators
+}
 
 type Result =
   | { status: number; headers: Record<string, string>; body: Buffer; isCut: boolean }

@@ -1,6 +1,5 @@
 import { closeSync, constants, openSync } from 'node:fs'
 import { join } from 'node:path'
-import { hasCode } from '../files'
 import type { LockKind } from '../operating-system'
 
 export const LOCK_FILE = 'tickwheel.lock'
@@ -14,9 +13,10 @@ export function tryLock(folder: string, kind: LockKind): (() => void) | undefine
     const fd = openSync(join(folder, LOCK_FILE), FLAGS[kind] | constants.O_CREAT)
     return () => closeSync(fd)
   } catch (error) {
-    if (hasCode(error, 'EBUSY')) return undefined
+    const { code = '' } = error as NodeJS.ErrnoException
+    if (code === 'EBUSY') return undefined
     // Nothing can be pruned from a drive that takes no writes.
-    if (kind === 'shared' && hasCode(error, 'EROFS', 'EPERM', 'EACCES', 'ENOSPC')) return () => {}
+    if (kind === 'shared' && ['EROFS', 'EPERM', 'EACCES', 'ENOSPC'].includes(code)) return () => {}
     throw error
   }
 }
