@@ -12,12 +12,12 @@ export const PENDING = '+'
 /** The snapshot whose copies a new one builds on. */
 export type Base = Pick<Stored, 'path' | 'createdAt' | 'chain'> & {
   isArchive: boolean
-  /** Format 1 kept no extended attributes. */
+  /** Format 1 kept no extended attributes, and the packaged release that wrote format 2 could not read them. */
   hasAttributes: boolean
 }
 
 export function baseOf({ path, createdAt, chain, archive, tickwheel }: Stored): Base {
-  return { path, createdAt, chain, isArchive: archive !== undefined, hasAttributes: tickwheel > 1 }
+  return { path, createdAt, chain, isArchive: archive !== undefined, hasAttributes: tickwheel > 2 }
 }
 
 /** Files and links by source, and their bytes. It is plain data, so that threads can send it. */
