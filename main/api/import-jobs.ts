@@ -11,7 +11,6 @@ import type { StoredJob } from '../store/catalog/stored-job'
 import type { PreparedImport } from '../transfer/import/prepare'
 import type { Installation } from '../transfer/installation'
 import { runTask } from '../transfer/run-task'
-import { importCalendars } from './calendars/import'
 import { knownReminders } from './calendars/reminders'
 import type { Context } from './context'
 import { Outdated, saveJobs } from './jobs/save'
@@ -94,24 +93,15 @@ function reportOf(prepared: PreparedImport): ImportReport {
 async function importOnce(context: Context, request: ImportRequest): Promise<ImportReport> {
   const installation = await installationOf(context, request)
   const prepared = await prepare(context, { ...request, ...installation, isPreview: false })
-  const report = await saveJobsOf(context, prepared, installation)
-  await importCalendars(context, prepared.calendarsToSave)
-  return { ...report, written: report.written || prepared.calendarsToSave.length > 0 }
-}
-
-async function saveJobsOf(
-  context: Context,
-  prepared: PreparedImport,
-  installation: Installation,
-): Promise<ImportReport> {
-  const { summary, toSave, setsToSave, removed, items } = prepared
-  if (toSave.length + removed.length === 0 && !setsToSave) return reportOf(prepared)
+  const { summary, toSave, setsToSave, calendarsToSave, removed, items } = prepared
+  if (toSave.length + removed.length + calendarsToSave.length === 0 && !setsToSave) return reportOf(prepared)
 
   const { saved, notes, undoId } = await saveJobs(context, {
     summary,
     jobs: toSave,
     remove: removed.map(({ id }) => id),
     exclusionSets: setsToSave,
+    calendars: calendarsToSave,
     isCurrent: (draft) => stillHolds(prepared, installation, draft),
   })
   for (const [position, { job, unapproved }] of saved.entries()) {

@@ -116,6 +116,65 @@ test('a meeting that was deleted while the computer slept does not stay on Today
   expect(await world.inbox()).toEqual([])
 })
 
+test.each([
+  ['sleep', [meeting('14:00')], [meeting('14:00', 'STATUS:CANCELLED')]],
+  ['restart', [meeting('14:00')], [meeting('14:00', 'STATUS:CANCELLED')]],
+  ['sleep', [meeting('14:00')], [meeting('18:00')]],
+  ['sleep', [daily], [event('Standup', at('14:00', 11), 'RRULE:FREQ=DAILY', 'EXDATE:20270113T140000Z')]],
+])('after a %s, an alarm that was cancelled meanwhile does not ring (%#)', async (away, before, after) => {
+  const kept = event('Dentist', at('15:00'))
+  const { world, feed } = await subscribed([...before, kept])
+  feed.body = calendar(...after, kept)
+  await world[away]('3h')
+  expect(world.notices.map(({ title }) => title)).toEqual(['Dentist'])
+  expect(await world.inbox()).toMatchObject([{ title: 'Dentist' }])
+})
+
+test.each([
+  ['comes back', []],
+  ['stays away', ['Meeting']],
+])('an alarm from during sleep waits a few seconds for a network that %s', async (network, titles) => {
+  const { world, feed } = await subscribed([meeting('14:00'), later])
+  feed.body = calendar(meeting('14:00', 'STATUS:CANCELLED'), later)
+  feed.answer = (response) => response.destroy()
+  await world.sleep('3h')
+  expect(world.notices).toEqual([])
+  if (network === 'comes back') feed.answer = undefined
+  await world.pass('15s')
+  expect(world.notices.map(({ title }) => title)).toEqual(titles)
+})
+
+test('undoing an import takes its subscriptions and their reminders away, and redo brings them back', async () => {
+  const world = await World.start()
+  world.settlesAtEachWake = true
+  const { url } = await serving(later)
+  const set = JSON.stringify({ tickwheel: 1, calendars: [{ name: 'Work', url }], jobs: [] })
+  const imported = await world.call('transfer.import', { base64: Buffer.from(set).toString('base64') })
+  await world.restart('1m')
+  expect(await names(world)).toEqual(['Later'])
+
+  const undone = await world.call('undo', { id: imported.undoId })
+  expect([await world.call('calendars.list'), await names(world)]).toEqual([[], []])
+  await world.restart('1m')
+  await world.call('undo', { id: undone.undoId })
+  expect(await names(world)).toEqual(['Later'])
+  expect((await world.call('calendars.refresh', { calendar: 'Work' })).summary).toBe('Work is up to date')
+})
+
+test('a refresh that is under way does not bring back a subscription that was undone', async () => {
+  const world = await World.start()
+  const feed = await serving(later)
+  const asked = new Promise((resolve) => (feed.answer = resolve))
+  const set = JSON.stringify({ tickwheel: 1, calendars: [{ name: 'Work', url: feed.url }], jobs: [] })
+  await world.service.call('transfer.import', { base64: Buffer.from(set).toString('base64') })
+  world.service.reconcile()
+  const response = await asked
+  await world.service.call('undo', {})
+  response.end(feed.body)
+  await world.settle()
+  expect([await world.call('calendars.list'), await names(world)]).toEqual([[], []])
+})
+
 test('a Done survives a refresh, and so does a skip unless the event moves', async () => {
   const events = (time, ...lines) => [meeting(time, ...lines), event('Call', at('14:30'), ...lines)]
   const { world, publish } = await subscribed(events('14:00'))

@@ -3,22 +3,19 @@ import { folded } from '../../../shared/words'
 import type { StoredCalendar } from '../../store/catalog/stored-calendar'
 import { newId } from '../../store/catalog/undo-steps'
 import type { Context } from '../context'
-import { editCalendars, sealed } from './refresh'
+import { sealed } from './refresh'
 
-/** Saves the subscriptions of a job set. A running engine fetches them by itself. */
-export async function importCalendars(context: Context, incoming: ExportedCalendar[]): Promise<void> {
-  if (incoming.length === 0) return
-  const arrived: StoredCalendar[] = []
+/** The subscriptions that are here, with those of a job set. A running engine fetches the new ones by itself. */
+export async function withImported(
+  context: Context,
+  calendars: StoredCalendar[],
+  incoming: ExportedCalendar[],
+): Promise<StoredCalendar[]> {
+  const byName = new Map(calendars.map((calendar) => [folded(calendar.name), calendar]))
   for (const { name, warnBefore, holidays, url } of incoming) {
-    const secrets = url ? await sealed(context, url) : undefined
-    arrived.push({ id: newId(), name, warnBefore, holidays: holidays || undefined, secrets })
+    const calendar = byName.get(folded(name)) ?? { id: newId(), name, warnBefore, holidays: holidays || undefined }
+    const secrets = calendar.secrets ?? (url ? await sealed(context, url) : undefined)
+    byName.set(folded(name), { ...calendar, secrets })
   }
-  await editCalendars(context, ({ calendars = [] }) => {
-    const byName = new Map(calendars.map((calendar) => [folded(calendar.name), calendar]))
-    for (const calendar of arrived) {
-      const here = byName.get(folded(calendar.name))
-      byName.set(folded(calendar.name), here ? { ...here, secrets: here.secrets ?? calendar.secrets } : calendar)
-    }
-    return { calendars: [...byName.values()] }
-  })
+  return [...byName.values()]
 }

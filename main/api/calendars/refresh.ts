@@ -1,8 +1,7 @@
 // One refresh: fetch the calendar, read it in a helper, and make all that follows from it one edit, outside undo.
 import { NEEDS_ADDRESS } from '../../../shared/calendars'
-import { LIMITS } from '../../../shared/limits'
 import { clauses, msg, type Text } from '../../../shared/messages/text'
-import { Conflict, Failure, InvalidInput } from '../../../shared/problem'
+import { Conflict, Failure } from '../../../shared/problem'
 import { localStamp } from '../../engine/time/time-text'
 import type { CatalogData, Patch } from '../../store/catalog/format'
 import type { StoredCalendar } from '../../store/catalog/stored-calendar'
@@ -47,11 +46,19 @@ export function withCalendar({ calendars = [] }: Readonly<CatalogData>, calendar
 
 /** An edit of the subscriptions, or of what they give. Undo knows nothing of it. */
 export async function editCalendars(context: Context, plan: (draft: Readonly<CatalogData>) => Patch): Promise<void> {
-  await context.edit((draft) => {
-    const patch = plan(draft)
-    if ((patch.calendars?.length ?? 0) > LIMITS.calendars)
-      throw new InvalidInput(msg('There can be {limit, number} calendars at most.', { limit: LIMITS.calendars }))
-    return { ...patch, summary: '', isUndoable: false }
+  await context.edit((draft) => ({ ...plan(draft), summary: '', isUndoable: false }))
+}
+
+/** An edit that rests on the subscription as it was `read`. An undo may have taken it or its address away since. */
+export async function updateCalendar(
+  context: Context,
+  read: StoredCalendar | undefined,
+  plan: (draft: Readonly<CatalogData>) => Patch,
+): Promise<void> {
+  await editCalendars(context, (draft) => {
+    if (read && !draft.calendars?.some((each) => isSame(each, read)))
+      throw new Conflict(msg('{name} has been changed again since.', { name: read.name }))
+    return plan(draft)
   })
 }
 
@@ -112,10 +119,13 @@ export async function refresh(context: Context, calendar: StoredCalendar, option
   const { catalog, clock, closing, engine } = context
   const { id, name, warnBefore, holidays = false } = calendar
   const { known = {}, url, overwrite } = options
+  const read = catalog.calendars.find((each) => each.id === id)
   const downloaded = await download(url ?? (await addressOf(context, calendar)), known, closing)
   if (!downloaded) {
     if (calendar.trouble)
-      await editCalendars(context, (draft) => ({ calendars: withCalendar(draft, { ...calendar, trouble: undefined }) }))
+      await updateCalendar(context, read, (draft) => ({
+        calendars: withCalendar(draft, { ...calendar, trouble: undefined }),
+      }))
     return { version: known }
   }
 
@@ -138,7 +148,7 @@ export async function refresh(context: Context, calendar: StoredCalendar, option
   const secrets = url === undefined ? calendar.secrets : await sealed(context, url)
   let plan: Plan | undefined
   try {
-    await editCalendars(context, (draft) => {
+    await updateCalendar(context, read, (draft) => {
       plan = planOf(context, draft, calendar, feed, nowMs)
       const after = { ...calendar, ...plan.learnt, secrets, trouble: undefined }
       // Notes name lines, which shift whenever the server puts its events in another order.

@@ -125,7 +125,9 @@ export function reminderChanges(
   for (const { before, event } of rescheduled) {
     changes.journal.push(...carriedOver({ engine }, before, byEvent.get(event)))
     const isSeries = !jobTraits(before.job).isOneOff
-    const stale = itemsOf(before).filter((item) => !isStillThere(item, event) && !(isSeries && isPast(item)))
+    // A series that changes does not take back what has rung for a time that is over.
+    const isOver = (item: InboxItem): boolean => isSeries && isPast(item) && !engine.inbox.isUnheard(item.id)
+    const stale = itemsOf(before).filter((item) => !isStillThere(item, event) && !isOver(item))
     changes.staleItems.push(...stale.map(({ id }) => id))
   }
   for (const { key, event, isCancelled } of feed.gone) {

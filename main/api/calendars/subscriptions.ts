@@ -2,7 +2,8 @@
 //
 // What a refresh learns without changing anything, such as its time and the server's validators, is kept in memory
 // only. So an unchanged calendar costs no write, and neither does a failure that passes by itself.
-import { HOUR_MS, MINUTE_MS } from '../../../shared/duration'
+import { HOUR_MS, MINUTE_MS, SECOND_MS } from '../../../shared/duration'
+import { isReminder, type InboxItem } from '../../../shared/inbox'
 import { msg } from '../../../shared/messages/text'
 import { InvalidInput, textOf } from '../../../shared/problem'
 import type { ExclusionSet } from '../../../shared/schedule'
@@ -12,13 +13,17 @@ import { isSame } from '../../store/catalog/stored-job'
 import type { Context } from '../context'
 import { isAlertDue, tellOfRunOutSets, troubleItem, troubleItemId } from './alerts'
 import type { Version } from './download'
-import { editCalendars, Emptied, refresh, withCalendar, type Refreshed, type RefreshOptions } from './refresh'
+import { Emptied, refresh, updateCalendar, withCalendar, type Refreshed, type RefreshOptions } from './refresh'
 
 const EVERY_MS = HOUR_MS
 /** The wait after a failure, which doubles up to the usual one. */
 const FIRST_RETRY_MS = MINUTE_MS
 /** The first tries after waking often come before the network does. */
 const QUIET_FAILURES = 2
+/** The wait after a failure while reminders wait for the result. */
+const HURRIED_RETRY_MS = 5 * SECOND_MS
+/** After a start or a sleep, reminders wait this long at most for news of their calendar. */
+const LONGEST_HOLD_MS = 30 * SECOND_MS
 /** The engine looks at least four times a minute, so a longer gap was a sleep. */
 const LONGEST_GAP_MS = MINUTE_MS
 
@@ -32,6 +37,13 @@ interface Progress {
   failingSince?: number
   checkedAt?: number
   version?: Version
+  /** Present while the calendar has not been heard from since the last start or sleep. */
+  hold?: { untilMs: number; waiting: (() => void)[] }
+}
+
+function release(progress: Progress): void {
+  for (const resume of progress.hold?.waiting ?? []) resume()
+  progress.hold = undefined
 }
 
 export class Subscriptions {
@@ -41,7 +53,10 @@ export class Subscriptions {
   private lookedAtMs = -Infinity
   private setsSeen?: { exclusionSets: ExclusionSet[]; atMs: number }
 
-  constructor(private readonly context: Context) {}
+  constructor(private readonly context: Context) {
+    context.engine.inbox.informants.push((item) => this.whenHeard(item))
+    context.closing.addEventListener('abort', () => this.progress.forEach(release))
+  }
 
   find(nameOrId: string): StoredCalendar {
     const { calendars } = this.context.catalog
@@ -59,11 +74,12 @@ export class Subscriptions {
     const { context } = this
     if (!context.engine.isLive) return
     const nowMs = context.clock.monotonicMs()
-    const hasSlept = nowMs - this.lookedAtMs > LONGEST_GAP_MS
-    this.lookedAtMs = nowMs
-    for (const { id, secrets } of context.catalog.calendars) {
+    const { calendars } = context.catalog
+    this.noticeSleep()
+    for (const id of this.progress.keys()) if (!calendars.some((calendar) => calendar.id === id)) this.forget(id)
+    for (const { id, secrets } of calendars) {
       const progress = this.progressOf(id)
-      if (hasSlept) Object.assign(progress, { dueMs: nowMs, failures: 0 })
+      if (progress.hold && progress.hold.untilMs <= nowMs) release(progress)
       // A failure is recorded with the calendar.
       if (secrets && progress.dueMs <= nowMs && !this.work.has(id)) this.refresh(id, { isQuiet: true }).catch(() => {})
     }
@@ -83,6 +99,7 @@ export class Subscriptions {
     const { clock, emit, engine } = this.context
     const refreshed = await refresh(this.context, calendar, options)
     const { version } = refreshed
+    release(this.progressOf(calendar.id))
     this.progress.set(calendar.id, {
       dueMs: clock.monotonicMs() + EVERY_MS,
       failures: 0,
@@ -110,12 +127,37 @@ export class Subscriptions {
 
   /** The subscription has been removed. */
   forget(id: string): void {
+    release(this.progressOf(id))
     this.progress.delete(id)
     this.context.engine.inbox.withdraw(troubleItemId(id))
   }
 
   async settled(): Promise<void> {
     await Promise.all(this.work.values())
+  }
+
+  /** A start counts as a sleep too. */
+  private noticeSleep(): void {
+    const nowMs = this.context.clock.monotonicMs()
+    const hasSlept = nowMs - this.lookedAtMs > LONGEST_GAP_MS
+    this.lookedAtMs = nowMs
+    if (!hasSlept) return
+    for (const { id } of this.context.catalog.calendars.filter(({ secrets }) => secrets)) {
+      const progress = this.progressOf(id)
+      const hold = { untilMs: nowMs + LONGEST_HOLD_MS, waiting: progress.hold?.waiting ?? [] }
+      Object.assign(progress, { dueMs: nowMs, failures: 0, hold })
+    }
+  }
+
+  /** An event may have been cancelled while the computer was away, so its reminder waits for the first refresh. */
+  private whenHeard(item: InboxItem): Promise<void> | undefined {
+    const { catalog, engine } = this.context
+    const id = catalog.jobs.get(item.jobId ?? '')?.calendar?.id
+    if (id === undefined || !isReminder(item) || !engine.isLive) return undefined
+    // The turn that rings after a sleep comes before the next look.
+    this.noticeSleep()
+    const hold = this.progress.get(id)?.hold
+    return hold && new Promise((resume) => hold.waiting.push(resume))
   }
 
   private progressOf(id: string): Progress {
@@ -131,9 +173,10 @@ export class Subscriptions {
     const isEmptied = error instanceof Emptied || undefined
     const progress = this.progressOf(calendar.id)
     const waitMs = isEmptied ? EVERY_MS : Math.min(EVERY_MS, FIRST_RETRY_MS * 2 ** progress.failures)
-    progress.dueMs = clock.monotonicMs() + waitMs
     progress.failingSince ??= nowMs
     progress.failures++
+    if (isEmptied || progress.failures >= QUIET_FAILURES) release(progress)
+    progress.dueMs = clock.monotonicMs() + (progress.hold?.waiting.length ? HURRIED_RETRY_MS : waitMs)
     if (isQuiet && !isEmptied && progress.failures <= QUIET_FAILURES) return
 
     const earlier = calendar.trouble
@@ -142,7 +185,7 @@ export class Subscriptions {
     const alerts = isAlertDue(trouble, nowMs)
     if (alerts) trouble.alertedAt = nowMs
     if (!isSame(trouble, earlier))
-      await editCalendars(context, (draft) => ({ calendars: withCalendar(draft, { ...calendar, trouble }) }))
+      await updateCalendar(context, calendar, (draft) => ({ calendars: withCalendar(draft, { ...calendar, trouble }) }))
 
     const item = troubleItem(calendar, trouble, nowMs)
     const shown = ledger.state.inbox.get(item.id)

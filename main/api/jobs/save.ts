@@ -1,3 +1,4 @@
+import type { ExportedCalendar } from '../../../shared/calendars'
 import type { Job, JobInput } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
 import { Conflict, InvalidInput, textOf } from '../../../shared/problem'
@@ -17,6 +18,7 @@ import { isElsewhere, whereItRuns } from '../../system/host'
 import { predecessorNotes } from '../backups/predecessors'
 import { clearSettledAlerts, noteCoverage } from '../backups/settle'
 import { isBackup } from '../backups/target'
+import { withImported } from '../calendars/import'
 import { checkCycles, checkExclusionSets } from './check'
 import type { Context } from '../context'
 import { approveDrives, type Approval } from '../drives'
@@ -40,6 +42,8 @@ export interface SaveRequest {
   remove?: string[]
   /** All of them, where they change. */
   exclusionSets?: ExclusionSet[]
+  /** Subscriptions to add, or to give an address. */
+  calendars?: ExportedCalendar[]
   /** Refuse a job whose drive is absent. Otherwise it is stored unapproved, with a note. */
   needsDrives?: boolean
   /** When the jobs were judged to have a time to come. A slot between then and the write is still owed. */
@@ -146,7 +150,7 @@ function withLeaderIds(placed: StoredJob[], jobs: CatalogData['jobs'], earlier: 
 
 /** Saves all of the jobs or none, in one write that one undo reverses. */
 export async function saveJobs(context: Context, request: SaveRequest): Promise<Change & { saved: StoredJob[] }> {
-  const { summary, remove = [], exclusionSets } = request
+  const { summary, remove = [], exclusionSets, calendars: incoming = [] } = request
   const moment = context.engine.moment(request.asOfMs)
   const notes: Text[] = []
   const approved = await approveAll(context, request, notes)
@@ -163,7 +167,8 @@ export async function saveJobs(context: Context, request: SaveRequest): Promise<
     if (exclusionSets) checkExclusionSets(exclusionSets, jobs.values())
     saved = await context.secrets.seal(linked)
     notes.push(...context.secrets.notesOn(saved))
-    return { summary, notes: distinct(notes), put: saved, remove, exclusionSets }
+    const calendars = incoming.length > 0 ? await withImported(context, draft.calendars ?? [], incoming) : undefined
+    return { summary, notes: distinct(notes), put: saved, remove, exclusionSets, calendars }
   })
   for (const [index, stored] of saved.entries()) {
     if (isBackup(stored)) await clearSettledAlerts(context, stored.job.id)

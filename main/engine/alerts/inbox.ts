@@ -27,10 +27,13 @@ function routeTo(item: InboxItem): string {
 
 /** What waits for the user's answer, and when it rings: at first, after a snooze, as a nag, and after quiet time. */
 export class Inbox {
-  /** Where a reminder may have been answered on a phone, this asks, and settles once the answer has been applied. */
-  askPhone: (item: InboxItem) => Promise<void> | undefined = () => undefined
+  /**
+   * A reminder may have been answered on a phone, or cancelled in its calendar. Where one of these may have such news,
+   * it asks, and settles once the news has been applied.
+   */
+  readonly informants: ((item: InboxItem) => Promise<void> | undefined)[] = []
   private readonly items: ReadonlyMap<string, InboxItem>
-  /** The items that are about to ring, once the phone has been heard. */
+  /** The items that are about to ring, once their informants have been heard. */
   private readonly unheard = new Map<string, Promise<void>>()
 
   constructor(
@@ -83,11 +86,15 @@ export class Inbox {
 
   /** A reminder that was done on the phone while the lid was shut must not ask again when it is opened. */
   hideUntilHeard(item: InboxItem): void {
-    const heard = this.askPhone(item)?.then(() => {
+    const heard = this.ask(item)?.then(() => {
       this.unheard.delete(item.id)
       this.emit({ type: 'changed', topics: ['inbox'] })
     })
     if (heard) this.unheard.set(item.id, heard)
+  }
+
+  isUnheard(id: string): boolean {
+    return this.unheard.has(id)
   }
 
   /** About Tickwheel itself. `key` tells one subject from another. */
@@ -114,7 +121,7 @@ export class Inbox {
   async announce(id: string): Promise<Announced> {
     const { clock, emit, platform } = this
     const asked = this.items.get(id)
-    const heard = asked && (this.unheard.get(id) ?? this.askPhone(asked))
+    const heard = asked && (this.unheard.get(id) ?? this.ask(asked))
     if (heard) await heard
     const stored = this.items.get(id)
     if (!stored || (heard && stored.snoozedUntil !== undefined)) return 'withdrawn'
@@ -198,6 +205,11 @@ export class Inbox {
       list(titles, 'commas'),
       sound,
     )
+  }
+
+  private ask(item: InboxItem): Promise<unknown> | undefined {
+    const answers = this.informants.flatMap((ask) => ask(item) ?? [])
+    return answers.length > 0 ? Promise.all(answers) : undefined
   }
 
   private jobOf({ jobId = '' }: InboxItem): Job | undefined {

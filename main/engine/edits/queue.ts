@@ -6,7 +6,14 @@ import type { Change } from '../../../shared/views'
 import type { Catalog } from '../../store/catalog/catalog'
 import { applyPatch, type CatalogData, type Patch } from '../../store/catalog/format'
 import { hasSameTriggers, isRescheduled, type StoredJob } from '../../store/catalog/stored-job'
-import { newId, setChanges, withStep, type JobChange, type UndoStep } from '../../store/catalog/undo-steps'
+import {
+  calendarChanges,
+  newId,
+  setChanges,
+  withStep,
+  type JobChange,
+  type UndoStep,
+} from '../../store/catalog/undo-steps'
 import type { JournalChange } from '../../store/journal/entries'
 import type { Clock } from '../../system/clock'
 import { withDeletedLeaders } from './deleted-leaders'
@@ -97,7 +104,9 @@ export class EditQueue {
     if (draft.jobs.size + growth > LIMITS.jobs)
       throw new InvalidInput(msg('That would pass the limit of {limit, number} jobs.', { limit: LIMITS.jobs }))
 
-    const { settings, exclusionSets, scriptsPause } = planned
+    const { settings, exclusionSets, scriptsPause, calendars } = planned
+    if (calendars && calendars.length > LIMITS.calendars)
+      throw new InvalidInput(msg('There can be {limit, number} calendars at most.', { limit: LIMITS.calendars }))
     const sets = exclusionSets && setChanges(draft.exclusionSets, exclusionSets)
     const journal = [...(planned.journal ?? []), ...this.effects.withdrawnBy(planned)]
     const undoable = [...(answers ?? []), ...journal]
@@ -111,6 +120,7 @@ export class EditQueue {
       jobs,
       journal: undoable.length > 0 ? undoable : undefined,
       sets,
+      calendars: calendars && calendarChanges(draft.calendars ?? [], calendars),
       settings: settings && { before: draft.settings, after: settings },
       scriptsPause:
         scriptsPause === undefined ? undefined : { before: draft.scriptsPause, after: scriptsPause ?? undefined },

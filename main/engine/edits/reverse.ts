@@ -2,8 +2,10 @@
 import { msg, type Text } from '../../../shared/messages/text'
 import { jobTraits, type Job } from '../../../shared/job'
 import type { ExclusionSet } from '../../../shared/schedule'
+import { folded } from '../../../shared/words'
 import { sortedSet } from '../../schedule/sorted'
 import type { CatalogData, Patch } from '../../store/catalog/format'
+import type { StoredCalendar } from '../../store/catalog/stored-calendar'
 import { isSame, triggersOf, type StoredJob, type TriggerState } from '../../store/catalog/stored-job'
 import type { JobChange, UndoStep } from '../../store/catalog/undo-steps'
 import { merge } from './merge'
@@ -121,6 +123,26 @@ function reverseSets(changes: NonNullable<UndoStep['sets']>, current: ExclusionS
   return { result: [...sets.values()].filter((set) => set !== undefined), obstacle }
 }
 
+/** A step adds or removes a subscription, or gives it its address. All else about it comes from its refreshes. */
+function reverseCalendars(
+  changes: NonNullable<UndoStep['calendars']>,
+  current: StoredCalendar[],
+): Reversal<StoredCalendar[]> {
+  const calendars = new Map(current.map((calendar) => [calendar.id, calendar]))
+  let obstacle: Text | undefined
+  for (const { before, after } of changes) {
+    const { id = '', name = '' } = after ?? before ?? {}
+    const here = calendars.get(id)
+    if (here && !isSame(here.secrets, after?.secrets)) obstacle ??= changedSince(name)
+    if (!before) calendars.delete(id)
+    else if (here) calendars.set(id, { ...here, secrets: before.secrets })
+    else if (current.some((other) => folded(other.name) === folded(name)))
+      obstacle ??= msg('{name} has been added again since.', { name })
+    else if (!after) calendars.set(id, before)
+  }
+  return { result: [...calendars.values()], obstacle }
+}
+
 /** The patch that reverses the step, and only the fields that it changed. */
 export function reverseStep(step: UndoStep, data: Readonly<CatalogData>, moment: Moment): Reversal<Patch> {
   const patch: Patch & Required<Pick<Patch, 'put' | 'remove'>> = { put: [], remove: [] }
@@ -134,6 +156,16 @@ export function reverseStep(step: UndoStep, data: Readonly<CatalogData>, moment:
   if (step.sets) {
     const reversal = reverseSets(step.sets, data.exclusionSets)
     patch.exclusionSets = reversal.result
+    obstacle ??= reversal.obstacle
+  }
+  if (step.calendars) {
+    const reversal = reverseCalendars(step.calendars, data.calendars ?? [])
+    const ids = new Set(reversal.result.map(({ id }) => id))
+    const isLeftOver = ({ calendar }: StoredJob): boolean => calendar !== undefined && !ids.has(calendar.id)
+    const leftOver = [...data.jobs.values()].filter(isLeftOver).map(({ job }) => job.id)
+    patch.calendars = reversal.result
+    patch.put = patch.put.filter((stored) => !isLeftOver(stored))
+    patch.remove = [...new Set([...patch.remove, ...leftOver])]
     obstacle ??= reversal.obstacle
   }
   if (step.settings) {

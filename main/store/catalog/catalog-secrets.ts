@@ -24,7 +24,10 @@ function mapSteps(steps: UndoStep[], map: (stored: StoredJob) => StoredJob): Und
 }
 
 export function secretIds(data: CatalogData): string[] {
-  return [...allVersions(data), ...(data.calendars ?? [])].flatMap(({ secrets = {} }) => Object.values(secrets))
+  const undoable = data.undo.flatMap(({ calendars = [] }) => calendars.flatMap(({ before }) => before ?? []))
+  return [...allVersions(data), ...(data.calendars ?? []), ...undoable].flatMap(({ secrets = {} }) =>
+    Object.values(secrets),
+  )
 }
 
 /** Moves every secret value that stands in clear to the secret store. */

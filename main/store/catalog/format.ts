@@ -21,7 +21,7 @@ export interface Patch {
   settings?: Settings
   exclusionSets?: ExclusionSet[]
   scriptsPause?: Pause | null
-  /** All subscriptions. Undo never changes them. */
+  /** All subscriptions. */
   calendars?: StoredCalendar[]
   /** These are kept in the journal. The catalog only remembers them, for undo. */
   journal?: JournalChange[]

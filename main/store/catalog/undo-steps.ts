@@ -4,6 +4,7 @@ import type { Text } from '../../../shared/messages/text'
 import { exclusionSetSchema, type ExclusionSet } from '../../../shared/schedule'
 import { DEFAULT_SETTINGS, settingsSchema, type Settings } from '../../../shared/settings'
 import type { JournalChange } from '../journal/entries'
+import { storedCalendarSchema, type StoredCalendar } from './stored-calendar'
 import { isSame, pauseSchema, textSchema, type Pause, type StoredJob } from './stored-job'
 
 const STEPS_KEPT = 20
@@ -36,6 +37,7 @@ export interface UndoStep {
   jobs: JobChange[]
   journal?: JournalChange[]
   sets?: Versions<ExclusionSet>[]
+  calendars?: Versions<StoredCalendar>[]
   settings?: Required<Versions<Settings>>
   scriptsPause?: Versions<Pause>
 }
@@ -80,6 +82,7 @@ export function undoSchema(
       ),
       journal: v.optional(v.array(v.custom<JournalChange>((change) => v.is(journalChangeSchema, change)))),
       sets: v.optional(v.array(v.object(versions(exclusionSetSchema)))),
+      calendars: v.optional(v.array(v.object(versions(storedCalendarSchema)))),
       settings: v.optional(v.object({ before: storedSettingsSchema, after: storedSettingsSchema })),
       scriptsPause: v.optional(v.object(versions(pauseSchema))),
     }),
@@ -119,11 +122,19 @@ export function withStep(steps: UndoStep[], step: UndoStep): UndoStep[] {
   })
 }
 
-/** Each set of either list, as it is in each. */
-export function pairSets(before: ExclusionSet[], after: ExclusionSet[]): Versions<ExclusionSet>[] {
-  const pairs = new Map<string, Versions<ExclusionSet>>(before.map((set) => [set.name, { before: set }]))
-  for (const set of after) pairs.set(set.name, { ...pairs.get(set.name), after: set })
+/** Each thing of either list, as it is in each. */
+function paired<Thing>(before: Thing[], after: Thing[], keyOf: (thing: Thing) => string): Versions<Thing>[] {
+  const pairs = new Map<string, Versions<Thing>>(before.map((thing) => [keyOf(thing), { before: thing }]))
+  for (const thing of after) pairs.set(keyOf(thing), { ...pairs.get(keyOf(thing)), after: thing })
   return [...pairs.values()]
+}
+
+export function pairSets(before: ExclusionSet[], after: ExclusionSet[]): Versions<ExclusionSet>[] {
+  return paired(before, after, ({ name }) => name)
+}
+
+export function calendarChanges(before: StoredCalendar[], after: StoredCalendar[]): Versions<StoredCalendar>[] {
+  return paired(before, after, ({ id }) => id).filter((pair) => !isSame(pair.before, pair.after))
 }
 
 /** The sets of both lists. Where a name is in both, the second list's set is taken. */

@@ -13,7 +13,7 @@ export function calendarsToSave(incoming: ExportedCalendar[], existing: StoredCa
 }
 
 export function noteOnCalendar({ name, url }: ExportedCalendar): Text {
-  const added = msg('The calendar "{name}" is added, and stays if you undo the import.', { name })
+  const added = msg('The calendar "{name}" is added.', { name })
   if (!url) return sentences(added, NEEDS_ADDRESS)
   return sentences(added, msg('It will be fetched from {host}.', { host: new URL(url).hostname }))
 }
