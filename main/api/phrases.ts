@@ -4,8 +4,8 @@ import { refusalAmong, type TypedLine } from '../../shared/phrase'
 import { InvalidInput } from '../../shared/problem'
 import { hasTimes, traitsOf, type Schedule } from '../../shared/schedule'
 import { shortened } from '../../shared/words'
-import { movableMarks, readPhrase, type Phrase } from '../phrases/offers'
-import { readSchedule, type PhraseOptions } from '../phrases/phrase'
+import { movableMarks, readPhrase, readWords, type Phrase } from '../phrases/offers'
+import type { PhraseOptions } from '../phrases/phrase'
 import { firstSlotOf } from '../phrases/schedules/dates'
 import { compileSchedule, nextSlots } from '../schedule/compile'
 import type { Timetable } from '../schedule/timetable'
@@ -63,7 +63,7 @@ export const phraseHandlers: Handlers<'phrase.preview' | 'phrase.add' | 'schedul
   'schedule.read'(context, input) {
     const options = { ...optionsOf(context, input), replaced: input.replaced }
     const { zone, nowMs: from, exclusionSets } = options
-    const read = readSchedule(input.text, options, input.forReminder ?? false)
+    const read = readWords(input, options, input.forReminder ?? false)
     const schedule = pinned(context, read.schedule, zone)
     const timetable = compileSchedule(schedule, { zone, anchorMs: from, seed: '', exclusionSets })
     return { ...read, schedule, ...previewOf(context, schedule, timetable, { zone, from, count: input.count }) }
@@ -72,9 +72,9 @@ export const phraseHandlers: Handlers<'phrase.preview' | 'phrase.add' | 'schedul
   'time.read'(context, input) {
     const { text, forReminder = true } = input
     const options = optionsOf(context, input)
-    const { schedule, notes } = readSchedule(text, options, forReminder)
+    const { schedule, notes, questions } = readWords(input, options, forReminder)
     const at = traitsOf(schedule).isSingle ? firstSlotOf(schedule, options) : undefined
-    if (at !== undefined) return { at, notes }
+    if (at !== undefined) return { at, notes, questions }
     throw new InvalidInput(msg('"{text}" is not one single time.', { text: shortened(text, 60) }), 'text')
   },
 

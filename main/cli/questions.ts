@@ -16,16 +16,20 @@ async function answerTo(cli: Cli, { message, readings }: Question, line: TypedLi
   return readings[Number(answer || 1) - 1]?.line ?? line
 }
 
-/** The line with all its questions answered. Where there is nobody to ask, it is left as it is. */
-export async function answeredLine(
+/** The line with all its questions answered, and its reading. Where there is nobody to ask, they stay open. */
+export async function answered<Reading extends { questions: Question[] }>(
   cli: Cli,
   typed: TypedLine,
-  viewpoint: { zone?: string; from?: number },
-): Promise<TypedLine> {
-  if (cli.json || !process.stdin.isTTY || !process.stderr.isTTY) return typed
+  read: (line: TypedLine) => Promise<Reading>,
+): Promise<{ line: TypedLine; reading: Reading }> {
   for (let line = typed; ;) {
-    const [question] = (await cli.call('phrase.preview', { ...line, ...viewpoint })).questions
-    if (!question) return line
+    const reading = await read(line)
+    const [question] = reading.questions
+    if (!question || !canAsk(cli)) return { line, reading }
     line = await answerTo(cli, question, line)
   }
+}
+
+export function canAsk(cli: Cli): boolean {
+  return !cli.json && process.stdin.isTTY === true && process.stderr.isTTY === true
 }

@@ -1,18 +1,19 @@
 // Times as they are typed on the command line.
 import { durationMs } from '../../shared/duration'
-import { msg } from '../../shared/messages/text'
+import { msg, type Text } from '../../shared/messages/text'
 import { InvalidInput } from '../../shared/problem'
 import type { Schedule } from '../../shared/schedule'
 import { instantOf, lastInstantOf, readDateTime } from '../schedule/date-time'
 import { toLocal, zoneNamed } from '../schedule/zones/zone'
 import { systemZone } from '../system/system-zone'
 import type { Cli } from './cli'
+import { answered } from './questions'
 import { localTime } from './text'
 
 /** Which instant of its day a bare date stands for. */
 type Edge = 'start' | 'end'
-/** The zone and the "now" that words are read in. */
-type Viewpoint = { zone?: string; from?: number }
+/** The zone and the "now" that words are read in, and what they are for. */
+type Viewpoint = { zone?: string; from?: number; forReminder?: boolean }
 
 /** With no offset it is a wall-clock time in the zone. */
 export function isoInstant(text: string, edge: Edge = 'start', zone: string = systemZone()): number {
@@ -21,8 +22,11 @@ export function isoInstant(text: string, edge: Edge = 'start', zone: string = sy
   return ms
 }
 
-export async function scheduleOfWords(cli: Cli, text: string, at: Viewpoint, forReminder?: boolean): Promise<Schedule> {
-  return (await cli.call('schedule.read', { text, ...at, forReminder, count: 0 })).schedule
+/** What there was nobody to answer is added to `unasked`. */
+export async function scheduleOfWords(cli: Cli, text: string, at: Viewpoint, unasked: Text[]): Promise<Schedule> {
+  const { reading } = await answered(cli, { text }, (line) => cli.call('schedule.read', { ...line, ...at, count: 0 }))
+  unasked.push(...reading.questions.map(({ message }) => message))
+  return reading.schedule
 }
 
 /** Words for one time, such as "14:20" or "tomorrow 9am". */
@@ -30,9 +34,11 @@ export async function instantOfWords(
   cli: Cli,
   text: string,
   at: Viewpoint & { keepTimeOf?: number } = {},
-  forReminder?: boolean,
+  unasked: Text[] = [],
 ): Promise<number> {
-  return (await cli.call('time.read', { text, ...at, forReminder })).at
+  const { reading } = await answered(cli, { text }, (line) => cli.call('time.read', { ...line, ...at }))
+  unasked.push(...reading.questions.map(({ message }) => message))
+  return reading.at
 }
 
 /** A duration from now, an ISO time, or words. Words that name only a day get the time of day of `keepTimeOf`. */

@@ -98,6 +98,8 @@ export interface Facts {
   event?: ScheduleOf<'startup' | 'wake' | 'unlock' | 'network'>
   /** Set by "every monday" as well as by every period. */
   repeats?: true
+  /** "The last friday of the month" may also be just the coming one. This is the likelier of the two. */
+  mayBeOnce?: 'once' | 'repeats'
   period?: Span
   /** "twice a day": it needs that many times or days to be named. */
   timesPerPeriod?: number

@@ -1,9 +1,9 @@
-// What a reminder's line leaves open, and is asked about: when it is due at all, and whether a birthday repeats.
+// What a reminder's line leaves open, and is asked about: when it is due at all, and whether it repeats.
 import { DAY_MS, HOUR_MS } from '../../shared/duration'
 import { msg } from '../../shared/messages/text'
 import { toLocal } from '../schedule/zones/zone'
 import type { Analysis } from './analysis'
-import { DAYS, has, namesTime, TODAY, TOMORROW, type Facts, type NamedDate } from './facts'
+import { DAYS, has, namesTime, REPEAT_LIMITS, TODAY, TOMORROW, type Facts, type NamedDate } from './facts'
 import { answerTo, type Option } from './questions'
 import { midnightOf, type Setting } from './schedules/dates'
 import { PART_ENDS_MS, partTimeMs } from './schedules/hours'
@@ -57,8 +57,18 @@ function yearly(facts: Facts, setting: Setting): Facts {
   return { ...facts, ...noDays, ...everyYear, dates: [date] }
 }
 
+/** A start, an end or an exception makes sense only for what repeats. */
+function onceOrRepeating(facts: Facts, setting: Setting): Facts {
+  if (has(facts, ['start', ...REPEAT_LIMITS])) return facts
+  const once = { answer: 'once', label: msg('Only once'), value: { ...facts, repeats: undefined, period: undefined } }
+  const repeating = { answer: 'repeats', label: msg('Every time'), value: facts }
+  const [likelier, other] = facts.mayBeOnce === 'once' ? [once, repeating] : [repeating, once]
+  return answerTo<Facts>({ message: msg('Does it repeat?') }, [likelier, other], setting) ?? likelier.value
+}
+
 /** A birthday that is given by its date is likelier to be meant for every year. */
 export function withRepeat(facts: Facts, { line, title }: Analysis, setting: Setting): Facts {
+  if (facts.mayBeOnce) return onceOrRepeating(facts, setting)
   const anniversary = line.anniversary(title)
   const [date, another] = facts.dates ?? []
   const isOneDay = has(facts, DAYS) && !facts.repeats && !isElapsed(facts.delay) && !another

@@ -13,7 +13,7 @@ import { describeSchedule } from '../schedule/describe'
 import { Contradiction } from './choose'
 import { withChoice } from './doubt-question'
 import { unlessRefused } from './line'
-import { draftPhrase, type Draft, type PhraseOptions } from './phrase'
+import { draftPhrase, readSchedule, type Draft, type PhraseOptions } from './phrase'
 import type { OpenQuestion } from './questions'
 import { firstSlotOf } from './schedules/dates'
 
@@ -86,6 +86,25 @@ export function readPhrase(typed: TypedLine, options: PhraseOptions): Phrase {
     if (!other) throw error
     return readPhrase(other.line, options)
   }
+}
+
+/** Words that are a schedule and nothing else, with what they leave to be asked. */
+export function readWords(
+  { text, answers = [] }: TypedLine,
+  options: PhraseOptions,
+  forReminder: boolean,
+): ReturnType<typeof readSchedule> & { questions: Question[] } {
+  const readingOf = ({ label = '', change }: OpenQuestion['offers'][number]): OfferedReading[] => {
+    const asking = { answers: change.answers ?? [], questions: [] }
+    const schedule = unlessRefused(() => readSchedule(text, options, forReminder, asking))?.schedule
+    if (!schedule) return []
+    const summary = summaryOf({ name: text, schedule, action: { kind: 'reminder' } }, [], options)
+    return [{ label, ...summary, line: { text, answers: asking.answers } }]
+  }
+  const open: OpenQuestion[] = []
+  const read = readSchedule(text, options, forReminder, { answers, questions: open })
+  const questions = open.map(({ message, offers }) => ({ message, readings: offers.flatMap(readingOf) }))
+  return { ...read, questions: questions.filter(({ readings }) => readings.length > 1) }
 }
 
 /** The marks, each with the choices that a click on it stands for. */

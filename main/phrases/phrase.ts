@@ -1,5 +1,6 @@
 // A typed line to a job. A language finds its clauses (english/), choose.ts decides which are its time, doubt.ts checks
 // the words that are left, and schedules/ turns the clauses into a schedule.
+import { isCalendarAddress } from '../../shared/calendars'
 import { LIMITS } from '../../shared/limits'
 import { msg, type Text } from '../../shared/messages/text'
 import type { Mark, PhrasePreview, TypedLine, WordChoice } from '../../shared/phrase'
@@ -11,7 +12,7 @@ import { doubtMessages, doubtQuestion } from './doubt-question'
 import { namedEvent } from './english/events'
 import { ALERTS, has, namesTime } from './facts'
 import { inOrder, refusal, unlessRefused } from './line'
-import type { OpenQuestion } from './questions'
+import type { Asking, OpenQuestion } from './questions'
 import { lateLimitOf, reminderOf } from './reminder'
 import type { Setting, Viewpoint } from './schedules/dates'
 import { scheduleOf } from './schedules/schedule-of'
@@ -83,6 +84,11 @@ function findRun(text: string, options: PhraseOptions): (Analysis & Required<Pic
 /** The likeliest reading of the line. What is open about it is added to `questions`, even if the reading is refused. */
 export function draftPhrase(typed: TypedLine, options: PhraseOptions, questions: OpenQuestion[] = []): Draft {
   const { text, choices, answers = [] } = typed
+  // A calendar's address is a secret, and a reminder's name and link are not.
+  if (isCalendarAddress(text))
+    throw refusal(
+      msg('That is only an address. Subscribe to it if it is a calendar, or add words to make it a reminder.'),
+    )
   const notes: Text[] = []
   const setting = { ...options, answers, questions, notes, isCommand: false }
   const command = readCommand(text, setting)
@@ -115,6 +121,7 @@ export function readSchedule(
   text: string,
   options: PhraseOptions,
   forReminder: boolean,
+  asking: Asking = { answers: [], questions: [] },
 ): { schedule: Schedule; lateLimit?: string; notes: Text[] } {
   const exact = CRON.test(text.trim())
     ? scheduleFromExpression(text)
@@ -132,6 +139,6 @@ export function readSchedule(
     throw refusal(msg('{words} was not understood as a time.', { words }))
   }
   const notes: Text[] = []
-  const schedule = scheduleOf(facts, { ...options, answers: [], questions: [], notes, isCommand: !forReminder })
+  const schedule = scheduleOf(facts, { ...options, ...asking, notes, isCommand: !forReminder })
   return { schedule, notes, ...(forReminder && lateLimitOf(facts, notes)) }
 }

@@ -46,6 +46,7 @@ function actionOf(analysis: Analysis, schedule: Schedule, setting: Setting): Rem
   if (title.length > LIMITS.nameLength) action.message = title
   if (link) action.link = link
   if (facts.warnBefore) action.warnBefore = warningsOf(facts, schedule, setting)
+  if (facts.warnBefore?.some(({ at }) => at)) action.warnByClock = true
   if (facts.nagEvery) {
     const nagMs = roughMs(facts.nagEvery)
     action.nagEvery = durationText(nagMs)

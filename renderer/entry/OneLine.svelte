@@ -31,9 +31,16 @@
     onadded?: (job: JobView) => void
     /** For a window with no dialogs of its own: the user wants to pick this job's time. */
     onpick?: (job: JobInput) => void
+    oncalendar?: (url: string) => void
   }
 
-  let { draft = windowDraft, autofocus, onadded, onpick }: Props = $props()
+  let {
+    draft = windowDraft,
+    autofocus,
+    onadded,
+    onpick,
+    oncalendar = (url) => openDialog('calendar', { url }),
+  }: Props = $props()
 
   const PREVIEW_COUNT = 4
   const REFRESH_MS = 20_000
@@ -54,7 +61,7 @@
     ['jobs'],
   )
   const shown = $derived(preview.problem ? undefined : preview.value)
-  const isCalendar = $derived(!onpick && isCalendarAddress(draft.text))
+  const isCalendar = $derived(isCalendarAddress(draft.text))
   const question = $derived(shown?.questions[0])
   const refused = $derived(refusal?.line === JSON.stringify(draft.request) ? refusal.message : undefined)
   const problem = $derived(question ? undefined : (refused ?? preview.problem?.message))
@@ -117,7 +124,7 @@
   function onsubmit(event: SubmitEvent): void {
     event.preventDefault()
     if (isCalendar) {
-      openDialog('calendar', { url: draft.text.trim() })
+      oncalendar(draft.text.trim())
       draft.moveOn()
     } else if (isAsking) answer(selected)
     else if (!isHeld) void add()
@@ -178,7 +185,13 @@
       <p class="preview problem">{t('Press Enter to see what this calendar holds.')}</p>
     {:else if question && showsAnswers}
       <div class="preview doubt">
-        <Question id="{id}-answer" {question} selected={isAsking ? selected : undefined} onanswer={answer} />
+        <Question
+          id="{id}-answer"
+          {question}
+          selected={isAsking ? selected : undefined}
+          offersPicking
+          onanswer={answer}
+        />
       </div>
     {:else if problem}
       <p class={['preview problem', { refused }]}>

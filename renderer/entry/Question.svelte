@@ -11,17 +11,18 @@
     question: Question
     /** The place after the readings is that of "Pick a time". */
     selected?: number
+    offersPicking?: boolean
     onanswer: (place: number) => void
   }
 
-  let { id, question, selected, onanswer }: Props = $props()
+  let { id, question, selected, offersPicking, onanswer }: Props = $props()
 
   const rows = $derived([
     ...question.readings.map(({ label, description = '', at }) => ({
       label: say(label),
       detail: at === undefined ? say(description) : capitalised(formatWhen(at)),
     })),
-    { label: t('Pick a time…'), detail: '' },
+    ...(offersPicking ? [{ label: t('Pick a time…'), detail: '' }] : []),
   ])
 </script>
 

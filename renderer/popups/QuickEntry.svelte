@@ -24,10 +24,9 @@
     else close()
   }
 
-  /** The pickers are in the main window. */
-  async function onpick({ name }: { name: string }): Promise<void> {
-    const route = routeTo('new', { name })
-    if (!isDesktop) return navigate(route)
+  /** The pickers and a calendar's preview are in the main window. */
+  async function handOver(route: string): Promise<void> {
+    if (!isDesktop) return navigate(route, true)
     await call('desktop.show', { route })
     draft.moveOn()
     close()
@@ -54,7 +53,15 @@
 
 <Popup label={t('Quick entry')}>
   {#if added === undefined}
-    <div class="entry"><OneLine {draft} autofocus {onadded} {onpick} /></div>
+    <div class="entry">
+      <OneLine
+        {draft}
+        autofocus
+        {onadded}
+        onpick={({ name }) => handOver(routeTo('new', { name }))}
+        oncalendar={(url) => handOver(routeTo('calendar', { url }))}
+      />
+    </div>
     <footer class="row small muted">
       <span class="grow">{t('Tickwheel')}</span>
       <kbd>{t('Enter')}</kbd>

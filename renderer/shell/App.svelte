@@ -1,6 +1,7 @@
 <script lang="ts">
   import { untrack } from 'svelte'
   import { pickTime } from '../entry/pick-time'
+  import { isDesktop } from '../lib/api'
   import { openDialog, openDialogs } from '../lib/dialogs.svelte'
   import { usesTwelveHours } from '../lib/format'
   import { keepRowFocus, rowKeys } from '../lib/keys'
@@ -34,6 +35,8 @@
     else if (name === 'new' && top !== 'editor') openDialog('editor', {})
     else if ((name === 'import' || name === 'export') && top !== name) openDialog(name, {})
     else if (name === 'snapshots') openDialog(name, { target: params.get('target') ?? undefined })
+    // In a browser any page can link here, so the address is fetched only when the user asks.
+    else if (name === 'calendar') openDialog(name, { [isDesktop ? 'url' : 'suggestedUrl']: params.get('url') ?? '' })
     navigate(lastViewRoute, true)
   }
 

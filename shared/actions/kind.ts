@@ -49,6 +49,7 @@ export interface Ringing {
   urgent?: boolean
   nagEvery?: string
   warnBefore?: string[]
+  warnByClock?: boolean
 }
 
 export interface ActionKind<Action> extends ActionTraits {

@@ -21,6 +21,8 @@ export const reminderSchema = v.strictObject({
   link: v.optional(link),
   /** Earlier notices, each this long before a slot. Whole days keep the time of day. */
   warnBefore: v.optional(field.list(field.positiveDuration, MAX_WARNINGS)),
+  /** Their hours are counted on the clock too, so "the night before" keeps its time of day when the clocks change. */
+  warnByClock: v.optional(v.boolean()),
   /** It rings during quiet hours too. */
   urgent: v.optional(v.boolean()),
   /** No channel gets it, so it never leaves this computer. */

@@ -40,6 +40,12 @@ const reminder: Table<'reminder'> = {
     label: msg('Early reminder'),
     flag: ['--warn-before <duration>', msg('also give notice this long ahead: 7d or 7d,1h')],
   },
+  warnByClock: {
+    type: 'switch',
+    label: msg('Early reminders keep their time of day when the clocks change'),
+    flag: false,
+    isOffered: () => false,
+  },
   urgent: {
     type: 'switch',
     label: msg('Urgent'),

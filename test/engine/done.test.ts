@@ -303,6 +303,17 @@ describe('warnings ahead', () => {
     expect([await world.inbox(), world.records()].map(({ length }) => length)).toEqual([1, 1])
   })
 
+  test.each([
+    ['the night before', '03-27T20:00'],
+    ['10 hours before', '03-27T19:00'],
+  ])('keep their meaning when summer time begins: %s', async (words, time) => {
+    const world = await World.start()
+    await world.call('phrase.add', { text: `bins every sunday 7am, remind me ${words}` })
+    await world.sleep(Date.parse('2027-03-27T18:00Z') - world.now)
+    await world.pass('3h')
+    expect(said(world).at(-1)[0]).toBe(time)
+  })
+
   test('that were slept through come as one, and not at all once the time has passed', async () => {
     const world = await withPill(reminder({ warnBefore: ['2h', '1h'] }))
     await world.sleep('6h30m')

@@ -31,6 +31,16 @@ it('saves a line as an ordinary job that follows the machine’s zone', async ()
   expect(job.schedule.timeZone).toBeUndefined()
 })
 
+it('gives a reminder made of options the defaults of Settings, and lists what its words leave open', async () => {
+  await product.json(['settings', 'sound', 'true'])
+  await product.json(['settings', 'nagEvery', '5m'])
+  const { job, questions } = await product.json(['add', '--name', 'Pill', '--when', 'every friday at 7'])
+  expect(job.action).toEqual({ kind: 'reminder', sound: true, nagEvery: '5m' })
+  expect(questions).toEqual(['Is “7” in the morning or in the evening?'])
+  const script = await product.json(['add', '--name', 'Sync', '--cron', '0 9 * * *', '--command', 'true'])
+  expect(script.job.action).toEqual({ kind: 'script', command: 'true' })
+})
+
 it('adds one run of a job and leaves its schedule alone', async () => {
   const { job } = await product.json(['add', '--name', 'Backup', '--cron', '30 2 * * *', '--command', 'true'])
   const { next } = await product.json(['add', 'in 2h run backup'])

@@ -15,6 +15,24 @@ function outcomes(line: TypedLine, given = {}, asked: string[] = []): string[] {
   return question.readings.flatMap((reading) => outcomes(reading.line, given, [...asked, question.message]))
 }
 
+it.each(
+  rows(`
+    x by the last working day of the month | x: 01-29 09:00; x: 01-29 09:00 …
+    x on the last friday of the month | x: 01-29 09:00 …; x: 01-29 09:00
+    x by the 5th of the quarter | x: 04-05 09:00; x: 04-05 09:00 …
+    x by the last working day of every month | x: 01-29 09:00 …
+    x monthly on the last friday of the month | x: 01-29 09:00 …
+    x on the last friday of the month until june 1 | x: 01-29 09:00 …
+  `),
+)('asks whether it repeats unless a word says so: %s', (text, wanted) => {
+  expect(outcomes({ text }).join('; ')).toBe(wanted)
+})
+
+it('takes no address alone for a reminder, since it may be the secret one of a calendar', () => {
+  expect(() => offered('https://example.org/private-8f3a/basic.ics')).toThrow(/calendar/)
+  expect(offered('https://example.org/news tomorrow').job.action.link).toBe('https://example.org/news')
+})
+
 describe('an hour with no am or pm', () => {
   it.each(
     rows(`

@@ -25,7 +25,11 @@ test.runIf(which.sync('tmux', { nothrow: true }))(
     await type('2', /Added anniversary/)
     await type(`${add} buy milk`, /No time yet\s+Choose/)
     await type('buy milk every friday 5pm', /Added buy milk/)
+    await type(`${add.replace(/add$/, 'edit')} buy\\ milk --when 'every friday at 6'`, /2 +In the morning[^]*\[1\]/)
+    await type('2', /06:00\s+Reminder/)
+    await type(`${add.replace(/add$/, 'move')} buy\\ milk 2090-01-02 at 7`, /2 +In the evening[^]*\[1\]/)
+    await type('2', /Moved[^]*19:00/)
     const schedules = (await product.json(['list'])).map(({ schedule }) => schedule.expression)
-    expect(schedules.sort()).toEqual(['0 17 * * 5', '0 20 6 3 *'])
+    expect(schedules.sort()).toEqual(['0 20 6 3 *', '0 6 * * 5'])
   },
 )

@@ -95,3 +95,17 @@ test('a file that is imported again offers to remove what has left it', async ({
   await button(page, 'Remove 1 reminder').click()
   await expect.poll(async () => (await engine.call('jobs.list', {})).jobs).toMatchObject([{ name: 'Stays' }])
 })
+
+test('quick entry hands an address to the dialog, and makes no reminder of it', async ({
+  page,
+  engine,
+  open,
+  feed,
+}) => {
+  await open('#/quick')
+  await page.getByRole('textbox').fill(feed.url)
+  await page.keyboard.press('Enter')
+  await expect(dialogOf(page).getByLabel('Address')).toHaveValue(feed.url)
+  expect(page.url()).not.toContain('basic.ics')
+  expect((await engine.call('jobs.list', {})).jobs).toEqual([])
+})

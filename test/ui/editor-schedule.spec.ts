@@ -210,3 +210,12 @@ test('a reminder is offered the everyday schedules and no time, and the rest on 
   await save(page)
   expect((await stored(engine, 'Milk')).schedule).toEqual({ kind: 'manual', untilDone: true })
 })
+
+test('words with no am or pm are not saved until the question is answered', async ({ page, engine, open }) => {
+  await open('#/new')
+  await fill(page, { Name: 'Opera', 'Or in words': 'every friday at 7' })
+  await expectError(page, 'Or in words', 'Is “7” in the morning or in the evening?')
+  await button(page, 'In the evening').click()
+  await save(page)
+  expect((await stored(engine, 'Opera')).schedule.expression).toBe('0 19 * * 5')
+})

@@ -61,3 +61,16 @@ test('a reminder is snoozed to a typed time', async ({ page, engine, open }) => 
   await page.keyboard.press('Enter')
   await expect.poll(async () => (await inbox(engine))[0].snoozedUntil).toBe(Date.parse('2090-01-02T15:30+01:00'))
 })
+
+test('a typed time with no am or pm is asked about', async ({ page, engine, open }) => {
+  await remind(engine, 'Tea')
+  await open('#/reminders')
+  await page.getByRole('button', { name: 'Snooze until…' }).click()
+  await page.getByRole('textbox').fill('2090-01-02 at 7')
+  await page.keyboard.press('Enter')
+  await expect(page.getByRole('option', { selected: true })).toContainText('In the morning')
+  await expectAccessible(page)
+  await page.keyboard.press('ArrowDown')
+  await page.keyboard.press('Enter')
+  await expect.poll(async () => (await inbox(engine))[0].snoozedUntil).toBe(Date.parse('2090-01-02T19:00+01:00'))
+})

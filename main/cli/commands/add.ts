@@ -3,8 +3,9 @@ import { actionKind, type Action } from '../../../shared/action'
 import { jobSchema, type Job, type JobInput } from '../../../shared/job'
 import { say, t } from '../../../shared/messages/say'
 import { msg, type Text } from '../../../shared/messages/text'
-import { refusalAmong } from '../../../shared/phrase'
+import { refusalAmong, type PhrasePreview, type TypedLine } from '../../../shared/phrase'
 import { Conflict, InvalidInput } from '../../../shared/problem'
+import { newReminder } from '../../../shared/reminders'
 import { valueAt } from '../../../shared/tree'
 import { validate } from '../../../shared/validate'
 import type { Cli } from '../cli'
@@ -16,7 +17,7 @@ import type { Draft, Given } from '../job-options/draft'
 import type { WordReader } from '../job-options/option'
 import { SCHEDULE_HEADING } from '../job-options/options'
 import { previewInput, withPreviewOptions, type PreviewOptions } from '../preview'
-import { answeredLine } from '../questions'
+import { answered, canAsk } from '../questions'
 import { oneLine, table } from '../text'
 import { editAsJson, textEditor } from '../text-editor'
 import { instantOfWords, scheduleOfWords, timeIn } from '../when'
@@ -71,14 +72,13 @@ function printAnswer(cli: Cli, answer: Answer, description: Text, zone?: string)
 }
 
 /** `draft` is the job before the options are applied. */
-function wordReader(cli: Cli, draft: Draft, given: Given, options: Options): WordReader {
+function wordReader(cli: Cli, draft: Draft, given: Given, options: Options, unasked: Text[]): WordReader {
   const zone = options.tz ?? (valueAt(draft, 'schedule.timeZone') as string | undefined)
   const kind = (drafts.chosenKind(given, 'action') ?? draft.action?.kind) as Action['kind']
-  const isReminder = kind === 'reminder'
-  const viewpoint = { zone, from: previewInput(options).from }
+  const viewpoint = { zone, from: previewInput(options).from, forReminder: kind === 'reminder' }
   return {
-    schedule: (text) => scheduleOfWords(cli, text, viewpoint, isReminder),
-    instant: (text) => instantOfWords(cli, text, viewpoint, isReminder),
+    schedule: (text) => scheduleOfWords(cli, text, viewpoint, unasked),
+    instant: (text) => instantOfWords(cli, text, viewpoint, unasked),
   }
 }
 
@@ -87,11 +87,16 @@ async function save(
   draft: Draft,
   given: Given,
   options: Options,
-  { opened, openedSecrets, notes = [], questions }: Partial<Found> & Partial<Pick<Answer, 'notes' | 'questions'>> = {},
+  {
+    opened,
+    openedSecrets,
+    notes = [],
+    questions = [],
+  }: Partial<Found> & Partial<Pick<Answer, 'notes' | 'questions'>> = {},
 ): Promise<void> {
   const preview = previewInput(options)
   try {
-    const words = wordReader(cli, draft, given, options)
+    const words = wordReader(cli, draft, given, options, questions)
     if (options.when !== undefined) {
       if (drafts.chosenKind(given, 'schedule')) throw new InvalidInput(msg('A job has one schedule: leave --when out.'))
       drafts.replaceSchedule(draft, await words.schedule(options.when))
@@ -120,14 +125,17 @@ async function save(
 }
 
 async function addPhrase(cli: Cli, text: string, given: Given, options: Options): Promise<void> {
-  const line = await answeredLine(cli, { text, reading: options.reading }, previewInput(options))
+  const typed = { text, reading: options.reading }
+  const read = (line: TypedLine): Promise<PhrasePreview> =>
+    cli.call('phrase.preview', { ...line, ...previewInput(options) })
+  const line = canAsk(cli) ? (await answered(cli, typed, read)).line : typed
   const input = { ...line, ...previewInput(options) }
   const needsChanges = given.size > 0 || /\$\s+\.\.?[\\/]/.test(line.text)
   if (!needsChanges && !options.dryRun) {
     const added = await cli.call('phrase.add', { ...input, takeLikelier: true })
     return printAnswer(cli, added, added.job.state.description, options.tz)
   }
-  const preview = await cli.call('phrase.preview', input)
+  const preview = await read(line)
   const { job, slots, description, notes, target, alternative } = preview
   const refusal = refusalAmong(preview.questions)
   if (refusal) throw new InvalidInput(refusal, 'text')
@@ -140,10 +148,12 @@ async function addPhrase(cli: Cli, text: string, given: Given, options: Options)
   await printAnswer(cli, { job, next, summary: NOT_SAVED, notes, questions, target }, description, options.tz)
 }
 
-function add(cli: Cli, words: string[], given: Given, options: Options): Promise<void> {
+async function add(cli: Cli, words: string[], given: Given, options: Options): Promise<void> {
   const text = words.length > 0 ? words.join(' ') : undefined
-  if (options.when !== undefined || drafts.chosenKind(given, 'schedule'))
-    return save(cli, { name: text, action: { kind: 'reminder' } }, given, options)
+  if (options.when !== undefined || drafts.chosenKind(given, 'schedule')) {
+    const action = newReminder(await cli.call('settings.get', {}))
+    return save(cli, { name: text, action }, given, options)
+  }
   if (text !== undefined) return addPhrase(cli, text, given, options)
   throw new InvalidInput(
     msg("Say when: with a phrase ('tea in 4 min'), or with --at, --every, --cron, --when or --manual."),

@@ -12,24 +12,24 @@ export interface Warning {
 }
 
 /** Whole days move the date and keep the time of day, also across a change to summer time. */
-function shift(zone: string, ms: number, byMs: number): number {
-  const restMs = byMs % DAY_MS
+function shifted(zone: string, ms: number, byMs: number, isByClock: boolean): number {
+  const restMs = isByClock ? 0 : byMs % DAY_MS
   return (byMs === restMs ? ms : toInstant(zone, toLocal(zone, ms) + byMs - restMs)) + restMs
 }
 
 /** For each of the reminder's lead times, its first warning after `warnedMs` of a slot that is still to come, in order. */
 export function comingWarnings(timetables: Timetables, stored: StoredJob, warnedMs: number = 0): Warning[] {
   const { action, schedule } = stored.job
-  const leads = ringingOf(action).warnBefore
+  const { warnBefore: leads, warnByClock = false } = ringingOf(action)
   if (!leads) return []
   const zone = ('timeZone' in schedule && schedule.timeZone) || timetables.zone
+  const shift = (ms: number, byMs: number): number => shifted(zone, ms, byMs, warnByClock)
   const afterMs = Math.max(warnedMs, timetables.activeMs(stored))
   const warnings = leads.map(durationMs).flatMap((leadMs) => {
-    let slotMs = timetables.nextToRun(stored, shift(zone, afterMs, leadMs))
-    while (slotMs !== undefined && shift(zone, slotMs, -leadMs) <= afterMs)
-      slotMs = timetables.nextToRun(stored, slotMs)
+    let slotMs = timetables.nextToRun(stored, shift(afterMs, leadMs))
+    while (slotMs !== undefined && shift(slotMs, -leadMs) <= afterMs) slotMs = timetables.nextToRun(stored, slotMs)
     if (slotMs === undefined || (isChained(stored) && slotMs !== timetables.nextToRun(stored))) return []
-    return { atMs: shift(zone, slotMs, -leadMs), slotMs, leadMs }
+    return { atMs: shift(slotMs, -leadMs), slotMs, leadMs }
   })
   return warnings.sort((a, b) => a.atMs - b.atMs || a.slotMs - b.slotMs)
 }

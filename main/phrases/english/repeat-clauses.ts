@@ -54,14 +54,16 @@ function ofEvery(cursor: Cursor, days: Facts, hasEvery: boolean): Facts | undefi
 }
 
 /** "on the 15th of every month", "last friday of the month". */
-const ofEveryMonth: ClauseRule = (cursor) => {
+const ofEveryMonth: ClauseRule = (cursor, _, earlier) => {
   const hasEvery = Boolean(cursor.take(EVERY))
-  cursor.take('on|at|by')
+  const isDeadline = cursor.take('on|at|by') === 'by'
   // "The end of the month" is the one that is coming.
   if (!hasEvery && cursor.peek('(?:the )?(?:end|start|beginning) of (?:the )?(?:month|quarter)')) return undefined
   const days = daysOfMonth(cursor)
   const which = days && ofEvery(cursor, days, hasEvery)
-  return which && firm({ ...days, ...which })
+  if (!which) return undefined
+  const mayBeOnce = !hasEvery && !earlier.repeats && cursor.follows('(?:of|in|the) (?:month|quarter)')
+  return firm({ ...days, ...which, ...(mayBeOnce && { mayBeOnce: isDeadline ? 'once' : 'repeats' }) })
 }
 
 function everyOtherWeekday(cursor: Cursor): Facts | undefined {

@@ -22,5 +22,6 @@
       {#if canLeave}<Options of={['action.keepOffPhone']} />{/if}
     </Columns>
     <Warnings />
+    <Options of={['action.warnByClock']} />
   </Fold>
 {/if}

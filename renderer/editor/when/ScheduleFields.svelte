@@ -75,6 +75,14 @@
     </Field>
   </Columns>
 
+  {#if when.asked}
+    <span class="row answers">
+      {#each when.asked.readings as { label, line }, place (place)}
+        <Button size="small" onclick={() => when.type(line.text, line.answers)}>{say(label)}</Button>
+      {/each}
+    </span>
+  {/if}
+
   {#if when.usesPicks}
     <Pickers {when} />
   {:else if Fields}
@@ -86,6 +94,10 @@
   section {
     padding-top: 1rem;
     border-top: 1px solid var(--line);
+  }
+
+  .answers {
+    justify-content: flex-end;
   }
 
   .kind > :global(:first-child) {

@@ -6,6 +6,7 @@
 import { dequal } from 'dequal'
 import * as v from 'valibot'
 import { msg, type Text } from '../../../shared/messages/text'
+import type { Question } from '../../../shared/phrase'
 import { textOf } from '../../../shared/problem'
 import { NO_TIME } from '../../../shared/reminders'
 import {
@@ -67,6 +68,8 @@ export class When {
   notes = $state.raw<Text[]>([])
   /** Why the words or the picks give no schedule. While there is one, the job cannot be saved. */
   problem = $state.raw<Text>()
+  /** What the words leave open. That is a problem too, until it is answered. */
+  asked = $state.raw<Question>()
 
   private readonly limits: Record<string, unknown> = {}
   /** The limits that the words state. They become the user's own only if the words are not cleared. */
@@ -75,6 +78,7 @@ export class When {
   private readonly earlier: Partial<Record<Mode, Shown>> = {}
   private broughtLateLimit: string | undefined
   private reading: Promise<void> | undefined
+  private answers: string[] = []
   private question = 0
 
   constructor(private readonly form: Form) {
@@ -135,7 +139,7 @@ export class When {
     this.words = ''
     this.notes = []
     this.stated = {}
-    this.problem = this.beforeWords = undefined
+    this.problem = this.asked = this.beforeWords = undefined
   }
 
   setMode(mode: Mode): void {
@@ -192,7 +196,8 @@ export class When {
     else this.problem = msg('No date fits these choices.')
   }
 
-  type(words: string): void {
+  type(words: string, answers: string[] = []): void {
+    this.answers = answers
     const before = (this.beforeWords ??= { ...this.shown, problem: this.problem })
     if (words.trim()) this.reading = this.read(words, before.pattern)
     else {
@@ -213,8 +218,9 @@ export class When {
     const replaced = before.kind === 'recurrence' && v.is(scheduleSchema, before) ? before : undefined
     try {
       const forReminder = form.job.action.kind === 'reminder'
-      const { schedule, lateLimit, notes } = await call('schedule.read', {
+      const { schedule, lateLimit, notes, questions } = await call('schedule.read', {
         text,
+        answers: this.answers,
         zone,
         forReminder,
         replaced,
@@ -225,10 +231,12 @@ export class When {
       this.bringLateLimit(lateLimit)
       this.showSchedule()
       this.notes = notes
-      this.problem = undefined
+      this.asked = questions[0]
+      this.problem = this.asked?.message
     } catch (error) {
       if (question !== this.question) return
       this.notes = []
+      this.asked = undefined
       this.problem = textOf(error)
     }
   }
@@ -238,7 +246,7 @@ export class When {
     await this.reading
     // Only elapsed time gives an instant. Any other time is saved as it is shown.
     const countsFromNow = this.form.get<string>('schedule.at')?.endsWith('Z')
-    if (this.hasWords && (this.problem || countsFromNow)) this.type(this.words)
+    if (this.hasWords && (this.problem || countsFromNow)) this.type(this.words, this.answers)
     await this.reading
   }
 }
