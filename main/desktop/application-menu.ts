@@ -21,7 +21,7 @@ interface Parts {
   quit(): void
 }
 
-export function setApplicationMenu({ main, quickEntry, quit }: Parts): void {
+export function setApplicationMenu({ main, quickEntry, quit }: Parts, onlyReminders: boolean): void {
   const isMac = process.platform === 'darwin'
   const go = (label: string, route: string, key: string): Item => ({
     label,
@@ -52,7 +52,7 @@ export function setApplicationMenu({ main, quickEntry, quit }: Parts): void {
   const file: Item = {
     label: t('&File'),
     submenu: [
-      go(t('New Job…'), '#/new', 'N'),
+      go(onlyReminders ? t('New Reminder…') : t('New Job…'), '#/new', 'N'),
       { label: t('Quick Add…'), click: () => quickEntry.show() },
       separator,
       go(t('Import…'), '#/import', 'I'),
@@ -72,10 +72,11 @@ export function setApplicationMenu({ main, quickEntry, quit }: Parts): void {
       ...clipboardItems(true),
     ],
   }
+  const views = onlyReminders ? { ...VIEWS, jobs: msg('Reminders') } : VIEWS
   const view: Item = {
     label: t('&View'),
     submenu: [
-      ...Object.entries(VIEWS).map(([name, label], index) => go(say(label), `#/${name}`, String(index + 1))),
+      ...Object.entries(views).map(([name, label], index) => go(say(label), `#/${name}`, String(index + 1))),
       separator,
       { role: 'resetZoom', label: t('Actual Size') },
       { role: 'zoomIn', label: t('Zoom In') },

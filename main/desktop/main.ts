@@ -6,6 +6,7 @@ import { chooseLanguage } from '../../shared/messages/languages'
 import { currentLanguage, t, useLanguage } from '../../shared/messages/say'
 import { msg } from '../../shared/messages/text'
 import { messageOf } from '../../shared/problem'
+import { hasOnlyReminders } from '../../shared/reminders'
 import { dataFolder } from '../system/paths'
 import { setApplicationMenu } from './application-menu'
 import { desktopHandlers } from './desktop-calls'
@@ -38,10 +39,11 @@ async function start(home: string, hidden: boolean): Promise<void> {
   const quit = setUpQuitting(engine, main)
 
   let menuLanguage: string | undefined
+  let onlyReminders = true
   let refreshTray: (() => void) | undefined
   function showMenus(): void {
     menuLanguage = currentLanguage()
-    setApplicationMenu({ main, quickEntry, quit })
+    setApplicationMenu({ main, quickEntry, quit }, onlyReminders)
     refreshTray ??= showTray({ engine, platform, main, quickEntry, timePrompt, shortcut, quit })
     refreshTray()
   }
@@ -56,6 +58,12 @@ async function start(home: string, hidden: boolean): Promise<void> {
     if (menuLanguage !== currentLanguage()) showMenus()
   }
 
+  const followKinds = async (): Promise<void> => {
+    const before = onlyReminders
+    onlyReminders = hasOnlyReminders(await engine.ask('status', {}))
+    if (onlyReminders !== before) showMenus()
+  }
+
   engine.subscribe((event) => event.type === 'navigate' && main.show(event.route))
   powerMonitor.on('resume', () => engine.reconcile())
   powerMonitor.on('unlock-screen', () => engine.reconcile())
@@ -65,6 +73,7 @@ async function start(home: string, hidden: boolean): Promise<void> {
   await engine.connect()
   await applySettings()
   follow(engine, ['settings'], applySettings)
+  follow(engine, ['jobs'], followKinds, (tookMs) => 10 * tookMs)
   follow(engine, ['inbox'], () => reminders.update())
   app.on('activate', () => main.show())
   answer({ hidden, quick: launch.quick })

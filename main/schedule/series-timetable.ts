@@ -62,7 +62,7 @@ function* excludedSlots({ exclusions, unfiltered }: Excluding, afterMs: number, 
     const { reason, untilMs } = exclusions.at(due, true)
     if (reason) {
       const more = unfiltered.count(due, untilMs - 1)
-      const withMore = msg('{reason} (and {more, plural, one {# more slot} other {# more slots}})', { reason, more })
+      const withMore = msg('{reason} (and {more, plural, one {# more time} other {# more times}})', { reason, more })
       yield { due, excluded: more > 0 ? withMore : reason }
     }
     due = unfiltered.next(untilMs - 1)

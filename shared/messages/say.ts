@@ -2,6 +2,7 @@
 import { IntlMessageFormat } from 'intl-messageformat'
 import { FORMATS, type Formats } from './formats'
 import { LANGUAGES, type LanguageName } from './languages'
+import { REWORDED } from './reworded'
 import { isMessage, type Text, type Values } from './text'
 
 const TRANSLATORS_NOTE = /\|[a-z ]+$/
@@ -21,7 +22,7 @@ class Translator {
   ) {}
 
   say(text: Text): string {
-    return typeof text === 'string' ? text : this.format(text.id, text.values)
+    return typeof text === 'string' ? text : this.format(REWORDED.get(text.id) ?? text.id, text.values)
   }
 
   format(id: string, values: Values): string {

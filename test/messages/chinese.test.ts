@@ -11,6 +11,7 @@ test.for([
   [msg('Added {name}', { name: '喝 茶 at 3点' }), '已添加喝 茶 at 3点'],
   [msg('every {length}', { length: duration(1_200_000) }), '每20分钟'],
   [clauses(list(['a', 'b'], 'commas'), false, 'c'), 'a、b，c'],
+  [{ id: 'Waiting for a free worker.', values: {} }, '正在排队等待。'],
   [
     { id: 'A wording of an earlier version, about {name}.', values: { name: '茶' } },
     'A wording of an earlier version, about 茶.',

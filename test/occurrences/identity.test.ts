@@ -230,11 +230,11 @@ describe('a reason', () => {
   })
 
   test.each([
-    [every('6h', { mode: 'delay' }), '14T01:00', 'Excluded by Holidays (and 3 more slots).'],
+    [every('6h', { mode: 'delay' }), '14T01:00', 'Excluded by Holidays (and 3 more times).'],
     [
       cron('*/30 * * * *', { allowedHours: { from: '09:00', to: '17:00' } }),
       '14T08:00',
-      'Excluded by Holidays (and 16 more slots).',
+      'Excluded by Holidays (and 16 more times).',
     ],
     [cron('0 9 * * 4', { onExcluded: 'after' }), '14T08:00', 'Excluded by Holidays. It moves to the next allowed day.'],
   ])('is recorded for the day off of %j, and stays', async (schedule, due, reason) => {

@@ -88,7 +88,7 @@ describe('a preview', () => {
 
   test('shows excluded slots with their reasons, one for a stretch', () => {
     expect(preview(cron('0 9,10 * * *', { exclude: ['Holidays'] }), 1)).toEqual([
-      ['2027-01-14T09:00', 'Excluded by Holidays (and 1 more slot)'],
+      ['2027-01-14T09:00', 'Excluded by Holidays (and 1 more time)'],
       ['2027-01-15T09:00', undefined],
     ])
     expect(preview(cron('0 9 * * *', { allowedDays: ['fri'] }), 1)[0][1]).toBe('Thursday is not an allowed day')

@@ -142,7 +142,7 @@ describe.each(['2-occurrences', '3'])(
       await goOn(world, '2027-01-17T19:30Z')
       expect((await told(world, 'sync')).slice(2)).toEqual([
         '15T18:00 ran',
-        '16T18:00 You skipped this slot.',
+        '16T18:00 You skipped this time.',
         '17T10:00 ran',
       ])
       expect((await told(world, 'pill')).slice(2)).toEqual([

@@ -16,7 +16,7 @@ const NETWORK_WAIT_MS = 30 * SECOND_MS
 const REPLACED: Ending = { outcome: 'stopped', reason: msg('A newer run replaced it.') }
 const OVERTAKEN: Ending = {
   outcome: 'skipped',
-  reason: msg('The next slot came before this retry, and took its place.'),
+  reason: msg('The next run came before this retry, and took its place.'),
 }
 
 function isLate({ nowMs }: Situation, slots: Slots): boolean {

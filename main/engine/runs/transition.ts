@@ -86,7 +86,7 @@ function onClockCorrected(step: Step, open: OpenRun, backMs: number): void {
   const { run, isForced } = open
   if (isAtWork(open)) return
   if (run.trigger === 'schedule' && newestDue(run) > step.situation.nowMs) {
-    const reason = msg('The clock was wrong, and has been set back to before this slot.')
+    const reason = msg('The clock was wrong, and has been set back to before this was due.')
     end(step, open, { outcome: 'skipped', reason })
   } else if (run.retryAt) step.renew({ run: { ...run, retryAt: run.retryAt - backMs }, isForced })
 }

@@ -52,7 +52,7 @@ export function daysOff(course: TriggerCourse, allSets: readonly ExclusionSet[],
     if (set) {
       const more = trigger.withoutDaysOff().count(due, endMs)
       const excluded = msg('Excluded by {name}', { name: set.name })
-      const withMore = msg('{reason} (and {more, plural, one {# more slot} other {# more slots}})', {
+      const withMore = msg('{reason} (and {more, plural, one {# more time} other {# more times}})', {
         reason: excluded,
         more,
       })

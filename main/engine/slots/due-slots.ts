@@ -13,7 +13,7 @@ export function tooLateReason(lateLimit: string): Text {
   return msg('It could not start within its limit of {limit}.', { limit: duration(durationMs(lateLimit)) })
 }
 
-export const NO_CATCH_UP = msg('This job skips missed slots.')
+export const NO_CATCH_UP = msg('This job does not make up for missed times.')
 export const MADE_UP_LATER = msg('One later run makes up for it.')
 export const PAUSED = msg('The job was paused.')
 
@@ -26,7 +26,7 @@ export function judgeSlots(
 ): Verdict[] {
   const verdicts: Verdict[] = []
   const struck = skips.filter((due) => due > afterMs && due <= nowMs && hasSlot(timetable, due))
-  for (const due of struck) verdicts.push({ slots: { due }, fate: 'skipped', reason: msg('You skipped this slot.') })
+  for (const due of struck) verdicts.push({ slots: { due }, fate: 'skipped', reason: msg('You skipped this time.') })
 
   const between = (fromMs: number, untilMs: number): SlotSpan | undefined => {
     const span = fromMs < untilMs ? timetable.span(fromMs, untilMs) : undefined
@@ -69,6 +69,6 @@ export function judgeSlots(
       { slots: { due: owed.firstMs, lastDue: owed.lastMs, count: owed.count, priorDue }, fate: 'run' },
     ]
   passUntil(nowMs - GRACE_MS, 'missed', MADE_UP_LATER)
-  passUntil(priorDue, 'skipped', msg('A later slot came due at the same wake, and one run serves both.'))
+  passUntil(priorDue, 'skipped', msg('It was due again at once, and one run serves both times.'))
   return [...verdicts, { slots: { due: owed.lastMs }, fate: 'run' }]
 }
