@@ -42,7 +42,8 @@ describe.skipIf(!canMount || !FAKETIME || !fs.existsSync(POWER))('a nightly back
     writeFiles(mounts.seen(POWER), { 'AC/type': 'Mains', 'BAT0/type': 'Battery' })
     const programs = {
       'notify-send': `echo "$*" >> '${at('notices')}'`,
-      gdbus: `echo "(['body'],)"`,
+      // Only a notification daemon answers. With no UPower, the charger is read from /sys.
+      gdbus: `case "$*" in *--system*) exit 1;; esac; echo "(['body'],)"`,
       'systemd-inhibit': `echo "$*" >> '${at('awake')}'; exec cat`,
     }
     writeFiles(product.folder, { notices: '', awake: '' })
