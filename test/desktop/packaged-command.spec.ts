@@ -6,11 +6,10 @@ import { createPackage } from '@electron/asar'
 import { expect, test } from '@playwright/test'
 import which from 'which'
 import { fileSystem } from '../../main/system/file-system'
-import { startHook } from '../channels/server'
+import { makeCertificate, startHook } from '../channels/server'
 import { hasKeyring, startKeyring } from '../secrets/private-keyring'
 import { Product, type Served } from '../support/product'
 import { eventually, nodeCommand } from './app'
-
 import { packagedApp } from './package'
 
 test.describe.configure({ mode: 'serial' })
@@ -18,6 +17,7 @@ test.describe.configure({ mode: 'serial' })
 const isWindows = process.platform === 'win32'
 let product: Product
 let keyring: Awaited<ReturnType<typeof startKeyring>> | undefined
+let certificate: ReturnType<typeof makeCertificate>
 let serve: Served
 let tickwheel: (...args: string[]) => ReturnType<Product['json']>
 const scratch = (...path: string[]) => join(product.folder, ...path)
@@ -28,7 +28,9 @@ test.beforeAll(async () => {
   if (hasKeyring) keyring = await startKeyring(mkdirSync(scratch('keyring'), { recursive: true })!)
   // Elsewhere the keyring is the user's own, which only a machine that is thrown away afterwards may lend.
   const usesOwnKeyring = process.platform !== 'linux' && Boolean(process.env.CI)
+  certificate = makeCertificate(product.folder)
   const env = {
+    NODE_EXTRA_CA_CERTS: certificate.file,
     ...keyring?.env,
     ...(usesOwnKeyring && { TICKWHEEL_KEYRING: 'on' }),
     RESTIC_CACHE_DIR: scratch('cache'),
@@ -86,8 +88,8 @@ test('an imported script gets its secret from the keyring, and a watched folder 
   expect(inFile).toBe(!keyring && !process.env.CI)
 })
 
-test('a channel reaches its server', async () => {
-  const hook = await startHook()
+test('a channel reaches its server, whose certificate is a private one', async () => {
+  const hook = await startHook(undefined, certificate.tls)
   try {
     await tickwheel('channels', 'add', 'Hook', '--format', 'json', '--url', hook.url)
     await tickwheel('notify', 'From the package')

@@ -1,13 +1,14 @@
 // The proxy and the certificates come from a process's environment, so these go through the built command.
-import { execFileSync, spawn } from 'node:child_process'
+import { spawn } from 'node:child_process'
 import { once } from 'node:events'
-import { mkdirSync, readFileSync, writeFileSync } from 'node:fs'
+import { mkdirSync, writeFileSync } from 'node:fs'
 import http from 'node:http'
 import https from 'node:https'
 import { connect } from 'node:net'
 import { join } from 'node:path'
 import { expect, onTestFinished, test } from 'vitest'
 import which from 'which'
+import { makeCertificate } from '../channels/server'
 import { scratchProduct } from '../support/scratch-product'
 
 async function listen(server) {
@@ -19,13 +20,10 @@ async function listen(server) {
 /** A server with a certificate of its own, and a proxy that leads every tunnel to it. */
 async function office() {
   const product = scratchProduct()
-  const [key, cert] = ['key.pem', 'cert.pem'].map((name) => join(product.folder, name))
-  const names = ['-subj', '/CN=Office', '-addext', 'subjectAltName=DNS:hook.invalid,IP:127.0.0.1']
-  const files = ['-keyout', key, '-out', cert]
-  execFileSync('openssl', ['req', '-x509', '-newkey', 'rsa:2048', '-nodes', ...names, ...files], { stdio: 'ignore' })
+  const { file: cert, tls } = makeCertificate(product.folder)
   const seen = []
   const note = (who) => (request, response) => response.end(void seen.push(`${who} ${request.url}`))
-  const port = await listen(https.createServer({ key: readFileSync(key), cert: readFileSync(cert) }, note('server')))
+  const port = await listen(https.createServer(tls, note('server')))
   const proxy = http.createServer(note('proxy')).on('connect', ({ url, headers }, socket) => {
     if (headers['proxy-authorization'] === `Basic ${btoa('me:wrong')}`) return socket.end('HTTP/1.1 407 No\r\n\r\n')
     seen.push(`tunnel ${url}`)
