@@ -1,5 +1,6 @@
 // What the backup engines answer with. The window and the command line show these for every engine alike.
 import * as v from 'valibot'
+import type { Settings } from './actions/backup'
 import type { RoomQuestion } from './backups/room'
 import type { Text } from './messages/text'
 
@@ -51,6 +52,8 @@ export interface Snapshot {
   series: string
   /** The folders that it is a backup of, as the computer that made it had them. */
   sources: string[]
+  /** Those of the job's last run, given with the newest snapshot of a series. Formats 1 and 2 have none. */
+  settings?: Settings
   /** The label of its drive, where a job has several. */
   drive?: string
 }
@@ -198,6 +201,7 @@ export interface Predecessor {
   jobName: string
   snapshots: number
   newestAt: number
+  settings?: Settings
 }
 
 /** Snapshots that a run left on a drive, and that something other than the job has removed since. */

@@ -10,7 +10,7 @@
   import { openDialog } from '../lib/dialogs.svelte'
   import { formatWhen } from '../lib/format'
   import { live } from '../lib/live.svelte'
-  import { attempt } from '../lib/toasts.svelte'
+  import { attempt, toast } from '../lib/toasts.svelte'
   import Button from '../ui/Button.svelte'
   import Confirm from '../ui/Confirm.svelte'
   import Dialog from '../ui/Dialog.svelte'
@@ -110,6 +110,8 @@
     if (!draft) return
     onclose()
     openDialog('editor', { draft: draft.job })
+    const [first, ...notes] = draft.notes
+    if (first) toast(first, { notes })
   }
 </script>
 

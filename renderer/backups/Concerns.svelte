@@ -5,6 +5,8 @@
   import { roomQuestionText } from '../../shared/backups/room'
   import { driveNotices } from '../../shared/backups/verdict'
   import { say, t } from '../../shared/messages/say'
+  import type { Text } from '../../shared/messages/text'
+  import { Conflict } from '../../shared/problem'
   import type { JobView } from '../../shared/views'
   import { call } from '../lib/api'
   import { openDialog } from '../lib/dialogs.svelte'
@@ -34,13 +36,19 @@
 
   let makingRoom = $state.raw<DriveStatus>()
 
+  let continuing = $state.raw<{ from: string; loss: Text }>()
+
   function makeRoom(): void {
     void edit(call('backups.makeRoom', { job: jobId, drive: makingRoom?.id }))
     makingRoom = undefined
   }
 
-  async function continueFrom(from: string): Promise<void> {
-    await edit(call('backups.continue', { job: jobId, from }))
+  async function continueFrom(from: string, agreed: boolean = false): Promise<void> {
+    continuing = undefined
+    const change = call('backups.continue', { job: jobId, from, agreed })
+    const refusal = await change.catch((error: unknown) => error)
+    if (refusal instanceof Conflict) continuing = { from, loss: refusal.text }
+    else await edit(change)
     predecessors.refresh()
   }
 </script>
@@ -108,6 +116,17 @@
 {/each}
 <!-- Its files are counted anew only when the job takes in others. -->
 {#if isNew && isIdle}{#key JSON.stringify(job.action)}<FirstBackup job={jobId} />{/key}{/if}
+{#if continuing}
+  {const { from, loss } = $derived(continuing)}
+  <Confirm
+    title={t('{job}: continue the earlier snapshots?', { job: job.name })}
+    message={say(loss)}
+    confirmLabel={t('Continue them')}
+    danger
+    onconfirm={() => continueFrom(from, true)}
+    oncancel={() => (continuing = undefined)}
+  />
+{/if}
 {#if makingRoom?.roomQuestion}
   <Confirm
     title={t('{job}: make room on {drive}?', { job: job.name, drive: makingRoom.label })}

@@ -7,7 +7,8 @@ import { list, msg, size, type Text } from '../messages/text'
 import { because } from '../validate'
 import type { ActionKind, ActionPath } from './kind'
 
-const kept = v.optional(field.wholeNumber(0, 10_000))
+export const MOST_KEPT = 10_000
+const kept = v.optional(field.wholeNumber(0, MOST_KEPT))
 
 export const keepSchema = v.strictObject({
   last: kept,
@@ -42,6 +43,15 @@ const fields = v.strictObject({
   ...field.variables,
 })
 export type BackupAction = v.InferOutput<typeof fields>
+
+/** What is stored with a job's snapshots, so that a job which goes on with them keeps and leaves out the same. */
+export const settingsSchema = v.object({
+  keep: keepSchema,
+  /** Absent where the list was too long to store. */
+  exclude: fields.entries.exclude,
+  excludeCaches: fields.entries.excludeCaches,
+})
+export type Settings = v.InferOutput<typeof settingsSchema>
 
 export const PASSWORD_VARIABLE = 'RESTIC_PASSWORD'
 export const PASSWORD_SOURCES = [PASSWORD_VARIABLE, 'RESTIC_PASSWORD_FILE', 'RESTIC_PASSWORD_COMMAND']
@@ -185,6 +195,12 @@ export function keepOf({ keep = {} }: { keep?: Keep }): Required<Keep> {
 
 export function deletedMs({ deleted = DEFAULT_KEEP.deleted }: Keep): number {
   return deleted === false ? 0 : durationMs(deleted)
+}
+
+/** Whether the rules may ever remove something that the earlier ones would have kept. Unknown ones may keep anything. */
+export function mayKeepLess(keep: Keep, earlier: Keep | undefined): boolean {
+  if (!earlier) return true
+  return deletedMs(keep) < deletedMs(earlier) || COUNTING_RULES.some((rule) => (keep[rule] ?? 0) < (earlier[rule] ?? 0))
 }
 
 export const backup: ActionKind<BackupAction> = {

@@ -85,7 +85,7 @@ export const BACKUP_CALLS = {
   'backups.cancel': call('read', object({ taskId: field.id }))<null>(),
 
   /** A job, not yet saved, that goes on with the backup that this snapshot belongs to. `series` is for `backups.continue`. */
-  'backups.draft': call('read', object({ ...target, snapshot }))<{ job: JobInput; series?: string }>(),
+  'backups.draft': call('read', object({ ...target, snapshot }))<{ job: JobInput; series?: string; notes: Text[] }>(),
 
   /** With no `job`, for every backup job. */
   'backups.status': call('read', object({ job: optional(job) }))<backups.BackupStatus[]>(),
@@ -121,6 +121,12 @@ export const BACKUP_CALLS = {
   /** Answers an incomplete backup by excluding these paths, or else all that the last run could not read. */
   'backups.leaveOut': call('edit', object({ job, paths: optional(field.list(field.path)) }))<Change>(),
   'backups.predecessors': call('read', object({ job }))<backups.Predecessor[]>(),
-  /** Makes a predecessor's snapshots the job's own, to build on and to prune. `from` may name any series there. */
-  'backups.continue': call('edit', object({ job, from: optional(field.path) }))<Change>(),
+  /**
+   * Makes a predecessor's snapshots the job's own, to build on and to prune. `from` may name any series there. Where the
+   * job would keep less of them than their own job did, this is a conflict until the user has `agreed`.
+   */
+  'backups.continue': call(
+    'edit',
+    object({ job, from: optional(field.path), agreed: optional(v.boolean()) }),
+  )<Change>(),
 }

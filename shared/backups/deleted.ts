@@ -2,7 +2,7 @@
 import { DAY_MS } from '../duration'
 import { msg, type Text } from '../messages/text'
 
-export interface DeletedFile {
+interface DeletedFile {
   /** As a snapshot has it. */
   path: string
   bytes: number

@@ -3,20 +3,14 @@ import type { ChangeKind, DriveStatus, FileProblem, FoundEntry, Hold, Predecesso
 import type { SnapshotChanges, Space, Usage, Vanished, VerifyReport } from '../backups'
 import { schemeOf } from '../actions/backup'
 import { LISTED_PROBLEMS } from '../backups'
-import { MINUTE_MS } from '../duration'
-import { calendarDate, list, msg, sentences, size, type Text } from '../messages/text'
+import { list, msg, sentences, size, type Text } from '../messages/text'
 import { shortened } from '../words'
+import { localDate } from './local-date'
 
 /** A path for one line of a log or a terminal, with control characters and stray bytes written as `\xNN`. */
 export function printable(path: string): string {
   const hex = (character: string): string => (character.charCodeAt(0) & 0xff).toString(16).padStart(2, '0')
   return path.replace(/[\p{Cc}\udc80-\udcff]/gu, (character) => `\\x${hex(character)}`)
-}
-
-/** "13 January 2027", in this computer's zone. */
-export function localDate(ms: number): Text {
-  const wallMs = ms - new Date(ms).getTimezoneOffset() * MINUTE_MS
-  return calendarDate(wallMs, { day: 'numeric', month: 'long', year: 'numeric' })
 }
 
 export function problemText({ path, reason }: FileProblem, pathLength: number = Infinity): Text {

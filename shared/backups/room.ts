@@ -1,7 +1,7 @@
 // What a full drive gives up, or asks to.
 import * as v from 'valibot'
 import { msg, sentences, size, type Text } from '../messages/text'
-import { localDate } from './reports'
+import { localDate } from './local-date'
 
 export const removalSchema = v.object({
   /** How many whole snapshots it takes. The rest held only deleted files. */

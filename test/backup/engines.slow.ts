@@ -216,6 +216,24 @@ describe.each(Object.entries(ENGINES))('%s', (_name, engine) => {
     expect(await rig.snapshots()).toMatchObject([{ bytes: 7 }])
   })
 
+  it('tells a new computer the job’s settings, also those that were changed after the last snapshot', async () => {
+    await runWith()
+    rig.action = { keep: { last: 7 }, exclude: ['/a, b;c', '*.iso'] }
+    await runWith()
+    rig.installationId = 'desktop'
+    expect(await rig.snapshots()).toMatchObject([{ settings: rig.action }])
+  })
+
+  it('lists a version of a large file that was edited with its size and time kept', async () => {
+    for (const mark of 'ab') {
+      writeSparse(at('vault'), 17_000_000)
+      fs.writeFileSync(at('vault'), mark, { flag: 'r+' })
+      fs.utimesSync(at('vault'), 1000, 1000)
+      await runWith()
+    }
+    expect(await rig.ask('versions', { path: 'vault' })).toHaveLength(2)
+  })
+
   it('stops when asked, and leaves the earlier snapshots whole', async () => {
     await runWith()
     writeSparse(at('huge'), 20e9)

@@ -1,11 +1,12 @@
 // What the pipeline promises beyond the year's trial: remnants, older snapshots, the lock, and what is never copied.
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
-import { afterEach, beforeEach, describe, expect, test } from 'vitest'
+import { afterEach, beforeEach, describe, expect, test, vi } from 'vitest'
 import { foldersEngine } from '../../main/actions/backup/engines/folders/folders-engine'
+import { changedJustNow } from '../../main/actions/backup/engines/folders/write/source-file'
 import { fileSystem } from '../../main/system/file-system'
 import { until } from '../support/product'
-import { Rig, task, treeOf, writeFiles } from './support'
+import { editManifest, Rig, task, treeOf, writeFiles } from './support'
 
 let rig: Rig
 const at = (path) => join(rig.source, path)
@@ -83,6 +84,35 @@ test('a file that went after a snapshot which was then deleted by hand stays in 
   rig.action = { keep: { last: 1 } }
   await rig.run()
   expect(await rig.restore({ snapshot: older.name })).toMatchObject({ files: 1, bytes: 5 })
+})
+
+test('the first run on a new computer, whose clock is a year ahead, expires no deleted file', async () => {
+  await rig.run()
+  const [{ name, path }] = await rig.snapshots()
+  fs.rmSync(at('a.txt'))
+  await rig.run()
+  const keep = { last: 1 }
+  const order = { place: rig.place, sources: [rig.source], exclude: [], neverCopy: [], released: [], keep }
+  const aheadMs = Date.now() + 365 * 86_400_000
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(aheadMs)
+  await foldersEngine.backUp({ ...order, readings: [aheadMs] }, task()).finally(() => clock.mockRestore())
+  expect(fs.readdirSync(join(dirname(path), 'Deleted files'))).toEqual([name])
+})
+
+test('an unchanged file gains the attributes that format 2 may have missed', async ({ skip }) => {
+  skip(!fileSystem.writeAttribute(at('a.txt'), 'user.tag', Buffer.from('red')))
+  // Only a file that has held still for a moment is vouched for by its change time.
+  await until(() => !changedJustNow(fs.statSync(at('a.txt'))))
+  rig.action = {}
+  await rig.run()
+  const [{ path }] = await rig.snapshots()
+  editManifest(path, (text) => text.replace(/,\{"attributes":.*?\}\}/, ''))
+  const info = join(path, '.tickwheel/snapshot.json')
+  fs.writeFileSync(info, fs.readFileSync(info, 'utf8').replace('"tickwheel":3', '"tickwheel":2'))
+  await rig.run()
+  expect(await rig.ask('changes', { limit: 9 })).toMatchObject({
+    files: [{ path: 'Documents/a.txt', change: 'touched' }],
+  })
 })
 
 test('search finds a file in an old snapshot after the one that had it last has gone', async () => {

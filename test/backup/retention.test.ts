@@ -1,6 +1,7 @@
 import fc from 'fast-check'
 import { expect, test } from 'vitest'
 import { expendable, expired, pruning } from '../../main/actions/backup/retention'
+import { trustedNow, withReading } from '../../main/actions/backup/trusted-time'
 import { DEFAULT_KEEP } from '../../shared/actions/backup'
 
 const at = (text, warnings = 0) => ({ text, createdAt: new Date(text).getTime(), warnings })
@@ -69,6 +70,37 @@ test('neither the rules nor a full drive take the newest, the newest complete or
   const snapshots = TIMES.map((time, index) => ({ ...at(time, index < 2 ? 1 : 0), held: index === 5 }))
   expect(kept(snapshots, { last: 1 })).toEqual([0, 2, 5].map((index) => TIMES[index]))
   expect(expendable(snapshots).map(({ text }) => text)).toEqual([6, 4, 3, 1].map((index) => TIMES[index]))
+})
+
+test('a snapshot from a clock that was set back does not take the place of that month’s own', () => {
+  const snapshots = ['2027-03-02T12:00', '2027-01-05T12:00', '2027-03-01T12:00', '2027-01-31T12:00', '2027-01-30T12:00']
+  expect(
+    kept(
+      snapshots.map((time) => at(time)),
+      { monthly: 2 },
+    ),
+  ).toContain('2027-01-31T12:00')
+})
+
+test('a clock that is wrong for a while makes nothing look old early, and a right one lets things grow old', () => {
+  const [HOUR, KEEP_MS] = [3_600_000, 90 * 86_400_000]
+  const gaps = fc.array(fc.constantFrom(1, 24, 24, 168, 3000), { minLength: 1, maxLength: 150, size: 'max' })
+  const skew = fc.record({ from: fc.nat(150), runs: fc.nat(40), days: fc.integer({ min: -9000, max: 9000 }) })
+  const property = fc.property(gaps, skew, (hours, { from, runs, days }) => {
+    const past = []
+    let [trueMs, readings] = [Date.UTC(2027, 0, 1), []]
+    for (const [index, gap] of hours.entries()) {
+      trueMs += gap * HOUR
+      const shownMs = trueMs + (index >= from && index < from + runs ? days * 24 * HOUR : 0)
+      readings = withReading(readings, shownMs, KEEP_MS)
+      const nowMs = trustedNow(readings, [], shownMs, KEEP_MS)
+      const ages = past.map((run) => ({ counted: nowMs - run.shownMs, real: trueMs - run.trueMs }))
+      expect(ages.filter(({ counted, real }) => counted > KEEP_MS && real <= KEEP_MS)).toEqual([])
+      if (index < from) expect(trueMs - nowMs).toBeLessThanOrEqual((Math.max(...hours) + 24) * HOUR)
+      past.push({ trueMs, shownMs })
+    }
+  })
+  fc.assert(property, { seed: 5, numRuns: 200 })
 })
 
 test('a last copy stays for 90 days from the first snapshot without it, whatever the other rules say', () => {

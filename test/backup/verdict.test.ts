@@ -1,7 +1,7 @@
 // "Backed up" is said only while it is true, and whatever is on a drive can be reached.
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
-import { beforeEach, expect, test } from 'vitest'
+import { beforeEach, describe, expect, test } from 'vitest'
 import { inProcessProduct } from '../support/in-process'
 import { decay, numbered, treeOf, writeFiles } from './support'
 
@@ -196,6 +196,43 @@ test('a job that is added again, under any name, shows the snapshots and can con
   await json('continue', drive)
   expect(await json('snapshots', 'Docs')).toMatchObject([{ foreign: false }])
   expect(await backUp()).toMatchObject({ reason: expect.stringMatching(/^Nothing has changed/) })
+})
+
+test('a job that is made from a drive keeps and leaves out what the old one did at its last run', async () => {
+  await backUp()
+  await json('edit', 'Docs', '--keep-last', '50', '--keep-deleted', '400d', '--exclude-caches')
+  await backUp()
+  const { action } = await json('show', 'Docs')
+  await json('remove', 'Docs')
+  await json('continue', drive)
+  expect((await json('show', 'Docs')).action).toEqual(action)
+})
+
+describe('with more snapshots than the default rules keep', () => {
+  beforeEach(async () => {
+    await json('edit', 'Docs', '--keep-last', '50')
+    for (const version of '12345') await backUp({ 'a.txt': version })
+    await json('remove', 'Docs')
+  })
+  const loseSettings = async () => fs.rmSync(join(dirname((await json('snapshots', drive))[0].path), 'settings.json'))
+
+  test('a job that is made from a drive which does not tell its rules keeps them all, and says so', async () => {
+    await loseSettings()
+    expect((await run('continue', drive)).stdout).toContain('keeps every snapshot')
+    await backUp({ 'a.txt': 'new' })
+    expect(await json('snapshots', 'Docs')).toHaveLength(6)
+  })
+
+  test.each(['known', 'unknown'])('a job that keeps less asks before it continues them (rules %s)', async (rules) => {
+    if (rules === 'unknown') await loseSettings()
+    await json('add', 'Docs', '--manual', '--source', source, '--destination', drive)
+    expect((await run('continue', 'Docs')).stderr).toMatch(/2 of these 5 snapshots.*--yes/s)
+    await backUp({ 'a.txt': 'new' })
+    expect(await json('snapshots', 'Docs')).toHaveLength(6)
+    await json('continue', 'Docs', '--yes')
+    await backUp()
+    expect((await json('snapshots', 'Docs')).length).toBeLessThan(6)
+  })
 })
 
 test('a source keeps its history when its namesake leaves the job', async () => {

@@ -12,7 +12,15 @@ test.for([
   async ([kind, seed, steps], { skip }) => {
     skip(!CAN_TRY[kind])
     const seen = await tryYear(kind, seed, steps)
-    for (const what of ['runs', 'killed', 'new computers', 'deleted files restored', 'outlived'])
+    for (const what of [
+      'runs',
+      'killed',
+      'new computers',
+      'clock ahead',
+      'clock behind',
+      'deleted files restored',
+      'outlived',
+    ])
       expect(seen[what], what).toBeGreaterThan(0)
   },
 )

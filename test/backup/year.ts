@@ -8,6 +8,7 @@ import { execFileSync } from 'node:child_process'
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
 import { ENGINES } from '../../main/actions/backup/engines/table'
+import { withReading } from '../../main/actions/backup/trusted-time'
 import { mark } from '../../main/actions/drive-identity'
 import { keepOf } from '../../shared/actions/backup'
 import { noise } from './corpus'
@@ -30,7 +31,9 @@ const happens = (times) => below(Number(steps)) < Math.max(times, (times * Numbe
 
 const START = Date.parse('2027-01-01T09:00')
 let nowMs = START
-Date.now = () => nowMs
+/** How wrong the computer's clock is. The ledger goes by the true time. */
+let skewMs = 0
+Date.now = () => nowMs + skewMs
 const keep = keepOf({ keep: Number(seed) % 2 ? {} : { last: 1 } })
 const seen = {}
 const saw = (what, count = 1) => void (seen[what] = (seen[what] ?? 0) + count)
@@ -127,6 +130,7 @@ interface Debt {
 }
 
 let computer = 1
+let readings = []
 const env = { RESTIC_PASSWORD: PASSWORD, RESTIC_CACHE_DIR: join(top, 'cache'), PATH: `${top}/bin:${process.env.PATH}` }
 
 class Drive {
@@ -209,7 +213,9 @@ class Drive {
 
   async backUp(stepsLeft = Infinity) {
     const { place, id: driveId, released, verification } = this
-    const order = { place, driveId, sources: [source], exclude: [], neverCopy: [], keep, released, verification }
+    readings = withReading(readings, Date.now(), KEPT_MS)
+    const selection = { sources: [source], exclude: [], neverCopy: [] }
+    const order = { place, driveId, ...selection, keep, readings, released, verification }
     const news = {}
     const watched = { ...task(stepsLeft), onRoom: (more) => Object.assign(news, more) }
     const report = await engine.backUp(order, watched).catch((error) => {
@@ -256,6 +262,7 @@ class Drive {
 
 function replaceComputer() {
   computer++
+  readings = []
   // Not everything was brought over.
   within(`${pick(['work/old', 'Wedding', 'Cache Creek 2019'])}/`).forEach(remove)
   for (const drive of drives)
@@ -263,12 +270,22 @@ function replaceComputer() {
   saw('new computers')
 }
 
+/** For three runs each, the clock is months ahead in spring, and years behind in autumn. */
+function setClock(step) {
+  const isAround = (share) => Math.abs(step - Math.round(Number(steps) * share)) <= 1
+  if (isAround(0.25)) skewMs ||= (100 + below(300)) * DAY
+  else if (isAround(0.8)) skewMs ||= -(100 + below(3000)) * DAY
+  else skewMs = 0
+  if (skewMs !== 0) saw(skewMs > 0 ? 'clock ahead' : 'clock behind')
+}
+
 /** Runs come minutes apart, hourly or nightly, and the nights are spread so that the steps fill a year. */
 function wait(step) {
   const behindDays = Math.round((START + (365 * DAY * step) / Number(steps) - nowMs) / DAY)
   nowMs += pick([60_000, HOUR, HOUR, 0, 0, 0]) || Math.max(behindDays, 1) * DAY
+  setClock(step)
   // restic reads the real clock, so it is told the time.
-  const local = new Date(nowMs - new Date(nowMs).getTimezoneOffset() * 60_000)
+  const local = new Date(Date.now() - new Date(Date.now()).getTimezoneOffset() * 60_000)
     .toISOString()
     .slice(0, 19)
     .replace('T', ' ')

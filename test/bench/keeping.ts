@@ -4,7 +4,8 @@ import { execFileSync } from 'node:child_process'
 import { appendFileSync, mkdirSync, rmSync } from 'node:fs'
 import { join } from 'node:path'
 import { foldersEngine } from '../../main/actions/backup/engines/folders/folders-engine'
-import { DEFAULT_KEEP, type Keep } from '../../shared/actions/backup'
+import { withReading } from '../../main/actions/backup/trusted-time'
+import { deletedMs, DEFAULT_KEEP, type Keep } from '../../shared/actions/backup'
 import { noise, writeMixedFiles } from '../backup/corpus'
 import { task, writeFiles } from '../backup/support'
 import type { Product } from '../support/product'
@@ -29,7 +30,16 @@ async function measureIn({ folder }: Product): Promise<Row[]> {
   const jobs = Object.entries(RULES).map(([name, keep], index) => {
     const place = { location: join(folder, `drive ${index}`), owner }
     mkdirSync(place.location)
-    const order = { place, keep, sources: [source], exclude: [], neverCopy: [], released: [], verification: undefined }
+    const order = {
+      place,
+      keep,
+      sources: [source],
+      exclude: [],
+      neverCopy: [],
+      released: [],
+      readings: [],
+      verification: undefined,
+    }
     return { name, order, times: [] as number[], snapshots: 0 }
   })
 
@@ -43,6 +53,7 @@ async function measureIn({ folder }: Product): Promise<Row[]> {
       for (let index = 0; index < 10; index++) appendFileSync(documents[(run * 10 + index) % documents.length], 'edit')
       writeFiles(source, { database: noise(1_000_000, run) })
       for (const job of jobs) {
+        job.order.readings = withReading(job.order.readings, Date.now(), deletedMs(job.order.keep))
         const before = process.cpuUsage()
         const report = await foldersEngine.backUp(job.order, task())
         const { user, system } = process.cpuUsage(before)

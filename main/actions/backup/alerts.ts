@@ -1,4 +1,5 @@
 // What a backup has to tell the user after a run.
+import { keepOf, mayKeepLess, type BackupAction } from '../../../shared/actions/backup'
 import type { Hold, Predecessor, Vanished } from '../../../shared/backups'
 import { holdText, predecessorText, printable, problemText, vanishedText } from '../../../shared/backups/reports'
 import { givenUpText, roomQuestionText, type Removal, type RoomQuestion } from '../../../shared/backups/room'
@@ -116,12 +117,16 @@ export function fullAlert(job: Job, question: RoomQuestion, drive: { id: string;
   }
 }
 
+/** Where continuing may need the user's word on what it costs, the offer leads to the card, which can ask. */
 export function predecessorAlert(job: Job, predecessor: Predecessor): ActionAlert {
+  const offer: Offer = mayKeepLess(keepOf(job.action as BackupAction), predecessor.settings?.keep)
+    ? { label: msg('Show backups'), route: '#/backups' }
+    : { label: msg('Continue them'), call: 'backups.continue', input: { job: job.id, from: predecessor.id } }
   return {
     key: PREDECESSOR_KEY,
     title: msg('{job}: continue the earlier snapshots?', { job: job.name }),
     message: predecessorText(predecessor),
-    offers: [{ label: msg('Continue them'), call: 'backups.continue', input: { job: job.id, from: predecessor.id } }],
+    offers: [offer],
   }
 }
 

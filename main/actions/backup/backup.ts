@@ -1,6 +1,6 @@
 // A backup job's run: the order for its engine, and the engine's report as an outcome with alerts.
 import { hostname } from 'node:os'
-import { engineOf, keepOf, markOf, schemeOf, type BackupAction } from '../../../shared/actions/backup'
+import { deletedMs, engineOf, keepOf, markOf, schemeOf, type BackupAction } from '../../../shared/actions/backup'
 import type { DriveMark, Predecessor } from '../../../shared/backups'
 import { holdText, problemText, vanishedText } from '../../../shared/backups/reports'
 import { givenUpText, roomQuestionText, together, type Removal, type RoomQuestion } from '../../../shared/backups/room'
@@ -35,6 +35,7 @@ import {
   withRoom,
   type Notes,
 } from './notes'
+import { withReading } from './trusted-time'
 
 const LOST_DRIVE = ['EIO', 'ENODEV', 'ENXIO', 'ENOTCONN', 'ESTALE', 'EHOSTDOWN', 'ETIMEDOUT']
 const NAMED_TROUBLES = 3
@@ -144,7 +145,16 @@ function withReport(earlier: Notes, report: BackupReport, action: BackupAction, 
   const held = Object.values(drives).flatMap((each) => each.holds.map(({ snapshot }) => snapshot))
   const released = notes.released.filter((name) => held.includes(name))
   const incompleteRuns = unreadCount && notes.incompleteRuns + 1
-  return { drives, unread, unreadCount, unmatched, released, incompleteRuns, room: notes.room }
+  return {
+    drives,
+    unread,
+    unreadCount,
+    unmatched,
+    released,
+    incompleteRuns,
+    room: notes.room,
+    readings: notes.readings,
+  }
 }
 
 /** Those of the job's other drives stand too. */
@@ -169,7 +179,8 @@ function standingAlerts(
       vanished && alerts.vanishedAlert(job, vanished, drive),
       failure && alerts.failedDriveAlert(job, failure, drive),
       damage && damage.found + damage.left > 0 && alerts.damageAlert(job, damage, drive),
-      overdueMs && alerts.overdueDriveAlert(job, drive, { ageMs: lastCompleteAt && nowMs - lastCompleteAt, overdueMs }),
+      overdueMs &&
+        alerts.overdueDriveAlert(job, drive, { ageMs: lastCompleteAt && Math.abs(nowMs - lastCompleteAt), overdueMs }),
     ]
   })
   return [
@@ -238,6 +249,7 @@ async function backUpTo(drive: Drive, request: ActionRequest, notes: Notes, shor
     driveId: drive.id,
     ...selectionOf(action, home),
     keep: keepOf(action),
+    readings: notes.readings,
     released: notes.released,
     verification: notes.drives[drive.id]?.verification,
   }
@@ -277,6 +289,16 @@ function shortageText({ givenUp, question }: Shortage, { label }: Drive): Text {
   )
 }
 
+/** The clock is noted before the run, since one that is cut off may have dated a snapshot by it all the same. */
+async function notesForRun({ job, home }: ActionRequest): Promise<Notes> {
+  const action = job.action as BackupAction
+  const notes = notesFor(action, await readNotes(home, job.id))
+  const readings = withReading(notes.readings ?? [], Date.now(), deletedMs(keepOf(action)))
+  // A data folder that cannot be written is reported once the snapshot is safe.
+  if (readings !== notes.readings) await updateNotes(home, job.id, (now) => ({ ...now, readings })).catch(() => {})
+  return { ...notes, readings }
+}
+
 /** Of several connected drives, the one that was used longest ago is tried first. If it fails, the next one is. */
 export const performBackup: Perform = async (request) => {
   const { job, home, signal } = request
@@ -288,8 +310,9 @@ export const performBackup: Perform = async (request) => {
     return fail(
       msg('{destination} was never approved for this job. Connect it and save the job again.', { destination }),
     )
-  const notes = notesFor(action, await readNotes(home, job.id))
-  const found = await findDrive(destination, mark, (id) => notes.drives[id]?.lastRunAt ?? 0)
+  const notes = await notesForRun(request)
+  // A drive that was last used by a clock that was far ahead must not wait for that day.
+  const found = await findDrive(destination, mark, (id) => -Math.abs(Date.now() - (notes.drives[id]?.lastRunAt ?? 0)))
   if (!found.drive) return fail(found.absence.reason)
 
   const failures: Record<string, Text> = {}

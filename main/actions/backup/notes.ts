@@ -72,6 +72,8 @@ const notesSchema = v.object({
   unmatched: v.array(string),
   /** Held snapshots that the user has let go. A drive hears of it at its next run. */
   released: v.array(string),
+  /** What the clock said at the job's runs, the oldest first. */
+  readings: v.optional(v.array(number)),
 })
 
 export type Notes = v.InferOutput<typeof notesSchema>
@@ -213,7 +215,8 @@ export function overdueDrives(job: Job, mark: DriveMark | undefined, notes: Note
   if (!mark?.also || !second || job.overdueAfter === false) return overdue
   const limitMs = job.overdueAfter ? durationMs(job.overdueAfter) : DRIVE_OVERDUE_MS
   for (const { id, addedAt } of [{ id: mark.id, addedAt: second.addedAt }, ...mark.also]) {
-    const overdueMs = nowMs - (notes.drives[id]?.lastCompleteAt ?? addedAt) - limitMs
+    // A time from a clock that was far ahead must not vouch for the drive until it comes.
+    const overdueMs = Math.abs(nowMs - (notes.drives[id]?.lastCompleteAt ?? addedAt)) - limitMs
     if (overdueMs > 0) overdue.set(id, overdueMs)
   }
   return overdue

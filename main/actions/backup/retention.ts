@@ -59,21 +59,22 @@ function guarded<Snapshot extends Retained>(snapshots: Snapshot[]): Set<Snapshot
 /**
  * The snapshots that no counting rule keeps, from a list with the newest first. Each rule counts only periods that have
  * a snapshot, so time alone expires nothing. Where a period's newest is incomplete, its newest complete one stays too.
+ * A period that a wrong clock has visited twice counts once, and keeps a snapshot of each visit.
  */
 export function expired<Snapshot extends Retained>(snapshots: Snapshot[], keep: Keep): Snapshot[] {
   const kept = guarded(snapshots)
   for (const [rule, periodOf] of Object.entries(PERIODS)) {
-    const hasComplete = new Map<number, boolean>()
-    wholeOf(snapshots).forEach((snapshot, index) => {
+    const counted = new Set<number>()
+    let current: { period: number; hasComplete: boolean } | undefined
+    for (const [index, snapshot] of wholeOf(snapshots).entries()) {
       const period = periodOf(snapshot.createdAt, index)
       const isComplete = snapshot.warnings === 0
-      const isWanted = hasComplete.has(period)
-        ? isComplete && !hasComplete.get(period)
-        : hasComplete.size < (keep[rule as CountingRule] ?? 0)
-      if (!isWanted) return
-      hasComplete.set(period, isComplete)
-      kept.add(snapshot)
-    })
+      if (counted.size < (keep[rule as CountingRule] ?? 0)) counted.add(period)
+      const isStoodFor = current?.period === period && (current.hasComplete || !isComplete)
+      if (isStoodFor) continue
+      current = { period, hasComplete: isComplete }
+      if (counted.has(period)) kept.add(snapshot)
+    }
   }
   return snapshots.filter((snapshot) => !kept.has(snapshot))
 }
@@ -85,6 +86,7 @@ export function supersededAt(snapshot: Retained, snapshots: Retained[]): number 
   return Math.max(next?.createdAt ?? Infinity, snapshot.createdAt)
 }
 
+/** A run gives the time of trusted-time.ts as `nowMs`. */
 export function pruning<Snapshot extends Retained>(
   snapshots: Snapshot[],
   keep: Keep,

@@ -1,11 +1,11 @@
 import { isDeepStrictEqual } from 'node:util'
-import { engineOf, keepOf, markOf, type BackupAction, type Keep } from '../../../shared/actions/backup'
+import { engineOf, keepOf, markOf, mayKeepLess, type BackupAction, type Keep } from '../../../shared/actions/backup'
 import type { Result } from '../../../shared/api'
 import { lastCopiesText } from '../../../shared/backups/room'
 import type { JobInput } from '../../../shared/job'
 import { msg, sentences, type Text } from '../../../shared/messages/text'
 import { notesFor, readNotes } from '../../actions/backup/notes'
-import { pruning, type Retained } from '../../actions/backup/retention'
+import { expired, pruning, type Retained } from '../../actions/backup/retention'
 import type { StoredJob } from '../../store/catalog/stored-job'
 import type { Context } from '../context'
 import { snapshotsOf } from './read'
@@ -42,6 +42,28 @@ export async function wouldRemove(
   const oldestKeptAt = kept.length > 0 ? Math.min(...kept.map(({ createdAt }) => createdAt)) : undefined
   const deletedFiles = removed.reduce((sum, { gone }) => sum + (gone?.lost ?? 0), 0)
   return { count: whole.length - kept.length, total: whole.length, deletedFiles, oldestKeptAt }
+}
+
+/** What the user must agree to before the job takes over this series, if it would keep less than their own job did. */
+export async function continuingLoss(context: Context, stored: BackupJob, series: string): Promise<Text | undefined> {
+  const all = await snapshotsOf({ stores: await jobStores(context, stored) }, { signal: context.closing })
+  const theirs = all.filter((snapshot) => snapshot.foreign && snapshot.series === series)
+  const [keep, earlier] = [keepOf(stored.job.action), theirs[0]?.settings?.keep]
+  if (!mayKeepLess(keep, earlier)) return undefined
+  const job = stored.job.name
+  const count = expired(theirs, keep).length
+  return sentences(
+    earlier && msg('{job} keeps less than the earlier backup did.', { job }),
+    count > 0 &&
+      msg(
+        'By its rules, the next run of {job} can remove {count, number} of these {total, number} snapshots for good.',
+        {
+          job,
+          count,
+          total: theirs.length,
+        },
+      ),
+  )
 }
 
 /** What the user must agree to before this edit is saved, if it would cost snapshots. */

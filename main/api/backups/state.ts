@@ -3,7 +3,7 @@ import { markOf } from '../../../shared/actions/backup'
 import { printable } from '../../../shared/backups/reports'
 import { LIMITS } from '../../../shared/limits'
 import { list, msg } from '../../../shared/messages/text'
-import { InvalidInput } from '../../../shared/problem'
+import { Conflict, InvalidInput } from '../../../shared/problem'
 import { INCOMPLETE_KEY, lossKey, PREDECESSOR_KEY, vanishedKey } from '../../actions/backup/alerts'
 import { callEngine } from '../../actions/backup/call-engine'
 import { readNotes, standingHolds, updateNotes, withDrive } from '../../actions/backup/notes'
@@ -11,7 +11,7 @@ import { isElsewhere } from '../../system/host'
 import type { Handlers } from '../context'
 import { reviseJobs } from '../jobs/save'
 import { predecessorsOf } from './predecessors'
-import { wouldRemove } from './retention'
+import { continuingLoss, wouldRemove } from './retention'
 import { statusOf } from './status'
 import { findBackup, fromFirst, isBackup, jobStores } from './target'
 import { measureJob, tryDestination } from './trial'
@@ -83,7 +83,7 @@ export const stateHandlers: Handlers<`backups.${Calls}`> = {
 
   'backups.predecessors': (context, { job }) => predecessorsOf(context, findBackup(context, job), context.closing),
 
-  async 'backups.continue'(context, { job: name, from }) {
+  async 'backups.continue'(context, { job: name, from, agreed }) {
     const stored = findBackup(context, name)
     const ids =
       from === undefined ? (await predecessorsOf(context, stored, context.closing)).map(({ id }) => id) : [from]
@@ -99,6 +99,8 @@ export const stateHandlers: Handlers<`backups.${Calls}`> = {
         msg('Several installations have snapshots here. Name one: {ids}.', { ids: quoted }),
         'from',
       )
+    const loss = agreed ? undefined : await continuingLoss(context, stored, id)
+    if (loss) throw new Conflict(loss)
     const watchers = { signal: context.closing, key: stored.job.id }
     await fromFirst(await jobStores(context, stored), ({ engine, place }) =>
       callEngine(engine, 'continueFrom', { place, id }, watchers),

@@ -89,6 +89,8 @@ export interface BackupOrder {
   /** Absolute files and folders that no snapshot may hold, whatever path leads to them. */
   neverCopy: string[]
   keep: Keep
+  /** What the clock said at the job's runs, for trusted-time.ts. */
+  readings?: number[]
   /** The names of snapshots whose hold the user has answered. */
   released: string[]
   verification?: Verification

@@ -10,7 +10,7 @@ export interface Item {
 }
 
 /** One path as the earlier and the later snapshot have it. */
-export type Pair = [before: Item | undefined, after: Item | undefined]
+type Pair = [before: Item | undefined, after: Item | undefined]
 
 export interface Comparison {
   /** In the order of the walk: all paths, or at least those that differ and that the earlier or the later one has. */

@@ -33,6 +33,7 @@ export async function backUp(
 
   const fresh = made.snapshot.isNew ? found[0] : undefined
   if (run.troubles.length === 0) await run.upkeep(() => compareAndPrune(shelf, run, fresh, false))
+  await run.upkeep(() => shelf.noteSettings(run.settings))
   const checked = await writer.verify()
   // A drive that was pulled just now has made all of its files look damaged.
   run.checkDrive()

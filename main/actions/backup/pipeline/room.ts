@@ -80,7 +80,7 @@ async function makeRoom(shelf: Shelf, run: Run, lackingBytes: number): Promise<b
   const found = await oldestThatFree(shelf, all, lackingBytes)
   if (!found) return false
   const { chosen, freedBytes } = found
-  const recentFromMs = Date.now() - deletedMs(order.keep)
+  const recentFromMs = run.agesEndAt(all) - deletedMs(order.keep)
   if (chosen.every((snapshot) => supersededAt(snapshot, all) <= recentFromMs)) await giveUp(shelf, chosen, task)
   else task.onRoom({ question: { ...removalOf(chosen), ids: chosen.map(({ id }) => id), freedBytes } })
   return hasShrunk()

@@ -1,4 +1,4 @@
-import { schemeOf } from '../../../../shared/actions/backup'
+import { deletedMs, schemeOf, type Settings } from '../../../../shared/actions/backup'
 import { msg, type Text } from '../../../../shared/messages/text'
 import { Failure, textOf } from '../../../../shared/problem'
 import { errorCode, hasCode } from '../../../system/files'
@@ -8,6 +8,7 @@ import { causeOf, failure } from '../errors'
 import { Exclusions } from '../exclude'
 import { holderAmong } from '../paths'
 import { checkSources, findSources, liesWithin, type Roots, type Source } from '../sources'
+import { trustedNow } from '../trusted-time'
 import { Walk } from '../walk'
 import { AppendOnly, type Kept } from './stages'
 
@@ -35,6 +36,11 @@ export class Run {
     this.exclusions = new Exclusions(order.exclude, this.sources)
   }
 
+  get settings(): Settings {
+    const { keep, exclude, excludeCaches } = this.order
+    return { keep, exclude, excludeCaches }
+  }
+
   /** `isOwn` says which names in the destination are the engine's. */
   walk(isOwn: (name: string, isFolder: boolean) => boolean): Walk {
     const { place, neverCopy, excludeCaches } = this.order
@@ -43,6 +49,11 @@ export class Run {
       { sources: this.sources, exclusions: this.exclusions, excludeCaches, neverCopy, destination },
       this.passedOver,
     )
+  }
+
+  /** The time up to which the ages of these snapshots, and of what went after them, are counted. */
+  agesEndAt(snapshots: Kept[]): number {
+    return trustedNow(this.order.readings ?? [], snapshots, Date.now(), deletedMs(this.order.keep))
   }
 
   isLeftOut(path: string, isFolder: boolean = false): boolean {

@@ -1,5 +1,6 @@
 // What an engine gives the pipeline. An engine knows how to store, list and remove. What may be removed, and when, is
 // decided in this folder and in retention.ts, once for all engines.
+import type { Settings } from '../../../../shared/actions/backup'
 import type { FileProblem, Loss, Predecessor, Space } from '../../../../shared/backups'
 import { msg, size } from '../../../../shared/messages/text'
 import { Failure } from '../../../../shared/problem'
@@ -33,6 +34,8 @@ export interface Shelf {
   predecessors(): Predecessor[]
   space(): Space | undefined
 
+  /** Stores them where a job that goes on with these snapshots finds them. It writes only if they have changed. */
+  noteSettings(settings: Settings): Promise<void>
   /** With no loss, the hold is lifted. */
   hold(snapshot: Kept, loss: Loss | undefined): Promise<void>
   /** Nothing, where the two cannot be compared. A record of what went before `sinceMs` is of no use to retention. */

@@ -13,9 +13,10 @@ import type { Kept, Shelf } from './stages'
  */
 async function compare(shelf: Shelf, run: Run, fresh: Kept | undefined): Promise<void> {
   const { order, task } = run
-  const [, ...older] = shelf.list().filter(({ isRemnant }) => !isRemnant)
+  const all = shelf.list()
+  const [, ...older] = all.filter(({ isRemnant }) => !isRemnant)
   for (const snapshot of older.filter(({ gone }) => !gone)) {
-    const next = await shelf.successorOf(snapshot, Date.now() - deletedMs(order.keep))
+    const next = await shelf.successorOf(snapshot, run.agesEndAt(all) - deletedMs(order.keep))
     await task.meter.breathe()
     if (!next) continue
     const comparison = { pairs: next.pairs, isLeftOut: (path: string) => run.isLeftOut(path) }
@@ -34,8 +35,9 @@ async function compare(shelf: Shelf, run: Run, fresh: Kept | undefined): Promise
   }
 }
 
-async function prune(shelf: Shelf, { order }: Run, isFull: boolean): Promise<void> {
-  const { removed, thinned } = pruning(shelf.list(), order.keep, Date.now())
+async function prune(shelf: Shelf, run: Run, isFull: boolean): Promise<void> {
+  const all = shelf.list()
+  const { removed, thinned } = pruning(all, run.order.keep, run.agesEndAt(all))
   if (removed.length + thinned.length === 0) return
   const needed = await shelf.needed()
   const isSpare = ({ id }: Kept): boolean => !needed.includes(id)

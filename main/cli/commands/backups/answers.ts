@@ -3,14 +3,16 @@ import type { Command } from 'commander'
 import type { BackupAction } from '../../../../shared/actions/backup'
 import { t } from '../../../../shared/messages/say'
 import { list, msg } from '../../../../shared/messages/text'
+import { Conflict } from '../../../../shared/problem'
 import type { Change } from '../../../../shared/views'
 import type { Cli } from '../../cli'
 import { absolutePath, defineCommand } from '../../command'
+import { confirm } from '../../confirm'
 import { targetOf, type Target } from './target'
 
 /** Makes a job from the backup in a folder or on a server, and gives it that backup's snapshots. */
 async function continueWithNewJob(cli: Cli, source: Target['source'], snapshot: string | undefined): Promise<Change> {
-  const { job, series } = await cli.call('backups.draft', { ...source, snapshot })
+  const { job, series, notes } = await cli.call('backups.draft', { ...source, snapshot })
   const { job: saved, summary } = await cli.call('jobs.save', { job })
   const continued =
     series === undefined ? undefined : await cli.call('backups.continue', { job: saved.id, from: series })
@@ -18,7 +20,17 @@ async function continueWithNewJob(cli: Cli, source: Target['source'], snapshot: 
   const what = msg('It backs up {sources}, every night at 02:30. Change that with "tickwheel edit".', {
     sources: list(sources),
   })
-  return { summary, notes: continued ? [what, continued.summary] : [what] }
+  return { summary, notes: [what, ...(continued ? [continued.summary] : []), ...notes] }
+}
+
+async function continueWithJob(cli: Cli, job: string, from: string | undefined, agreed?: boolean): Promise<Change> {
+  try {
+    return await cli.call('backups.continue', { job, from, agreed })
+  } catch (error) {
+    if (!(error instanceof Conflict)) throw error
+    await confirm(error.text)
+    return cli.call('backups.continue', { job, from, agreed: true })
+  }
 }
 
 export function registerAnswers(program: Command, cli: Cli): void {
@@ -71,10 +83,11 @@ export function registerAnswers(program: Command, cli: Cli): void {
       '--from <name>',
       t("if there are several: the earlier computer's folder on the drive, or with no job a snapshot"),
     )
-    .action(async (job: string, { from }) => {
+    .option('--yes', t('continue without asking, although the job keeps less than the earlier one'))
+    .action(async (job: string, { from, yes }) => {
       const { source, isJob } = await targetOf(cli, job)
       await cli.printChange(
-        await (isJob ? cli.call('backups.continue', { job, from }) : continueWithNewJob(cli, source, from)),
+        await (isJob ? continueWithJob(cli, job, from, yes) : continueWithNewJob(cli, source, from)),
       )
     })
 }

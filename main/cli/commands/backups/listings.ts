@@ -44,7 +44,7 @@ export function registerListings(program: Command, cli: Cli): void {
   ).action(async (job: string | undefined) => {
     const all: Safety[] = []
     for (const status of await cli.call('backups.status', { job })) all.push(await safetyOf(cli, status))
-    await cli.print(all, () => all.map(safetyLines).join('\n\n') || t('There are no backup jobs.'))
+    await cli.print(all, () => all.map(safetyLines).join('\n\n') || t('No backup job runs on this computer.'))
     if (all.some(({ verdict }) => verdict.level !== 'safe')) cli.exitStatus = 1
     if (all.length > 0 && !(await cli.client.hasEngine()))
       cli.note(msg('Tickwheel is not running, so no backup will start by itself.'))

@@ -7,7 +7,8 @@ import type { BackupReport, Verification } from '../engine'
 import { failedFor } from './failures'
 import { filterFor, shownPaths } from './listing'
 import { inGroups, parsed, type Restic } from './program'
-import { totalsOf, type Snapshots, type Stored } from './snapshots'
+import { totalsOf, type Snapshots } from './snapshots'
+import type { Stored } from './stored'
 
 /** restic divides the packs into parts by the first byte of their ids. One part is due each day. */
 const PARTS = 28

@@ -10,7 +10,8 @@ import { draftRecord, readRecord } from '../../gone/record'
 import type { Place } from '../engine'
 import { list, type Listing } from './listing'
 import type { Restic } from './program'
-import { seriesOf, type Snapshots, type Stored } from './snapshots'
+import { seriesOf, type Snapshots } from './snapshots'
+import type { Stored } from './stored'
 
 /** Makes it, or a folder in it. */
 export function cacheFolder({ cache }: Place, name: string = ''): string {

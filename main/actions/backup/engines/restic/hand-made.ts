@@ -6,7 +6,7 @@ import { newSnapshotName } from '../../snapshot-name'
 import { nameSources } from '../../sources'
 import { storedForm } from './listing'
 import { parsed, type Restic } from './program'
-import type { Facts, Listed, Stored } from './snapshots'
+import type { Facts, Listed, Stored } from './stored'
 
 type Sources = Stored['sources']
 

@@ -7,7 +7,7 @@ import { pairLines } from '../../lines/cursor'
 import { SortedLines } from '../../lines/sorted-lines'
 import { isWithin, walksBefore } from '../../paths'
 import { inGroups, parsed, type Restic } from './program'
-import type { Stored } from './snapshots'
+import type { Stored } from './stored'
 
 const TYPES: Partial<Record<string, Item['type']>> = { file: 'file', dir: 'folder', symlink: 'link' }
 /** Spreads sizes far apart from each other among the times. */

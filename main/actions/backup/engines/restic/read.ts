@@ -15,9 +15,10 @@ import { Records } from './gone'
 import { locate } from './hand-made'
 import { byPath, find, list, Listing, literal, shownPaths, storedPath, type Listed } from './listing'
 import { parsed, type Restic } from './program'
-import { seriesOf, type Snapshots, type Stored } from './snapshots'
+import { seriesOf, type Snapshots } from './snapshots'
+import type { Stored } from './stored'
 
-/** To compare two copies of a file, restic must fetch both. Larger ones go by their size and time. */
+/** To compare two copies of a file, restic must fetch both. Larger ones are each listed, even if they are alike. */
 const COMPARED_BYTES = 16 * 1024 * 1024
 
 type FlawsOf = (snapshot: Stored, path: string) => Pick<SnapshotEntry, 'damaged' | 'torn'>
@@ -165,7 +166,7 @@ export async function versions(snapshots: Snapshots, typed: string): Promise<Fil
         .some(({ item: it }) => it.contentKey === item.contentKey && it.changedUs === item.changedUs),
   )
   const flawsOf = await flawsIn(restic, history)
-  const byContent = new Map<string | number, FileVersion>()
+  const byContent = new Map<string | Listed, FileVersion>()
   for (const { snapshot, item } of copies) {
     const { bytes, modifiedAt: modified } = item
     const flaws = flawsOf(snapshot, item.path)
@@ -174,7 +175,7 @@ export async function versions(snapshots: Snapshots, typed: string): Promise<Fil
       hasTwin && item.type === 'file' && bytes <= COMPARED_BYTES && !flaws.damaged && !/\ufffd/.test(item.path)
     const content = isCompared
       ? await restic.hashOfOutput(['dump', '--no-lock', snapshot.id, storedPath(snapshot, item.path)!])
-      : item.contentKey
+      : item
     const where = { snapshot: snapshot.name, snapshotPath: snapshot.key, takenAt: snapshot.createdAt, path: item.path }
     if (!byContent.has(content)) byContent.set(content, { ...where, modified, bytes, ...flaws })
   }

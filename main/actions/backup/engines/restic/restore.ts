@@ -28,7 +28,8 @@ import { locate } from './hand-made'
 import { list, Listing, literal, shownPaths, storedPath, type Listed } from './listing'
 import { inGroups, parsed, type ItemError, type Restic } from './program'
 import { itemsNamed } from './read'
-import type { Snapshots, Stored } from './snapshots'
+import type { Snapshots } from './snapshots'
+import type { Stored } from './stored'
 
 /** The content is right, and only an owner, mode, time or attribute could not be set. */
 const ABOUT_ATTRIBUTES =

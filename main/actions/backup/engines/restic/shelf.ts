@@ -1,5 +1,6 @@
 // A job's snapshots in a repository, as the pipeline sees them. restic cannot thin a snapshot, so one that holds a last
 // copy stays whole.
+import type { Settings } from '../../../../../shared/actions/backup'
 import type { Loss, Predecessor, Space } from '../../../../../shared/backups'
 import { draftRecord, readSummary } from '../../gone/record'
 import { holderAmong } from '../../paths'
@@ -8,7 +9,8 @@ import type { Pruning } from '../../retention'
 import { failedFor } from './failures'
 import { Records } from './gone'
 import { find, literal, storedPath } from './listing'
-import { describePredecessor, retained, type Snapshots, type Stored } from './snapshots'
+import { describePredecessor, fittingATag, retained, type Snapshots } from './snapshots'
+import type { Stored } from './stored'
 import { spaceOf, storedBytes } from './usage'
 
 /** A file that could not be read has not gone until a run could have read it, and finds it missing. */
@@ -49,6 +51,10 @@ export class ResticShelf implements Shelf {
 
   space(): Space | undefined {
     return spaceOf(this.snapshots.restic.place)
+  }
+
+  noteSettings(settings: Settings): Promise<void> {
+    return this.snapshots.record(this.snapshots.own.slice(0, 1), { settings: fittingATag(settings) })
   }
 
   hold(kept: Kept, loss: Loss | undefined): Promise<void> {

@@ -1,7 +1,8 @@
 // The snapshots in a repository. All that Tickwheel knows of one is in its tags, so the repository needs nothing from
 // this computer. Snapshots without those tags were made by hand. They are shown, and never touched.
 import * as v from 'valibot'
-import { lossSchema, type Predecessor, type Snapshot } from '../../../../../shared/backups'
+import type { Settings } from '../../../../../shared/actions/backup'
+import type { Predecessor, Snapshot } from '../../../../../shared/backups'
 import { msg } from '../../../../../shared/messages/text'
 import { Failure, InvalidInput } from '../../../../../shared/problem'
 import { attempt } from '../../../../system/attempt'
@@ -12,74 +13,21 @@ import type { Owner } from '../engine'
 import { APPEND_ONLY, failedFor } from './failures'
 import { factsOfHandMade, SHORT_ID_LENGTH } from './hand-made'
 import { inGroups, type Restic } from './program'
+import { factsSchema, type Facts, type Listed, type Stored } from './stored'
 
 const MARK = 'tickwheel'
-
-const [number, string] = [v.number(), v.string()]
-const identity = { installationId: string, jobId: string }
-
-/** `counts` has the files of each source. */
-const totals = v.object({ counts: v.array(number), bytes: number, addedBytes: number, warnings: number })
-
-const factsSchema = v.object({
-  made: v.object({ ...identity, jobName: string, name: string, number }),
-  sources: v.array(v.object({ name: string, path: string, realPath: string })),
-  /** Folders in the sources on which a drive or share belongs. */
-  mounts: v.optional(v.array(string)),
-  /** Those of them on which none was. */
-  unmounted: v.optional(v.array(string)),
-  /** What the walk found before restic began. */
-  expected: v.optional(totals),
-  /** What it proved to hold. It has a tag only where that differs from what was expected. */
-  done: v.optional(totals),
-  /** What its record summed up when the snapshots between it and `next` were removed. */
-  gone: v.optional(v.object({ next: string, at: number, files: number, lost: number })),
-  /** It has the last copy of something that newer ones could not read, or had `until` that could be read again. */
-  standsIn: v.optional(v.object({ until: v.optional(number) })),
-  /** The first of the files that kept changing while they were read. */
-  torn: v.optional(v.array(string)),
-  /** The loss that followed it. */
-  held: v.optional(lossSchema),
-  /** The damaged pack files that it uses. None, where the damage is to the repository's own records. */
-  damaged: v.optional(v.array(string)),
-  /** Who has taken it over from its maker. */
-  heir: v.optional(v.object(identity)),
-})
-export type Facts = v.InferOutput<typeof factsSchema>
-
-/** As `restic snapshots` lists it. */
-export interface Listed {
-  id: string
-  /** Its first id. Each change of tags gives it a new one. */
-  original?: string
-  time: string
-  hostname: string
-  tags?: string[]
-  paths?: string[]
-  /** Since restic 0.17. */
-  summary?: { total_files_processed: number; total_bytes_processed: number }
-}
-
-export interface Stored extends Facts {
-  id: string
-  /** Stays the same when its tags change. */
-  key: string
-  /** Earlier forms of it, which a change of tags failed to remove. */
-  leftovers: string[]
-  /** As the repository has them. */
-  tags: string[]
-  name: string
-  host: string
-  createdAt: number
-  /** Made by restic itself. `locate` must be called before its files are read. */
-  isHandMade: boolean
-}
+/** A tag is an argument to restic, and a change names it twice. Windows takes 32,000 characters in all. */
+const LONGEST_SETTINGS = 8000
 
 /** A tag cannot hold a comma, so its JSON has semicolons. */
 function tagsOf(facts: Partial<Facts>): string[] {
   return Object.entries(facts).flatMap(([key, value]) =>
     value ? `${MARK}:${key}=${JSON.stringify(value).replaceAll(';', '\\u003b').replaceAll(',', ';')}` : [],
   )
+}
+
+export function fittingATag(settings: Settings): Settings {
+  return JSON.stringify(settings).length > LONGEST_SETTINGS ? { ...settings, exclude: undefined } : settings
 }
 
 export function tagArguments(facts: Facts): string[] {
@@ -125,8 +73,8 @@ export function totalsOf({ done }: Stored): { files: number; bytes: number } {
 }
 
 export function describePredecessor([id, snapshots]: [string, Stored[]]): Predecessor {
-  const { host, made, createdAt } = snapshots[0]!
-  return { id, host, jobName: made.jobName, snapshots: snapshots.length, newestAt: createdAt }
+  const { host, made, createdAt, settings } = snapshots[0]!
+  return { id, host, jobName: made.jobName, snapshots: snapshots.length, newestAt: createdAt, settings }
 }
 
 export class Snapshots {
@@ -190,6 +138,7 @@ export class Snapshots {
       foreign: index >= this.own.length,
       series: seriesOf(snapshot),
       isHandMade: snapshot.isHandMade,
+      settings: snapshot.settings,
       sources: snapshot.sources.map(({ path }) => path),
     }))
   }

@@ -10,7 +10,8 @@ import { native, statsOf } from '../../files/names'
 import type { Totals } from '../../meter'
 import { failedFor } from './failures'
 import { parsed, type ItemError, type Restic } from './program'
-import { tagArguments, type Facts } from './snapshots'
+import { tagArguments } from './snapshots'
+import type { Facts } from './stored'
 
 const SOME_FILES_UNREAD = 3
 

@@ -14,7 +14,8 @@ import { NOT_MOUNTED, originOf } from '../../sources'
 import { holdsAnyOf, STAGING_PREFIX, type Folder } from '../../walk'
 import { isOwnAndReadable } from '../folders/write/source-file'
 import { list, literal } from './listing'
-import type { Snapshots, Stored } from './snapshots'
+import type { Snapshots } from './snapshots'
+import type { Stored } from './stored'
 
 /** What a repository consists of. Its folder may hold other things too. */
 export const REPOSITORY_NAMES = ['config', 'data', 'index', 'keys', 'locks', 'snapshots']

@@ -4,7 +4,8 @@ import type { Space, Usage } from '../../../../../shared/backups'
 import { spaceAt } from '../../files/stats'
 import type { Place } from '../engine'
 import type { Restic } from './program'
-import { totalsOf, type Snapshots, type Stored } from './snapshots'
+import { totalsOf, type Snapshots } from './snapshots'
+import type { Stored } from './stored'
 
 /** A server does not tell. */
 export function spaceOf({ location }: Place): Space | undefined {

@@ -20,7 +20,8 @@ import { HOW_TO_MEND, rollingCheck } from './check'
 import { failedFor } from './failures'
 import { shownPaths, storedForm, type Listed, type Listing } from './listing'
 import type { ResticShelf } from './shelf'
-import { totalsOf, type Facts, type Snapshots, type Stored } from './snapshots'
+import { fittingATag, totalsOf, type Snapshots } from './snapshots'
+import type { Facts, Stored } from './stored'
 import { store, type StoreOrder, type StoreResult } from './store'
 import { REPOSITORY_NAMES, survey, type Survey } from './survey'
 
@@ -151,6 +152,7 @@ export class ResticWriter implements Writer {
     return {
       made: { installationId, jobId, jobName, name: newSnapshotName(taken, Date.now()), number },
       sources: sources.map(({ name, path, realPath }) => ({ name, path, realPath })),
+      settings: fittingATag(this.run.settings),
       mounts: found.mounts.length > 0 ? found.mounts : undefined,
       unmounted: found.unmounted.length > 0 ? found.unmounted : undefined,
       expected: {

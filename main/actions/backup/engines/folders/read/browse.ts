@@ -9,7 +9,15 @@ import { absenceOf, FirstByName, nameMatcher, originAmong, piecesOf } from '../.
 import { isWithin, nameOf, parentOf } from '../../../paths'
 import type { Place, SnapshotChoice, Task } from '../../engine'
 import { goneRecords } from '../store/gone'
-import { damagedPaths, hasWholeManifest, isChain, JOB_FOLDER, manifestPath, retained } from '../store/layout'
+import {
+  damagedPaths,
+  hasWholeManifest,
+  isChain,
+  JOB_FOLDER,
+  manifestPath,
+  readSettings,
+  retained,
+} from '../store/layout'
 import type { JobFolder, Stored } from '../store/layout'
 import { entryOf, linesOf, type Entry } from '../store/manifest'
 import { foldersAt, historiesAt, openSnapshot } from './find'
@@ -40,6 +48,7 @@ function describe(snapshot: Stored, folder: JobFolder, foreign: boolean): Snapsh
     bytes,
     damaged: damaged || !hasWholeManifest(snapshot),
     foreign,
+    settings: snapshot === folder.snapshots[0] ? readSettings(folder.path) : undefined,
   }
 }
 

@@ -10,7 +10,15 @@ import { causeOf } from '../../../errors'
 import { statsOf } from '../../../files/names'
 import { kinshipOf } from '../../../kinship'
 import type { OwnPlace, Place, SnapshotChoice } from '../../engine'
-import { hasWholeManifest, infoPath, JOB_FOLDER, jobFolderOf, readJobFolder, readSnapshot } from '../store/layout'
+import {
+  hasWholeManifest,
+  infoPath,
+  JOB_FOLDER,
+  jobFolderOf,
+  readJobFolder,
+  readSettings,
+  readSnapshot,
+} from '../store/layout'
 import type { JobFolder, Stored } from '../store/layout'
 
 /** A snapshot, and the folder whose other snapshots it may rely on. */
@@ -83,6 +91,7 @@ export function describePredecessor({ path, snapshots }: JobFolder): Predecessor
     jobName,
     snapshots: snapshots.filter(({ isRemnant }) => !isRemnant).length,
     newestAt: createdAt,
+    settings: readSettings(path),
   }
 }
 

@@ -1,6 +1,7 @@
 // What is on the drive:
 //
 //   Documents (3f9a1c2e77b0)/         one job of one installation
+//     settings.json                   what the job keeps and leaves out
 //     2027-01-13_02-30-00/            one snapshot, with a folder for each source
 //       .tickwheel/snapshot.json      what it is, and the manifest's hash
 //       .tickwheel/manifest.jsonl     all that it holds
@@ -18,6 +19,7 @@ import { createHash } from 'node:crypto'
 import { existsSync, readFileSync, readdirSync } from 'node:fs'
 import { basename, dirname, join } from 'node:path'
 import * as v from 'valibot'
+import { settingsSchema, type Settings } from '../../../../../../shared/actions/backup'
 import { lossSchema, type Loss } from '../../../../../../shared/backups'
 import { attempt } from '../../../../../system/attempt'
 import type { Retained } from '../../../retention'
@@ -77,6 +79,7 @@ export const gonePath = (snapshot: string): string => join(snapshot, RECORDS, 'g
 /** In a chain, files wait here while the unchanged ones pass from one snapshot to the next. */
 export const asidePath = (snapshot: string): string => join(snapshot, RECORDS, 'aside')
 
+export const settingsPath = (jobFolder: string): string => join(jobFolder, 'settings.json')
 export const remnantPath = ({ path, name }: Stored): string => join(dirname(path), REMNANTS, name)
 
 export function jobFolderAbove(snapshot: string): string {
@@ -94,6 +97,10 @@ export function jobFolderOf(destination: string, owner: Owner): string {
   const existing = readdirSync(destination).find((name) => name.endsWith(key))
   const words = owner.jobName.match(/[\p{L}\p{M}\p{N}_-]+/gu)?.join(' ') ?? 'Backup'
   return join(destination, existing ?? [...words].slice(0, 40).join('').trim() + key)
+}
+
+export function readSettings(jobFolder: string): Settings | undefined {
+  return readJson(settingsPath(jobFolder), settingsSchema)
 }
 
 export function readSnapshot(path: string): Stored | undefined {

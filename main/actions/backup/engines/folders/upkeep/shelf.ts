@@ -1,6 +1,7 @@
 // A job's folder, as the pipeline sees it.
-import { existsSync, rmdirSync } from 'node:fs'
+import { existsSync, readFileSync, rmdirSync } from 'node:fs'
 import { join } from 'node:path'
+import type { Settings } from '../../../../../../shared/actions/backup'
 import type { Loss, Predecessor, Space } from '../../../../../../shared/backups'
 import { msg } from '../../../../../../shared/messages/text'
 import { Failure } from '../../../../../../shared/problem'
@@ -19,7 +20,15 @@ import { describePredecessor } from '../read/find'
 import { measure } from '../read/usage'
 import { pairsOf } from '../store/gone'
 import { damagePath, gonePath, hasWholeManifest, holdPath, infoPath, isChain, lossAfter } from '../store/layout'
-import { readSnapshot, remnantPath, REMNANTS, retained, type JobFolder, type Stored } from '../store/layout'
+import {
+  readSnapshot,
+  remnantPath,
+  REMNANTS,
+  retained,
+  settingsPath,
+  type JobFolder,
+  type Stored,
+} from '../store/layout'
 import { handDown, isSettled } from './chain'
 import { discard } from './remains'
 import { makeRemnant } from './remnant'
@@ -81,6 +90,11 @@ export class FolderShelf implements Shelf {
 
   space(): Space | undefined {
     return spaceAt(this.folder.path)
+  }
+
+  async noteSettings(settings: Settings): Promise<void> {
+    const [file, text] = [settingsPath(this.folder.path), `${JSON.stringify(settings)}\n`]
+    if (attempt(() => readFileSync(file, 'utf8')) !== text) await replaceFile(file, text)
   }
 
   async hold(kept: Kept, loss: Loss | undefined): Promise<void> {
