@@ -121,8 +121,8 @@ export class Engine {
     })
     const reminders = new Reminders(clock, recorder, inbox, timetables, planner)
     const alerts = new JobAlerts(catalog, clock, recorder, driver, inbox, timetables, runs)
-    const housekeeping = new Housekeeping(home, catalog, ledger, clock, timetables, inbox, (plan) =>
-      this.edits.edit(plan),
+    const housekeeping = new Housekeeping(home, catalog, ledger, clock, timetables, inbox, (summary, matches) =>
+      this.removeJobs(summary, matches),
     )
 
     const pings = new Pings(secrets, ({ id, name }, problem) => {
@@ -387,6 +387,13 @@ export class Engine {
     if (patch.settings) this.housekeeping.hurry()
     const problem = await this.recorder.syncProblem()
     return patch.journal?.length ? problem : undefined
+  }
+
+  private removeJobs(summary: Text, matches: (stored: StoredJob) => boolean): Promise<unknown> {
+    return this.edits.edit(({ jobs }) => {
+      const remove = [...jobs.values()].filter(matches).map(({ job }) => job.id)
+      return { summary, remove, isUndoable: false }
+    })
   }
 
   private disable(jobId: string): Promise<unknown> {

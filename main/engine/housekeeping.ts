@@ -8,7 +8,6 @@ import { pruneHistory } from '../store/prune/prune'
 import type { Clock } from '../system/clock'
 import type { Inbox } from './alerts/inbox'
 import { itemId } from './alerts/items'
-import type { EditQueue } from './edits/queue'
 import type { Timetables } from './slots/timetables'
 
 /** Logs can fill up long before the journal rolls over, so pruning also comes round after this many runs with output. */
@@ -29,7 +28,8 @@ export class Housekeeping {
     private readonly clock: Clock,
     private readonly timetables: Timetables,
     private readonly inbox: Inbox,
-    private readonly edit: EditQueue['edit'],
+    /** Removes the jobs that match by then, with no step to undo. */
+    private readonly removeJobs: (summary: Text, matches: (stored: StoredJob) => boolean) => Promise<unknown>,
   ) {
     this.pruneAtMs = clock.wallMs() + MINUTE_MS
   }
@@ -93,10 +93,6 @@ export class Housekeeping {
     const isOld = (stored: StoredJob): boolean =>
       (stored.finishedAt ?? Infinity) < beforeMs && this.timetables.scheduled(stored).next(beforeMs) === undefined
     if (![...this.catalog.jobs.values()].some(isOld)) return
-    await this.edit(({ jobs }) => ({
-      summary: msg('Removed old finished reminders'),
-      remove: [...jobs.values()].filter(isOld).map(({ job }) => job.id),
-      isUndoable: false,
-    }))
+    await this.removeJobs(msg('Removed old finished reminders'), isOld)
   }
 }

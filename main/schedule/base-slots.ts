@@ -13,7 +13,7 @@ export interface BaseSlots {
 }
 
 /** What a kind of schedule may use to make its slots. */
-export interface SlotSetting extends Omit<ScheduleContext, 'zone'> {
+export interface SlotSetting extends Pick<ScheduleContext, 'anchorMs' | 'previous'> {
   zone: Zone
   startMs?: number
   /** The working days that date sets add, where they add any. */

@@ -3,7 +3,6 @@ import { msg } from '../../shared/messages/text'
 import { InvalidInput } from '../../shared/problem'
 import { hasTimes, traitsOf, WEEKDAYS } from '../../shared/schedule'
 import type { RepeatLimits, Schedule, Slot, TimedSchedule } from '../../shared/schedule'
-import { Cache } from './cache'
 import { checkCountedStart, instantOf, lastInstantOf, readDateTime } from './date-time'
 import { Exclusions, setsNamed } from './exclusions'
 import { timedKind } from './kinds'
@@ -17,10 +16,6 @@ import { zoneNamed } from './zones/zone'
 export const NO_SLOTS: Timetable = new SeriesTimetable(listSeries([]), false)
 const MAX_EXCLUDED_IN_PREVIEW = 3
 
-/** Jobs with the same expression and no other key share a timetable, so Upcoming works out their slots only once. */
-const SHAREABLE_KEYS = ['kind', 'expression', 'dialect', 'timeZone']
-const shared = new Cache<string, Timetable>()
-
 /** Applies the limits in this order: moving off excluded days, start and end, exclusions, count, random delay. */
 function compileTimed(schedule: TimedSchedule & RepeatLimits, context: ScheduleContext): Timetable {
   const { startAt, endAt, count, randomDelay, exclude = [], onExcluded = 'skip' } = schedule
@@ -32,7 +27,8 @@ function compileTimed(schedule: TimedSchedule & RepeatLimits, context: ScheduleC
   const isAddedWorkday = sets.length > 0 ? (day: number) => sets.some((set) => set.isWorkday(day)) : undefined
   const firstAllowed = (ms: number): number =>
     onExcluded === 'skip' ? new Exclusions(schedule, sets, zone).firstAllowed(ms) : ms
-  const base = timedKind(schedule).slots(schedule, { ...context, zone, startMs, isAddedWorkday, firstAllowed })
+  const { anchorMs, previous } = context
+  const base = timedKind(schedule).slots(schedule, { zone, anchorMs, previous, startMs, isAddedWorkday, firstAllowed })
   if (endMs < Math.max(startMs ?? -Infinity, base.beginsMs ?? -Infinity))
     throw new InvalidInput(msg('The schedule ends before it starts.'), 'schedule.endAt')
 
@@ -50,12 +46,12 @@ function compileTimed(schedule: TimedSchedule & RepeatLimits, context: ScheduleC
     randomDelay === undefined ? series : randomlyDelayed(series, context.seed, durationMs(randomDelay), latestMs)
   const limited = (series: Series): Series => {
     if (count === undefined) return delayed(series)
-    const { counted, previous } = context
+    const { counted } = context
     const { countsFrom } = traitsOf(schedule)
     const left = count - (counted?.slots ?? 0) - (countsFrom ? (previous?.slots ?? 0) : 0)
     // An edit counts the slots as they ran, after their delays.
     if (counted && !countsFrom) return firstOf(delayed(series), counted.through, left)
-    return delayed(firstOf(series, startMs === undefined ? context.anchorMs : startMs - 1, left))
+    return delayed(firstOf(series, startMs === undefined ? anchorMs : startMs - 1, left))
   }
   const excluding = exclusions && { exclusions, unfiltered, endsWithLastRun: count !== undefined }
   return new SeriesTimetable(limited(exclusions?.filter(unfiltered) ?? unfiltered), base.fixedTimeOfDay, excluding)
@@ -63,10 +59,7 @@ function compileTimed(schedule: TimedSchedule & RepeatLimits, context: ScheduleC
 
 /** Throws InvalidInput, with the field at fault, for a schedule that can never be right. */
 export function compileSchedule(schedule: Schedule, context: ScheduleContext): Timetable {
-  if (!hasTimes(schedule)) return NO_SLOTS
-  const isShared = Object.keys(schedule).every((key) => SHAREABLE_KEYS.includes(key))
-  if (!isShared) return compileTimed(schedule, context)
-  return shared.get(context.zone + JSON.stringify(schedule), () => compileTimed(schedule, context))
+  return hasTimes(schedule) ? compileTimed(schedule, context) : NO_SLOTS
 }
 
 export function nextSlots(timetable: Timetable, afterMs: number, count: number): number[] {

@@ -69,7 +69,7 @@ const TIMED_KINDS: { [Kind in TimedSchedule['kind']]: TimedKind<ScheduleOf<Kind>
 
 /** How the schedule's own rule keeps to Monday to Friday, if it does. */
 export function workweekOf(schedule: TimedSchedule): Workweek | undefined {
-  const setting = { zone: zoneNamed('UTC'), anchorMs: 0, seed: '', exclusionSets: [], firstAllowed: (ms: number) => ms }
+  const setting = { zone: zoneNamed('UTC'), anchorMs: 0, firstAllowed: (ms: number) => ms }
   return timedKind(schedule).slots(schedule, setting).workweek
 }
 

@@ -74,7 +74,9 @@ export function startAt(place: number, starts: ScheduleStarts): ScheduleStart {
 }
 
 function compileAt(place: number, schedule: Schedule, jobContext: ScheduleContext): CompiledSchedule {
-  const context = { ...jobContext, ...startAt(place, jobContext) }
+  const { zone, seed, exclusionSets, previous } = jobContext
+  const { anchorMs, counted } = startAt(place, jobContext)
+  const context = { zone, seed, exclusionSets, previous, anchorMs, counted }
   try {
     return { schedule, context, timetable: compileSchedule(schedule, context) }
   } catch (error) {
@@ -88,13 +90,14 @@ export function compileSchedules(
   job: Pick<JobInput, 'schedule' | 'also'>,
   context: ScheduleContext,
 ): CompiledSchedule[] {
-  const timed = schedulesOf(job).filter(hasTimes)
+  const schedules = schedulesOf(job)
+  const timed = schedules.filter(hasTimes)
   if (timed.length > 1 && timed.some((each) => traitsOf(each).countsFrom))
     throw new InvalidInput(
       msg("An interval that counts from the last run or from Done must be the job's only timed schedule."),
       'also',
     )
-  return schedulesOf(job).map((schedule, place) => compileAt(place, schedule, context))
+  return schedules.map((schedule, place) => compileAt(place, schedule, context))
 }
 
 export function jobTimetable(job: Pick<JobInput, 'schedule' | 'also'>, context: ScheduleContext): Timetable {

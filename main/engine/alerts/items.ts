@@ -25,9 +25,15 @@ export function contentOf({ name, action }: Job): Pick<InboxItem, 'title' | 'mes
   return { title: name, message, link, sound }
 }
 
-export function occurrenceItem(job: Job, { id: runId, due }: Pick<Run, 'id' | 'due'>, occurrence?: string): InboxItem {
+export function occurrenceItem(
+  job: Job,
+  { id: runId, due }: Pick<Run, 'id' | 'due'>,
+  occurrence?: string,
+  eventAt?: number,
+): InboxItem {
   const id = itemId('reminder', job.id, runId)
-  return { id, kind: 'reminder', ...contentOf(job), due, count: 1, jobId: job.id, runId, occurrence }
+  const { title, message, link, sound } = contentOf(job)
+  return { id, kind: 'reminder', title, message, link, sound, due, count: 1, jobId: job.id, runId, occurrence, eventAt }
 }
 
 export function warningItem(job: Job, nowMs: number, eventAt: number): InboxItem {

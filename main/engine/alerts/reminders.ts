@@ -39,7 +39,7 @@ export class Reminders {
     const key =
       run.trigger === 'schedule' || run.trigger === 'extra' ? this.timetables.keyAt(stored, run.due) : undefined
     const eventAt = run.trigger === 'schedule' ? this.timetables.eventAt(stored, run.due) : undefined
-    const fresh = { ...occurrenceItem(job, run, key), eventAt }
+    const fresh = occurrenceItem(job, run, key, eventAt)
     const { remove, put } = makeRoom(job, this.recorder.state.itemsOf(job.id), fresh)
     const [item = fresh, ...merged] = put
     for (const { id } of remove) this.inbox.withdraw(id)

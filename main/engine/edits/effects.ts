@@ -4,7 +4,7 @@ import { jobTraits } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
 import type { Catalog } from '../../store/catalog/catalog'
 import type { Patch } from '../../store/catalog/format'
-import { hasSameTriggers, isRescheduled, isSame, setsOf, type StoredJob } from '../../store/catalog/stored-job'
+import { hasSameTriggers, isRescheduled, isSame, usesDateSets, type StoredJob } from '../../store/catalog/stored-job'
 import type { JournalChange } from '../../store/journal/entries'
 import type { Clock } from '../../system/clock'
 import type { Inbox } from '../alerts/inbox'
@@ -36,8 +36,6 @@ interface Needs {
   journalChanges: JournalChanges
   emit(event: ApiEvent): void
 }
-
-const usesDateSets = ({ job }: StoredJob): boolean => setsOf(job).length > 0
 
 /** What an edit does to the running engine. Every way of changing a job comes through here. */
 export class EditEffects {

@@ -93,7 +93,7 @@ export function end(step: Step, open: OpenRun, ending: Ending, cutOff?: CutOff):
     delayMs !== undefined && !ending.waitsAgain && msg('A retry is due in {delay}.', { delay: duration(delayMs, 2) }),
   )
   const endedAt = hasStarted && cutOff !== 'crashed' ? nowMs : undefined
-  const run = { ...lasting, outcome, reason, exitCode, outputBytes, endedAt, process: cutOff && process }
+  const run = Object.assign(lasting, { outcome, reason, exitCode, outputBytes, endedAt, process: cutOff && process })
 
   step.release(run.id)
   step.runs.delete(run.id)

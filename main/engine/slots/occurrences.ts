@@ -83,7 +83,7 @@ export class Occurrences {
     let hasChanged = false
     for (const course of this.timetables.courses(stored)) {
       const changed = change(course)
-      progress[course.trigger.id] = { ...course.progress, ...changed }
+      progress[course.trigger.id] = Object.assign({}, course.progress, changed)
       hasChanged ||= changed !== undefined
     }
     if (hasChanged) this.recorder.mark(stored.job.id, { progress })
@@ -94,11 +94,12 @@ export class Occurrences {
    * `chainedMs` is that one. To be called in the same turn as the records are written, so that both reach the disk together.
    */
   markHandled(stored: StoredJob, untilMs: number, chainedMs: number | undefined): void {
+    const courses = this.timetables.courses(stored)
     this.setProgress(stored, (course) => {
       const lastMs = course.isChained ? chainedMs : course.trigger.slots.span(course.handledMs, untilMs)?.lastMs
       return lastMs === undefined ? undefined : { handled: course.markFor(lastMs) }
     })
-    for (const { occurrences } of this.timetables.courses(stored))
+    for (const { occurrences } of courses)
       for (const { occurrence, dueMs = Infinity } of occurrences)
         if (isAwaited(occurrence) && dueMs <= untilMs) this.put(stored, { ...occurrence, hasCome: true })
   }

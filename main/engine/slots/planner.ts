@@ -1,7 +1,7 @@
 import { msg } from '../../../shared/messages/text'
 import type { Timetable } from '../../schedule/timetable'
 import type { Catalog } from '../../store/catalog/catalog'
-import { setsOf, type StoredJob } from '../../store/catalog/stored-job'
+import { usesDateSets, type StoredJob } from '../../store/catalog/stored-job'
 import type { Clock } from '../../system/clock'
 import type { Recorder } from '../recorder'
 import type { RunEvent, Slots } from '../runs/life'
@@ -86,7 +86,7 @@ export class Planner {
     for (const { trigger, due, variables } of this.recorder.marks(stored.job.id).delayed ?? [])
       if (due <= nowMs) events.push({ type: 'due', trigger, slots: { due }, variables })
     if (this.isHeldUp(stored)) return events
-    return [...events, ...this.owedDaysOff(stored, nowMs), ...this.owedSlots(stored, downtime, nowMs)]
+    return events.concat(this.owedDaysOff(stored, nowMs), this.owedSlots(stored, downtime, nowMs))
   }
 
   /** The events that `owed` gave for `nowMs` have been handled, in this same turn. */
@@ -102,7 +102,7 @@ export class Planner {
 
     const firstMs = isChained(stored) ? this.timetables.firstOpen(stored) : undefined
     const isFirstHandled = events.some(({ trigger, slots }) => trigger === 'schedule' && slots.due === firstMs)
-    if (setsOf(stored.job).length > 0) this.markExplained(stored, nowMs)
+    if (usesDateSets(stored)) this.markExplained(stored, nowMs)
     this.occurrences.markHandled(stored, nowMs, isFirstHandled ? firstMs : undefined)
   }
 
@@ -142,7 +142,7 @@ export class Planner {
   }
 
   private owedDaysOff(stored: StoredJob, nowMs: number): SlotEvent[] {
-    if (!stored.job.enabled || setsOf(stored.job).length === 0) return []
+    if (!stored.job.enabled || !usesDateSets(stored)) return []
     const days = this.timetables.courses(stored).flatMap((course) => daysOff(course, this.catalog.exclusionSets, nowMs))
     const reasons = new Map(days.map(({ due, reason }) => [due, reason]))
     return Array.from(reasons, ([due, reason]) => ({

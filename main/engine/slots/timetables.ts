@@ -1,7 +1,7 @@
 import { jobTraits } from '../../../shared/job'
 import type { Text } from '../../../shared/messages/text'
 import { textOf } from '../../../shared/problem'
-import { traitsOf } from '../../../shared/schedule'
+import { traitsOf, type ExclusionSet } from '../../../shared/schedule'
 import { NO_SLOTS } from '../../schedule/compile'
 import type { Timetable } from '../../schedule/timetable'
 import type { Catalog } from '../../store/catalog/catalog'
@@ -12,7 +12,7 @@ import type { Ledger } from '../../store/journal/ledger'
 import type { Chain, Occurrence } from '../../store/journal/occurrence'
 import type { Clock } from '../../system/clock'
 import { isElsewhere } from '../../system/host'
-import { hasSlot, together } from '../../triggers/timetable'
+import { together } from '../../triggers/timetable'
 import type { TriggerSlots } from '../../triggers/trigger-slots'
 import { isOccurrence } from '../alerts/items'
 import { pausedUntil } from './pauses'
@@ -26,19 +26,26 @@ export function isChained({ job }: StoredJob): boolean {
   return jobTraits(job).countsFrom !== undefined
 }
 
-/** A job's timed triggers, and what they were compiled from. Each of those is replaced when it changes. */
-interface Compiled {
-  sources: unknown[]
-  triggers: TriggerSlots[]
-  fault?: Text
-  /** Worked out when first asked for, and again whenever the job, its progress or its occurrences are replaced. */
-  standing?: { stored: StoredJob; marks: JobMarks; courses: TriggerCourse[]; open: Timetable }
+/** Where a job stands, and what that was worked out from. Each of those is replaced when it changes. */
+interface Standing {
+  stored: StoredJob
+  marks: JobMarks
+  zone: string
+  exclusionSets: readonly ExclusionSet[]
+  courses: TriggerCourse[]
+  open: Timetable
+  fault: Text | undefined
+}
+
+function hasSameSchedules({ job, triggers }: StoredJob, other: StoredJob): boolean {
+  const { schedule, also, onlyOn } = other.job
+  return job.schedule === schedule && job.also === also && job.onlyOn === onlyOn && triggers === other.triggers
 }
 
 /** Answers what a job has coming. It only reads: occurrences.ts and chains.ts write what it reads in the journal. */
 export class Timetables {
   /** By job id. */
-  private readonly compiled = new Map<string, Compiled>()
+  private readonly standings = new Map<string, Standing>()
 
   constructor(
     private readonly catalog: Catalog,
@@ -50,7 +57,7 @@ export class Timetables {
 
   /** The slots of the job's schedules alone, past ones too. */
   scheduled(stored: StoredJob): Timetable {
-    return together(this.compile(stored).triggers.map(({ slots }) => slots))
+    return together(this.courses(stored).map(({ trigger }) => trigger.slots))
   }
 
   /** One for each trigger that has times. */
@@ -109,21 +116,16 @@ export class Timetables {
 
   /** The occurrences that come at an instant, touched or not. There are several where triggers share it. */
   occurrencesAt(stored: StoredJob, dueMs: number): Occurrence[] {
-    const keys = new Set(this.ledger.marks(stored.job.id).occurrences?.map(({ key }) => key))
-    return this.courses(stored).flatMap(({ trigger, occurrences }): Occurrence[] => {
-      const known = occurrences.filter((placed) => placed.dueMs === dueMs).map(({ occurrence }) => occurrence)
-      const isUntouched = hasSlot(trigger.slots, dueMs) && !occurrences.some(({ slotMs }) => slotMs === dueMs)
-      if (!isUntouched) return known
-      // An occurrence that an edit has given another time still has the key of this one.
-      let key = trigger.keyOf(dueMs)
-      while (keys.has(key)) key += '@'
-      return [...known, { key, triggerId: trigger.id, time: trigger.originalTimeOf(dueMs) }]
-    })
+    return this.courses(stored).flatMap((course) => course.occurrencesAt(dueMs))
   }
 
   /** Names the occurrence that comes at an instant. The name outlasts a move, a snooze and a change of zone. */
   keyAt(stored: StoredJob, dueMs: number): string {
-    return this.occurrencesAt(stored, dueMs)[0]?.key ?? EXTRA + dueMs
+    for (const course of this.courses(stored)) {
+      const key = course.keyAt(dueMs)
+      if (key !== undefined) return key
+    }
+    return EXTRA + dueMs
   }
 
   /** When the occurrence with this key comes or came, unless the job no longer has it. */
@@ -139,9 +141,11 @@ export class Timetables {
 
   /** For a slot that is a calendar's alarm: when its event is. */
   eventAt(stored: StoredJob, dueMs: number): number | undefined {
-    const touched = this.courses(stored).flatMap(({ occurrences }) => occurrences)
-    const slotMs = touched.find((placed) => placed.dueMs === dueMs)?.slotMs ?? dueMs
-    return this.scheduled(stored).occurrenceOf(slotMs)
+    for (const course of this.courses(stored)) {
+      const eventMs = course.trigger.slots.occurrenceOf(course.touchedAt(dueMs)?.slotMs ?? dueMs)
+      if (eventMs !== undefined) return eventMs
+    }
+    return undefined
   }
 
   /** The job counts from Done, and its last reminder is not answered yet. */
@@ -159,7 +163,7 @@ export class Timetables {
 
   /** Why a stored schedule cannot be used, as after an edit by hand. */
   fault(stored: StoredJob): Text | undefined {
-    return this.compile(stored).fault
+    return this.standingOf(stored).fault
   }
 
   /** From when the job's slots are owed. */
@@ -189,41 +193,43 @@ export class Timetables {
 
   /** The job has been deleted. */
   forget(jobId: string): void {
-    this.compiled.delete(jobId)
+    this.standings.delete(jobId)
   }
 
-  private standingOf(stored: StoredJob): NonNullable<Compiled['standing']> {
-    const compiled = this.compile(stored)
-    const marks = this.ledger.marks(stored.job.id)
-    const known = compiled.standing
+  private standingOf(stored: StoredJob): Standing {
+    const { id } = stored.job
+    const marks = this.ledger.marks(id)
+    const known = this.withSameSlots(stored, marks)
     const isAsFar = known?.marks.progress === marks.progress && known?.marks.occurrences === marks.occurrences
     if (known?.stored === stored && isAsFar) return known
-    const { progress = {}, occurrences = [] } = marks
+
+    const { triggers, fault } = known
+      ? { triggers: known.courses.map(({ trigger }) => trigger), fault: known.fault }
+      : this.compile(stored)
     const activation = { at: this.activeMs(stored), offsetMs: stored.activeOffsetMs }
-    const courses = compiled.triggers.map((trigger) => {
-      const own = occurrences.filter(({ triggerId }) => triggerId === trigger.id)
-      return new TriggerCourse(trigger, activation, progress[trigger.id] ?? {}, own, this.chainOf(stored))
-    })
+    const chain = this.chainOf(stored)
+    const courses = triggers.map((trigger) => new TriggerCourse(trigger, activation, marks, chain))
     const open = together(courses.map((course) => course.openSlots()))
-    compiled.standing = { stored, marks, courses, open }
-    return compiled.standing
+    const standing = { stored, marks, zone: this.zone, exclusionSets: this.catalog.exclusionSets, courses, open, fault }
+    // A version that is only being considered is not kept.
+    if (this.catalog.jobs.get(id) === stored) this.standings.set(id, standing)
+    return standing
   }
 
-  private compile(stored: StoredJob): Compiled {
-    const { id, schedule, also, onlyOn } = stored.job
-    const { chain, corrected } = this.ledger.marks(id)
-    const sources = [schedule, also, onlyOn, stored.triggers, chain, corrected, this.zone, this.catalog.exclusionSets]
-    const known = this.compiled.get(id)
-    if (known?.sources.every((source, index) => source === sources[index])) return known
-    const compiled: Compiled = { sources, triggers: [] }
+  /** The job's last standing, unless its schedules have to be compiled again. */
+  private withSameSlots(stored: StoredJob, { chain, corrected }: JobMarks): Standing | undefined {
+    const known = this.standings.get(stored.job.id)
+    if (known?.zone !== this.zone || known.exclusionSets !== this.catalog.exclusionSets) return undefined
+    const hasSameStarts = known.marks.chain === chain && known.marks.corrected === corrected
+    return hasSameStarts && hasSameSchedules(stored, known.stored) ? known : undefined
+  }
+
+  private compile(stored: StoredJob): { triggers: TriggerSlots[]; fault?: Text } {
     try {
-      if (!isElsewhere(stored.job)) compiled.triggers = this.triggersOf(stored, this.chainOf(stored))
+      return { triggers: isElsewhere(stored.job) ? [] : this.triggersOf(stored, this.chainOf(stored)) }
     } catch (error) {
-      compiled.fault = textOf(error)
+      return { triggers: [], fault: textOf(error) }
     }
-    // A version that is only being considered is not kept.
-    if (this.catalog.jobs.get(id) === stored) this.compiled.set(id, compiled)
-    return compiled
   }
 
   private triggersOf(stored: StoredJob, previous: Pick<Chain, 'endedMs' | 'slots'> | undefined): TriggerSlots[] {

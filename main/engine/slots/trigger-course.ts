@@ -2,7 +2,9 @@
 // It is worked out from the job and the journal as they are, so an edit or a change of zone has nothing to repair.
 import { traitsOf } from '../../../shared/schedule'
 import type { Timetable } from '../../schedule/timetable'
+import type { JobMarks } from '../../store/journal/entries'
 import type { Chain, Occurrence, TriggerProgress } from '../../store/journal/occurrence'
+import { hasSlot } from '../../triggers/timetable'
 import type { TriggerSlots, WallTime } from '../../triggers/trigger-slots'
 import { LaterSlots, shifted, withChanges, type Move } from './changed-slots'
 
@@ -23,6 +25,8 @@ export interface Activation {
   offsetMs?: number
 }
 
+const NO_PROGRESS: TriggerProgress = {}
+
 /** It has been moved, and its new time is still to come. */
 export function isAwaited({ movedTo, hasCome }: Occurrence): boolean {
   return movedTo !== undefined && !hasCome
@@ -34,19 +38,39 @@ export class TriggerCourse {
   readonly sinceMs: number
   /** Slots up to here have their records, or were never owed. */
   readonly handledMs: number
+  readonly progress: TriggerProgress
   readonly occurrences: PlacedOccurrence[]
 
   constructor(
     readonly trigger: TriggerSlots,
     activation: Activation,
-    readonly progress: TriggerProgress,
-    occurrences: Occurrence[],
+    { progress, occurrences = [] }: JobMarks,
     private readonly chain?: Chain,
   ) {
     this.isChained = traitsOf(trigger.schedule).countsFrom !== undefined
+    this.progress = progress?.[trigger.id] ?? NO_PROGRESS
     this.sinceMs = this.owedSince(activation)
-    this.handledMs = Math.max(this.sinceMs, progress.handled ? trigger.delayedInstantOf(progress.handled) : 0)
-    this.occurrences = occurrences.map((occurrence) => this.place(occurrence))
+    const { handled } = this.progress
+    this.handledMs = Math.max(this.sinceMs, handled ? trigger.delayedInstantOf(handled) : 0)
+    this.occurrences = occurrences.filter(({ triggerId }) => triggerId === trigger.id).map((each) => this.place(each))
+  }
+
+  /** The occurrence that comes at an instant, if the user has touched it. */
+  touchedAt(dueMs: number): PlacedOccurrence | undefined {
+    return this.occurrences.find((placed) => placed.dueMs === dueMs)
+  }
+
+  /** The occurrences that come at an instant, touched or not. */
+  occurrencesAt(dueMs: number): Occurrence[] {
+    const touched = this.occurrences.filter((placed) => placed.dueMs === dueMs).map(({ occurrence }) => occurrence)
+    const key = this.untouchedKeyAt(dueMs)
+    if (key === undefined) return touched
+    return [...touched, { key, triggerId: this.trigger.id, time: this.trigger.originalTimeOf(dueMs) }]
+  }
+
+  /** The key of the first of them. */
+  keyAt(dueMs: number): string | undefined {
+    return this.touchedAt(dueMs)?.occurrence.key ?? this.untouchedKeyAt(dueMs)
   }
 
   /** The slots that have no record yet, skipped ones among them. */
@@ -95,6 +119,15 @@ export class TriggerCourse {
     const standsAlone = movedTo !== undefined && !isLapsed && !this.isChained
     const dueMs = slotMs !== undefined || standsAlone ? (movedTo ?? slotMs) : undefined
     return { occurrence, slotMs, originalMs, dueMs }
+  }
+
+  private untouchedKeyAt(dueMs: number): string | undefined {
+    const { trigger, occurrences } = this
+    if (!hasSlot(trigger.slots, dueMs) || occurrences.some(({ slotMs }) => slotMs === dueMs)) return undefined
+    // An occurrence that an edit has given another time still has the key of this one.
+    let key = trigger.keyOf(dueMs)
+    while (occurrences.some(({ occurrence }) => occurrence.key === key)) key += '@'
+    return key
   }
 
   /** A job that is saved at 14:00 for 18:00 still runs that day after a flight to where 18:00 has passed. */

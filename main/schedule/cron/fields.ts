@@ -40,6 +40,8 @@ export interface WeekdayRule {
   nth?: number
 }
 
+const DIGITS = /^\d+$/
+
 function cited(field: Field, text: string): Text {
   return msg('"{text}" in the {field} field', { text: shortened(text, 40), field: field.label })
 }
@@ -51,7 +53,7 @@ function itemsOf(text: string, field: Field): string[] {
 }
 
 function readValue(text: string, field: Field, dialect: Dialect): number {
-  if (/^\d+$/.test(text)) {
+  if (DIGITS.test(text)) {
     const value = Number(text)
     if (value >= field.min && value <= field.max) return value
     throw refuseExpression(
@@ -116,7 +118,7 @@ function readItem(item: string, field: Field, dialect: Dialect): number[] {
     return from === '*' ? range(field.min, field.max) : [readValue(from, field, dialect)]
 
   const [first, last] = readEnds(from, to, field, dialect)
-  const step = /^\d+$/.test(stepText ?? '1') ? Number(stepText ?? 1) : 0
+  const step = DIGITS.test(stepText ?? '1') ? Number(stepText ?? 1) : 0
   if (step === 0)
     throw refuseExpression(
       msg('{item} needs a whole number of 1 or more after the slash.', { item: cited(field, item) }),
@@ -145,6 +147,7 @@ function readItem(item: string, field: Field, dialect: Dialect): number[] {
 }
 
 export function readNumbers(text: string, field: Field, dialect: Dialect): number[] {
+  if (DIGITS.test(text)) return [readValue(text, field, dialect)]
   return sortedSet(itemsOf(text, field).flatMap((item) => readItem(item, field, dialect)))
 }
 

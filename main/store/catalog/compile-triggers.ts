@@ -8,7 +8,7 @@ import type { StoredJob, TriggerState } from './stored-job'
 export function startsOf(triggers: TriggerState[]): ScheduleStarts {
   const starts = triggers.map(({ anchorAt, counted }): ScheduleStart => ({ anchorMs: anchorAt, counted }))
   const [first = { anchorMs: 0 }, ...also] = starts
-  return { ...first, also }
+  return { anchorMs: first.anchorMs, counted: first.counted, also }
 }
 
 export function withStarts(triggers: TriggerState[], starts: ScheduleStarts): TriggerState[] {
@@ -21,11 +21,12 @@ export function withStarts(triggers: TriggerState[], starts: ScheduleStarts): Tr
 /** The job's triggers that have times. Throws InvalidInput for schedules that can never be right. */
 export function compileTriggers(
   { job, triggers }: Pick<StoredJob, 'job' | 'triggers'>,
-  setting: Pick<ScheduleContext, 'zone' | 'exclusionSets' | 'previous'>,
+  { zone, exclusionSets, previous }: Pick<ScheduleContext, 'zone' | 'exclusionSets' | 'previous'>,
 ): TriggerSlots[] {
-  const compiled = compileSchedules(job, { ...setting, ...startsOf(triggers), seed: job.id })
-  return triggers.flatMap(({ id }, place) => {
-    const each = compiled[place]
-    return each && hasTimes(each.schedule) ? new TriggerSlots(id, each.schedule, each.timetable, each.context) : []
-  })
+  const { anchorMs, counted, also } = startsOf(triggers)
+  const compiled = compileSchedules(job, { zone, exclusionSets, previous, seed: job.id, anchorMs, counted, also })
+  const timed: TriggerSlots[] = []
+  for (const [place, { schedule, timetable, context }] of compiled.entries())
+    if (hasTimes(schedule)) timed.push(new TriggerSlots(triggers[place]!.id, schedule, timetable, context))
+  return timed
 }

@@ -77,6 +77,10 @@ export function setsOf(job: JobInput): string[] {
   return schedulesOf(job).flatMap((schedule) => (isRepeating(schedule) && schedule.exclude) || [])
 }
 
+export function usesDateSets({ job }: StoredJob): boolean {
+  return schedulesOf(job).some((schedule) => isRepeating(schedule) && Boolean(schedule.exclude?.length))
+}
+
 /** The ids of the jobs that it follows. */
 export function leadersOf(job: JobInput): string[] {
   return schedulesOf(job).flatMap((schedule) => traitsOf(schedule).leader?.job ?? [])

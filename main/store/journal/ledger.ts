@@ -58,7 +58,8 @@ export class Ledger {
   }
 
   record(change: Omit<Entry, 'at'>): void {
-    const entry = { at: this.host.nowMs(), ...change }
+    // Changes have many shapes, and spreading those costs several times as much.
+    const entry = Object.assign({ at: this.host.nowMs() }, change)
     this.state.apply(entry)
     if (this.host.isWritable) this.journal.append(entry)
   }

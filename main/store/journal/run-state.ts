@@ -178,7 +178,7 @@ export class RunState {
   }
 
   private mark(jobId: string, marks: JobMarks): void {
-    this.marks.set(jobId, { ...this.marks.get(jobId), ...marks })
+    this.marks.set(jobId, Object.assign({}, this.marks.get(jobId), marks))
   }
 
   private applyRun(run: Run, isCutOff?: boolean): void {
