@@ -36,5 +36,5 @@ export const UPCOMING_CALLS = {
   /** Each job's first slot, for the `limit` jobs that come first and for every reminder that is counted down to. */
   'upcoming.next': call('read', object({ limit: field.wholeNumber(1, LIMITS.jobs) }))<view.UpcomingSlot[]>(),
   /** How many slots will run between each edge and the next: the dial's and the calendar's shading. */
-  'upcoming.load': call('read', object({ edges: field.list(field.instant) }))<number[]>(),
+  'upcoming.load': call('read', object({ edges: field.list(field.instant, LIMITS.loadEdges) }))<number[]>(),
 }

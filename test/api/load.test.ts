@@ -21,7 +21,7 @@ test('the load of each stretch is the number of slots listed in it, also when as
     .filter(({ skipped, paused }) => !skipped && !paused)
     .flatMap(({ due, count = 1 }) => Array.from({ length: count }, (_, index) => due + index * 20 * MINUTE_MS))
 
-  const hours = fc.array(fc.integer({ min: -3, max: 200 }), { minLength: 2, maxLength: 150, size: 'max' })
+  const hours = fc.array(fc.integer({ min: -3, max: 200 }), { minLength: 2, maxLength: 100, size: 'max' })
   const samples = fc.sample(hours, { seed: 5, numRuns: 10 })
   for (const sample of [...samples, ...samples]) {
     const edges = sample.toSorted((a, b) => a - b).map((hour) => world.now + hour * HOUR_MS)

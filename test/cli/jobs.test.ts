@@ -21,6 +21,8 @@ describe('the options of add and edit', () => {
   test('reach every field of a job, and nothing else', () => {
     // Tickwheel sets these itself: for a timer, a reminder with no time, and a word that only looks like a password.
     const own = ['id', 'action.timer', 'schedule.timeLeft', 'schedule.untilDone', 'action.notSecret']
+    // And this for a calendar's alarm.
+    own.push('action.warnByClock')
     const fields = fieldsOf(jobSchema).filter((field) => !own.includes(field))
     expect(new Set(JOB_OPTIONS.map((option) => option.path))).toEqual(new Set(fields))
   })
@@ -247,4 +249,30 @@ test("renewing China's days keeps those that were added to the set", async () =>
   expect(await product.json(['exclusions'])).toMatchObject([
     { dates: [...dates, '2090-01-02'], workdays: [...workdays, '2090-01-07'] },
   ])
+})
+
+describe('edit', () => {
+  test('--when keeps what its words do not name of the same kind of event', async () => {
+    const product = inProcessProduct()
+    await product.json(['add', 'Scan', '--on-change', product.folder, '--match', '*.pdf', '--command', 'true'])
+    await product.json(words('add Tell --after Scan --on failure --command true'))
+    const scan = await product.json(['edit', 'Scan', '--when', `when ${product.folder} changes`])
+    const tell = await product.json(['edit', 'Tell', '--when', 'after Scan'])
+    expect([scan.job.schedule.match, tell.job.schedule.on]).toEqual([['*.pdf'], 'failure'])
+  })
+
+  test('leaves a skipped time out of the next ones', async () => {
+    const product = inProcessProduct()
+    const { next } = await product.json(words('add Sync --every 1d --command true --count 3'))
+    await product.json(words('skip Sync'))
+    expect((await product.json(words('edit Sync --timeout 1m --count 2'))).next).toEqual(next.slice(1))
+  })
+})
+
+test('upcoming says when a stretch holds more than it lists', async () => {
+  const product = inProcessProduct()
+  await product.json(words('add Sync --every 1h --command true'))
+  const { stdout, stderr } = await product.run(words('--json upcoming --until 365d'))
+  expect(JSON.parse(stdout)).toHaveLength(5000)
+  expect(stderr).toContain('Only the first 5,000 are listed.')
 })

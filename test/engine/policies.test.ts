@@ -201,11 +201,11 @@ describe('pause and skip', () => {
 
   test('dropping a date from an exclusion set does not make it a missed slot', async () => {
     const world = await World.start()
-    await world.call('exclusions.save', { sets: [{ name: 'Holidays', dates: ['2027-01-14'] }] })
+    await world.call('exclusions.put', { set: { name: 'Holidays', dates: ['2027-01-14'] } })
     await world.add('job', cron('0 9 * * *', { exclude: ['Holidays'] }))
     await world.sleep('1d')
-    await expect(world.call('exclusions.save', { sets: [] })).rejects.toThrow('still used by job')
-    await world.call('exclusions.save', { sets: [{ name: 'Holidays', dates: [] }] })
+    await expect(world.call('exclusions.remove', { name: 'Holidays' })).rejects.toThrow('still used by job')
+    await world.call('exclusions.put', { set: { name: 'Holidays', dates: [] }, replaces: 'Holidays' })
     await world.pass('1d')
     expect(world.story('job')).toEqual(['skipped 08:00', 'succeeded 08:00'])
     expect(world.started.map((run) => run.due)).toEqual([Date.parse('2027-01-15T08:00Z')])

@@ -1,8 +1,9 @@
 // History and the timeline say why nothing ran. The clock starts on Wednesday 13 January 2027, at 14:00 in Berlin.
 import { rmSync } from 'node:fs'
 import { join } from 'node:path'
-import { expect, onTestFinished, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
 import { openService } from '../../main/api/service'
+import { Occurrences } from '../../main/engine/slots/occurrences'
 import { nodePlatform } from '../../main/system/node-platform'
 import { unwrap } from '../../shared/problem'
 import { until } from '../support/product'
@@ -22,7 +23,8 @@ async function history(world, input = {}) {
   }
 }
 
-const holidays = (world, ...dates) => world.call('exclusions.save', { sets: [{ name: 'Holidays', dates }] })
+const holidays = (world, ...dates) =>
+  world.call('exclusions.put', { set: { name: 'Holidays', dates }, replaces: 'Holidays', overwrite: true })
 
 test('a holiday has its place in History, on pages of any size, and stays true when the set changes', async () => {
   const world = await World.start()
@@ -103,4 +105,28 @@ test('a search ignores accents and colour codes, and a pruned log says so', asyn
   expect(await pruned()).toEqual([undefined, undefined])
   rmSync(join(product.home, 'logs'), { recursive: true })
   expect(await pruned()).toEqual([true, undefined])
+})
+
+test('an absence that ended seconds after a slot is not why its run was late', async () => {
+  const world = await World.start()
+  world.machine.mains = false
+  await world.add('job', once('2027-01-13T14:00Z'), undefined, { conditions: { mainsPower: true } })
+  await world.restart('1h5s')
+  await world.pass('2h')
+  world.machine.mains = true
+  await world.pass('1m')
+  expect(world.records('job')[0].reason).toMatch(/, because it was waiting for mains power\.$/)
+})
+
+test('an edit that is on disk is answered as made, though putting it into force fails', async () => {
+  const world = await World.start()
+  await world.add('job', cron('0 15 * * *'))
+  const broken = vi.spyOn(Occurrences.prototype, 'followEdit').mockImplementation(() => {
+    throw new Error('broken')
+  })
+  onTestFinished(() => broken.mockRestore())
+  await world.add('job', cron('0 16 * * *'))
+  expect(await world.inbox()).toMatchObject([{ title: 'Tickwheel met an internal error', message: 'broken' }])
+  await world.pass('3h')
+  expect(world.starts('job')).toEqual(['15:00'])
 })

@@ -43,7 +43,7 @@ class Story {
 
   async begin(zone) {
     const { world, model } = this
-    await world.call('exclusions.save', { sets: [{ name: 'Holidays', dates: [] }] })
+    await world.call('exclusions.put', { set: { name: 'Holidays', dates: [] } })
     model.add('sync', [
       { hour: 9, minute: 0, free: true },
       { hour: 17, minute: 20, zone },
@@ -156,7 +156,10 @@ const STEPS = {
     const [trigger] = model.jobs.sync.triggers
     if (trigger.marks.has(day)) return
     if (!model.holidays.delete(day)) model.holidays.add(day)
-    await world.call('exclusions.save', { sets: [{ name: 'Holidays', dates: [...model.holidays].map(dateOf) }] })
+    await world.call('exclusions.put', {
+      set: { name: 'Holidays', dates: [...model.holidays].map(dateOf) },
+      replaces: 'Holidays',
+    })
     model.closePast(model.jobs.sync)
   },
 

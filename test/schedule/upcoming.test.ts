@@ -37,7 +37,7 @@ test('lists the slots of all enabled jobs in order, a page at a time, however fa
 
 test('skipped, paused, excluded, extra and waiting slots say so, and only those that run are load', async () => {
   const world = await World.start()
-  await world.call('exclusions.save', { sets: [{ name: 'Holidays', dates: ['01-16'] }] })
+  await world.call('exclusions.put', { set: { name: 'Holidays', dates: ['01-16'] } })
   await world.add('Sync', cron('0 9 * * *', { exclude: ['Holidays'] }), script(), { conditions: { mainsPower: true } })
   await world.call('jobs.pause', { jobs: ['Sync'], until: START + DAY_MS })
   await world.call('jobs.skip', { job: 'Sync', due: Date.parse('2027-01-15T08:00Z') })

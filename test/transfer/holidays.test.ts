@@ -93,7 +93,7 @@ test.each([
 test('the days make a date set that a job follows', async () => {
   const here = await machine()
   const { dates, workdays } = await here.holidays(calendar(day('Off', '20270114'), day('补班', '20270116')))
-  await here.call('exclusions.save', { sets: [{ name: 'Holidays', dates, workdays }] })
+  await here.call('exclusions.put', { set: { name: 'Holidays', dates, workdays } })
   const allowedDays = ['mon', 'tue', 'wed', 'thu', 'fri']
   const job = reminder('Work', { kind: 'cron', expression: '0 9 * * *', allowedDays, exclude: ['Holidays'] })
   const { next } = await here.call('jobs.save', { job, count: 3 })

@@ -342,7 +342,7 @@ describe('exclusion sets', () => {
     ['alone', []],
   ])('a set that no job uses yet is not replaced by one that comes %s', async (_, jobs) => {
     const here = await machine()
-    await here.call('exclusions.save', { sets: sets('01-14').exclusionSets })
+    await here.call('exclusions.put', { set: sets('01-14').exclusionSets[0] })
     const theirs = jobSet(jobs, sets('01-15'))
     expect(await here.preview(theirs)).toMatchObject({
       exclusionSets: ['Off (imported)'],

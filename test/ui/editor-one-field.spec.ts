@@ -133,7 +133,7 @@ for (const seed of [1, 2])
     open,
   }) => {
     test.slow()
-    await engine.call('exclusions.save', { sets: [{ name: 'Holidays', dates: ['12-25'] }] })
+    await engine.call('exclusions.put', { set: { name: 'Holidays', dates: ['12-25'] } })
     await engine.call('jobs.save', {
       job: { id: 'leader', name: 'Leader', schedule: { kind: 'manual' }, action: { kind: 'reminder' } },
     })

@@ -97,7 +97,7 @@ test('each error is shown at its field, unfolded, with nothing lost', async ({ p
 
 test('every option of a script can be set', async ({ page, engine, product, open }) => {
   const drive = folder(product.folder, 'drive')
-  await engine.call('exclusions.save', { sets: [{ name: 'Holidays', dates: ['12-25'] }] })
+  await engine.call('exclusions.put', { set: { name: 'Holidays', dates: ['12-25'] } })
   await open('#/new')
   await chooseKind(page, 'Script')
   await choose(page, 'When', 'At an interval')

@@ -52,7 +52,7 @@ export async function liveSampleMonth(folder: string): Promise<Past> {
   }
 
   await past.open()
-  await past.call('exclusions.save', { sets: [{ name: 'Holidays', dates: ['12-24..12-26', '01-01', '2027-01-15'] }] })
+  await past.call('exclusions.put', { set: { name: 'Holidays', dates: ['12-24..12-26', '01-01', '2027-01-15'] } })
   for (const job of SAMPLE_JOBS) await past.call('jobs.save', { job })
 
   for (let day = -DAYS; day < 0; day++) {

@@ -4,7 +4,7 @@ import { asImport, cron, reminder, script } from './jobs'
 test('the agenda says what is unusual about a slot, and skips one', async ({ page, engine, open }) => {
   const once = (at: string) => ({ schedule: { kind: 'once' as const, at } })
   const on = (date: string) => ({ startAt: date, endAt: date })
-  await engine.call('exclusions.save', { sets: [{ name: 'Holidays', dates: ['2090-01-03'] }] })
+  await engine.call('exclusions.put', { set: { name: 'Holidays', dates: ['2090-01-03'] } })
   for (const job of [
     reminder(MARKUP, once('2090-01-02T09:00')),
     reminder('Daily', cron('0 9 * * *', { startAt: '2090-01-03', endAt: '2090-01-04', exclude: ['Holidays'] })),
@@ -76,7 +76,7 @@ test.describe('in the United States', () => {
 })
 
 test('the agenda says why a slot left a holiday, and lists what events start', async ({ page, engine, open }) => {
-  await engine.call('exclusions.save', { sets: [{ name: 'Holidays', dates: ['2090-01-03'] }] })
+  await engine.call('exclusions.put', { set: { name: 'Holidays', dates: ['2090-01-03'] } })
   const limits = { startAt: '2090-01-01', endAt: '2090-01-31', exclude: ['Holidays'], onExcluded: 'after' }
   await engine.call('jobs.save', { job: reminder('Rent', cron('0 9 3 * *', limits)) })
   await engine.call('jobs.save', { job: script('Reconnect', 'true', { schedule: { kind: 'wake' } }) })

@@ -13,6 +13,7 @@ import { matchingJobs } from '../jobs/search'
 import { upcomingPage } from '../upcoming/upcoming'
 
 const PAGE_RUNS = 50
+/** A longer page would hold jobs up while it is put into words. The cursor leads on. */
 const CSV_PAGE_RUNS = 2000
 const PAGE_LANES = 50
 /** More than a lane has room to draw. */
@@ -37,16 +38,12 @@ function lookUpJob(context: Context, job: string): { jobId?: string; notListed?:
   }
 }
 
-async function listRuns(
-  context: Context,
-  { job, ...input }: Input<'history.list'>,
-  defaultLimit: number,
-): Promise<Result<'history.list'>> {
+async function listRuns(context: Context, { job, ...input }: Input<'history.list'>): Promise<Result<'history.list'>> {
   const { jobId, notListed } = job === undefined ? {} : lookUpJob(context, job)
   const { home, logs, clock, engine } = context
   const openRuns = notListed ? engine.openRuns() : engine.unrecordedRuns(jobId)
   await engine.flushed()
-  const { limit = defaultLimit, cursor, outcomes, from, until, search } = input
+  const { limit = PAGE_RUNS, cursor, outcomes, from, until, search } = input
   const found = await historyPage(
     { home, logs, nowMs: clock.wallMs(), openRuns, nameOf: (id) => context.catalog.jobs.get(id)?.job.name },
     { ...input, jobId, removedJob: notListed && job, limit, cursor: cursor?.replace(UNSEEN, '') },
@@ -70,10 +67,11 @@ async function findRun(context: Context, jobId: string, runId: string): Promise<
 export const historyHandlers: Handlers<
   'history.list' | 'history.csv' | 'runs.get' | 'runs.log' | 'jobs.stats' | 'timeline'
 > = {
-  'history.list': (context, input) => listRuns(context, input, PAGE_RUNS),
+  'history.list': (context, input) => listRuns(context, input),
 
   async 'history.csv'(context, input) {
-    const { runs, cursor } = await listRuns(context, input, CSV_PAGE_RUNS)
+    const limit = Math.min(input.limit ?? Infinity, CSV_PAGE_RUNS)
+    const { runs, cursor } = await listRuns(context, { ...input, limit })
     return { text: historyCsv(runs, input.cursor === undefined), cursor }
   },
 

@@ -164,7 +164,9 @@ async function saveJob(context: Context, input: Input<'jobs.save'>): Promise<Res
         { dropped },
       ),
     )
-  const next = nextSlots(dryRun ? timetable : engine.timetable(stored), from ?? nowMs, count)
+  const skips = engine.timetables.skips(stored)
+  const coming = nextSlots(dryRun ? timetable : engine.timetable(stored), from ?? nowMs, count + skips.length)
+  const next = coming.filter((due) => !skips.includes(due)).slice(0, count)
   return { ...change, job: jobView(context, stored), next }
 }
 

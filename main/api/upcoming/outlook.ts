@@ -89,13 +89,14 @@ function* scheduledSlots(
         continue
       }
       const pause = slot.due < droppedUntilMs ? { paused: true } : slot.due < heldUntilMs ? HELD : undefined
-      const span = timetable.span(slot.due - 1, Math.min(lastMs, summaryEnd(outlook, zone, slot.due) ?? slot.due))
+      const endMs = summaryEnd(outlook, zone, slot.due)
+      const span = endMs === undefined ? undefined : timetable.span(slot.due - 1, Math.min(lastMs, endMs))
       if (span && span.count > 1) {
         yield { due: slot.due, lastDue: span.lastMs, count: span.count, ...pause }
         resumeMs = span.lastMs
         break
       }
-      yield { ...slot, ...pause }
+      yield pause ? { ...slot, ...pause } : slot
     }
   }
 }

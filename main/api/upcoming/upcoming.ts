@@ -2,6 +2,7 @@ import { LONGEST_COUNTDOWN_MS } from '../../../shared/api/desktop'
 import { moveSteps } from '../../../shared/api/upcoming'
 import { DAY_MS } from '../../../shared/duration'
 import { jobTraits } from '../../../shared/job'
+import { LIMITS } from '../../../shared/limits'
 import { list, msg } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
 import type { UpcomingSlot } from '../../../shared/views'
@@ -19,7 +20,6 @@ import { followerNames } from './followers'
 import { firstDue, outlookOf, runCounter, slotsOf, type JobSlot, type SlotQuery } from './outlook'
 
 const DEFAULT_PAGE_SLOTS = 100
-const MAX_OFFSET = 100_000
 const MAX_LOAD_DAYS = 3660
 
 interface Query {
@@ -59,7 +59,10 @@ function* mergedSlots(context: Context, jobs: StoredJob[], query: SlotQuery): Ge
   for (let cursor = cursors.pop(); cursor; cursor = cursors.pop()) {
     if (cursor.slot) yield [cursor.stored, cursor.slot]
     const slot = cursor.rest.next().value
-    if (slot) cursors.push({ ...cursor, slot, dueMs: slot.due })
+    if (!slot) continue
+    cursor.slot = slot
+    cursor.dueMs = slot.due
+    cursors.push(cursor)
   }
 }
 
@@ -117,7 +120,8 @@ function slotView(context: Context, stored: StoredJob, slot: JobSlot, nextMs: nu
   const canPause = slot.due === timerOf(context, stored)?.endsAt || undefined
   const taken = isNext && !slot.extra ? takenTimes(context, stored, slot.due) : undefined
   const eventAt = slot.extra ? undefined : context.engine.timetables.eventAt(stored, slot.due)
-  return { jobId: id, jobName: name, kind: action.kind, ...slot, eventAt, isNext, timer, canPause, takenTimes: taken }
+  const details = { eventAt, isNext, timer, canPause, takenTimes: taken }
+  return Object.assign({ jobId: id, jobName: name, kind: action.kind }, slot, details)
 }
 
 function firstSlotOf(context: Context, stored: StoredJob): JobSlot | undefined {
@@ -169,7 +173,7 @@ export async function upcomingPage(
 
 export const upcomingHandlers: Handlers<`upcoming.${'list' | 'next' | 'load'}`> = {
   async 'upcoming.list'(context, { job, limit = DEFAULT_PAGE_SLOTS, ...query }) {
-    if ((query.offset ?? 0) > MAX_OFFSET)
+    if ((query.offset ?? 0) + limit > LIMITS.listedSlots)
       throw new InvalidInput(msg('That is too far to page. Give a later start.'), 'offset')
     if ((query.until ?? Infinity) < (query.from ?? 0))
       throw new InvalidInput(msg('The end is before the start.'), 'until')

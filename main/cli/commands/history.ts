@@ -63,7 +63,7 @@ async function writeCsv(cli: Cli, filter: Filter): Promise<void> {
   let cursor: string | undefined
   let csv = ''
   do {
-    const piece = await cli.call('history.csv', { ...filter, cursor, limit: PAGE_RUNS })
+    const piece = await cli.call('history.csv', { ...filter, cursor })
     if (cli.json) csv += piece.text
     else cli.write(process.stdout.isTTY ? plain(piece.text.replaceAll('\r\n', '\n')) : piece.text)
     cursor = piece.cursor

@@ -149,8 +149,8 @@ async function upcoming(
 ): Promise<void> {
   const from = options.from === undefined ? undefined : await laterInstant(cli, options.from)
   const until = options.until === undefined ? undefined : await laterInstant(cli, options.until, 'end')
-  const limit = options.limit ?? (until === undefined ? DEFAULT_SLOTS : LIMITS.jobs)
-  const { slots } = await cli.call('upcoming.list', { job, from, until, limit })
+  const limit = options.limit ?? (until === undefined ? DEFAULT_SLOTS : LIMITS.listedSlots)
+  const { slots, more } = await cli.call('upcoming.list', { job, from, until, limit })
   await cli.print(slots, () => {
     const rows = slots.map((slot) => [
       localTime(slot.due),
@@ -160,6 +160,8 @@ async function upcoming(
     ])
     return rows.length > 0 ? table([[t('DUE'), t('JOB'), t('KIND'), t('NOTES')], ...rows]) : t('Nothing is coming up.')
   })
+  const isCutShort = more && limit === LIMITS.listedSlots
+  if (isCutShort) cli.note(msg('Only the first {count, number} are listed.', { count: limit }))
 }
 
 function statusRows(status: Status): Text[][] {
@@ -231,7 +233,7 @@ export function register(program: Command, cli: Cli): void {
     .option(
       '--limit <n>',
       t('how many ({count}, or all with --until)', { count: DEFAULT_SLOTS }),
-      wholeNumberIn(1, LIMITS.jobs),
+      wholeNumberIn(1, LIMITS.listedSlots),
     )
     .action((job, options) => upcoming(cli, job, options))
 

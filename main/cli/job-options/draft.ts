@@ -5,7 +5,7 @@ import type { JobInput } from '../../../shared/job'
 import { say, t } from '../../../shared/messages/say'
 import { list, msg, type Text } from '../../../shared/messages/text'
 import { InvalidInput } from '../../../shared/problem'
-import { scheduleSchema, type Schedule } from '../../../shared/schedule'
+import { hasTimes, scheduleSchema, type Schedule } from '../../../shared/schedule'
 import { setAt, valueAt } from '../../../shared/tree'
 import { scheduleFromExpression } from '../../schedule/cron/expression'
 import { collect } from '../command'
@@ -77,11 +77,16 @@ function changeKind(draft: Draft, part: Part, fresh: { kind: string }): void {
   setAt(draft, [part], { ...Object.fromEntries(kept), ...fresh })
 }
 
-/** Words say the days and hours anew, but are rarely meant to drop the zone, the holidays or the random delay. */
+/**
+ * Words say the days and hours anew, but are rarely meant to drop the zone, the holidays or the random delay. For the
+ * same kind of event they keep all that they do not name, such as a folder's patterns.
+ */
 export function replaceSchedule(draft: Draft, fresh: Schedule): void {
-  const { timeZone, exclude, randomDelay } = { ...draft.schedule } as Fields
-  const kept = Object.entries({ timeZone, exclude, randomDelay }).filter(([, value]) => value !== undefined)
-  setAt(draft, ['schedule'], Object.fromEntries(kept))
+  if (hasTimes(fresh) || fresh.kind !== draft.schedule?.kind) {
+    const { timeZone, exclude, randomDelay } = { ...draft.schedule } as Fields
+    const kept = Object.entries({ timeZone, exclude, randomDelay }).filter(([, value]) => value !== undefined)
+    setAt(draft, ['schedule'], Object.fromEntries(kept))
+  }
   changeKind(draft, 'schedule', fresh)
 }
 

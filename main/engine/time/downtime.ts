@@ -60,15 +60,16 @@ export function downtimeAt(downtime: Downtime, { due, lastDue = due }: Waiting):
 }
 
 /**
- * A record stands under its slot's time, so a first attempt that began late says when. A gap is a cause only if the slot
- * fell in it, or the run began as it ended. Any other came during a wait for something else.
+ * A record stands under its slot's time, so a first attempt that began late says when. A gap is a cause only if it alone
+ * made the slot late, or the run began as it ended. Any other came during a wait for something else.
  */
 export function lateStartNote(downtime: Downtime, run: Run): Text | undefined {
   const { due, startedAt = due, attempt } = run
   if (attempt > 1 || startedAt - due < GRACE_MS) return undefined
   const time = timeText(downtime.zone, startedAt, due)
   const gaps = downtime.gaps.filter(
-    ({ from, until, lastSeenAt = from }) => lastSeenAt <= due || until > startedAt - GRACE_MS,
+    ({ from, until, lastSeenAt = from }) =>
+      (lastSeenAt <= due && until >= due + GRACE_MS) || until > startedAt - GRACE_MS,
   )
   const causes = [
     ...causesBetween({ ...downtime, gaps, closedSince: undefined }, due, startedAt),
