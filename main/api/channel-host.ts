@@ -29,7 +29,7 @@ export function channelHost(
       nowMs: clock.wallMs(),
     }),
     reminders: phoneReminders(context),
-    beforeRinging: (ask) => engine.inbox.informants.push((item) => ask(ringKeyOf(item))),
+    beforeRinging: (ask) => engine.inbox.informants.push((item) => ask(() => ringKeyOf(item))),
     report: (key, text) =>
       text ? engine.inbox.notice(key, text.title, text.message) : engine.inbox.withdraw(itemId('notice', key)),
     watch: (onChange) => subscribe((event) => event.type === 'changed' && onChange(event.topics)),

@@ -13,7 +13,7 @@ export interface ChannelHost {
   inbox(): InboxState
   reminders: PhoneReminders
   /** The desktop asks this with a ring's key before it sounds, and waits for what is returned. */
-  beforeRinging(ask: (key: string) => Promise<void> | undefined): void
+  beforeRinging(ask: (keyOf: () => string) => Promise<void> | undefined): void
   /** Puts a notice in the inbox, or with no text takes it out. */
   report(key: string, text?: { title: Text; message: Text }): void
   /** Calls back with what has changed, until the returned function is called. */

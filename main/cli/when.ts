@@ -23,7 +23,12 @@ export function isoInstant(text: string, edge: Edge = 'start', zone: string = sy
 }
 
 /** What there was nobody to answer is added to `unasked`. */
-export async function scheduleOfWords(cli: Cli, text: string, at: Viewpoint, unasked: Text[]): Promise<Schedule> {
+export async function scheduleOfWords(
+  cli: Cli,
+  text: string,
+  at: Viewpoint & { replaced?: Schedule },
+  unasked: Text[],
+): Promise<Schedule> {
   const { reading } = await answered(cli, { text }, (line) => cli.call('schedule.read', { ...line, ...at, count: 0 }))
   unasked.push(...reading.questions.map(({ message }) => message))
   return reading.schedule

@@ -1,8 +1,10 @@
 // What a reminder's line leaves open, and is asked about: when it is due at all, and whether it repeats.
 import { DAY_MS, HOUR_MS } from '../../shared/duration'
 import { msg } from '../../shared/messages/text'
+import type { WordChoice } from '../../shared/phrase'
 import { toLocal } from '../schedule/zones/zone'
 import type { Analysis } from './analysis'
+import { withChoice } from './doubt-question'
 import { DAYS, has, namesTime, REPEAT_LIMITS, TODAY, TOMORROW, type Facts, type NamedDate } from './facts'
 import { answerTo, type Option } from './questions'
 import { midnightOf, type Setting } from './schedules/dates'
@@ -22,7 +24,7 @@ function isRestOfToday({ dates, parts, ...rest }: Facts, nowMs: number, setting:
 }
 
 /** The facts with a time, or with none where the reminder is to have no time yet. */
-export function withTime(facts: Facts, setting: Setting): Facts {
+export function withTime({ facts, leftovers }: Analysis, setting: Setting, choices: WordChoice[] = []): Facts {
   const nowMs = toLocal(setting.zone, setting.nowMs) % DAY_MS
   const isToday = isRestOfToday(facts, nowMs, setting)
   if (namesTime(facts) && !isToday) return facts
@@ -39,7 +41,12 @@ export function withTime(facts: Facts, setting: Setting): Facts {
   const soon = nowMs < partTimeMs('evening', setting) ? [inAnHour, evening] : [inAnHour]
   if (isToday) return answerTo({ message: msg('When today?') }, [noTime, ...soon], setting) ?? untimed
   const question = { message: msg('When should it remind you?'), refusal: NO_TIME_FOUND }
-  return answerTo(question, [...soon, tomorrow, noTime], setting) ?? untimed
+  // In "sunday roast" the day seems to describe a noun, but it is the only time that the line has.
+  const inTitle = leftovers.filter(({ clause }) => clause && namesTime(clause.facts))
+  const offers = inTitle.map(({ start, end }) => ({
+    change: { choices: withChoice(choices, { start, end, role: 'time' }) },
+  }))
+  return answerTo({ ...question, offers }, [...soon, tomorrow, noTime], setting) ?? untimed
 }
 
 /** The same date in every year. */

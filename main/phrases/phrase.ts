@@ -96,7 +96,7 @@ export function draftPhrase(typed: TypedLine, options: PhraseOptions, questions:
   const run = choices?.length ? undefined : findRun(text, options)
   const analysis = run ?? analyse(text, choices)
   if (analysis.doubt) questions.push(doubtQuestion(analysis.line, analysis.doubt, choices))
-  const job = reminderOf(analysis, setting)
+  const job = reminderOf(analysis, setting, choices)
   const phrase: Draft = { job, marks: marksOf(analysis, choices), notes, reading: 'reminder' }
   const canRun = run && traitsOf(job.schedule).isSingle
   if (typed.reading === 'run' && !canRun)

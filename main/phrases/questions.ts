@@ -21,15 +21,18 @@ export interface Option<Value> {
   value: Value
 }
 
-/** The value that the user chose, or undefined once the question has been noted. The likeliest option comes first. */
+/**
+ * The value that the user chose, or undefined once the question has been noted. The likeliest option comes first, after
+ * any offers that the question has already.
+ */
 export function answerTo<Value>(
-  question: Omit<Question, 'readings'>,
+  question: Omit<Question, 'readings'> & Partial<OpenQuestion>,
   options: Option<Value>[],
   { answers, questions }: Asking,
 ): Value | undefined {
   const chosen = options.find(({ answer }) => answers.includes(answer))
   if (chosen) return chosen.value
   const offers = options.map(({ answer, label }) => ({ label, change: { answers: [...answers, answer] } }))
-  questions.push({ ...question, offers })
+  questions.push({ ...question, offers: [...(question.offers ?? []), ...offers] })
   return undefined
 }

@@ -6,6 +6,7 @@ import type { JobInput } from '../../shared/job'
 import { LIMITS } from '../../shared/limits'
 import { t } from '../../shared/messages/say'
 import { duration, list, msg, type Text } from '../../shared/messages/text'
+import type { WordChoice } from '../../shared/phrase'
 import { newReminder, newTimer, NO_TIME } from '../../shared/reminders'
 import type { Schedule } from '../../shared/schedule'
 import { shortened } from '../../shared/words'
@@ -67,11 +68,11 @@ function noteTitleWords({ leftovers, line, title }: Analysis, notes: Text[]): vo
     notes.push(msg('This is a reminder. A $ starts a command only where nothing but a schedule comes before it.'))
 }
 
-export function reminderOf(analysis: Analysis, setting: Setting): JobInput {
+export function reminderOf(analysis: Analysis, setting: Setting, choices?: WordChoice[]): JobInput {
   const { title, doubt } = analysis
   const { notes } = setting
   const timed = (): Pick<JobInput, 'schedule' | 'action' | 'lateLimit'> => {
-    const facts = withRepeat(withTime(analysis.facts, setting), analysis, setting)
+    const facts = withRepeat(withTime(analysis, setting, choices), analysis, setting)
     const schedule = namesTime(facts) ? scheduleOf(facts, setting) : NO_TIME
     if (schedule === NO_TIME) notes.push(msg('With no time, it stays on Today until it is done.'))
     return { schedule, action: actionOf(analysis, schedule, setting), ...lateLimitOf(facts, notes) }

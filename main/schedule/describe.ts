@@ -1,10 +1,17 @@
 import { durationMs } from '../../shared/duration'
 import { capitalized, clauses, duration, list, msg, timeOfDay, type Text } from '../../shared/messages/text'
 import { InvalidInput } from '../../shared/problem'
-import { describeUntimed, hasTimes, isRepeating, type RepeatLimits, type Schedule } from '../../shared/schedule'
+import {
+  describeUntimed,
+  hasTimes,
+  isRepeating,
+  type RepeatLimits,
+  type Schedule,
+  type TimedSchedule,
+} from '../../shared/schedule'
 import { systemZone } from '../system/system-zone'
 import { weekdayNumbers } from './calendar'
-import { momentWords, readDateTime } from './date-time'
+import { instantOf, momentWords, readDateTime } from './date-time'
 import { timedKind } from './kinds'
 import { weekdayWords } from './words'
 import { zoneNamed, type Zone } from './zones/zone'
@@ -31,17 +38,27 @@ function limitWords(limits: RepeatLimits, zone: Zone): (Text | false | undefined
   ]
 }
 
+/** Calendars write a single event in UTC wherever it takes place. That names an instant, and no zone of the user's. */
+function withoutUtc(schedule: TimedSchedule): TimedSchedule {
+  if (schedule.kind !== 'recurrence') return schedule
+  const { kind, start, offsets, timeZone, ...others } = schedule
+  if (timeZone !== 'UTC' || Object.values(others).some((value) => value !== undefined)) return schedule
+  const startMs = instantOf(readDateTime(start, 'schedule.start'), zoneNamed(timeZone))
+  return { kind, start: new Date(startMs).toISOString(), offsets }
+}
+
 /**
  * The schedule in words, or why it cannot be read. Instants are told in the schedule's zone, or else in `machineZone`,
  * which is this process's own unless given.
  */
 export function describeSchedule(
-  schedule: Schedule,
+  given: Schedule,
   jobNameOf: (id: string) => string | undefined = () => undefined,
   machineZone?: string,
 ): Text {
-  if (!hasTimes(schedule)) return describeUntimed(schedule, jobNameOf)
+  if (!hasTimes(given)) return describeUntimed(given, jobNameOf)
   try {
+    const schedule = withoutUtc(given)
     const zone = zoneNamed(schedule.timeZone ?? machineZone ?? systemZone())
     const limits = isRepeating(schedule) ? limitWords(schedule, zone) : []
     const words = capitalized(clauses(timedKind(schedule).describe(schedule, zone), ...limits))

@@ -58,7 +58,9 @@
   const whenEmpty = $derived(missing ?? (type === 'date' ? t('Choose a date.') : undefined))
   const error = $derived(form.errorAt(path) && ((!read() && whenEmpty) || form.errorAt(path)))
 
-  addToSummary(() => (read() === null || [read() ?? fallback === true].flat().some(Boolean)) && label)
+  /** The words after a comma lead on to the value, as in "Random delay, up to". */
+  const shortLabel = $derived(label.replace(/[,，].*/, ''))
+  addToSummary(() => (read() === null || [read() ?? fallback === true].flat().some(Boolean)) && shortLabel)
 </script>
 
 <div class={['option', { wide }]}>

@@ -177,7 +177,7 @@
     grid-template-columns: minmax(0, 1fr) auto;
     align-content: space-between;
     align-items: baseline;
-    height: clamp(3rem, 9vh, 4.5rem);
+    min-height: clamp(3rem, 9vh, 4.5rem);
     padding: 0.3125rem;
     border-radius: 8px;
     background: color-mix(in srgb, var(--accent-solid) var(--shade), var(--sunken));
@@ -249,5 +249,12 @@
     justify-self: end;
     margin-right: 0.125rem;
     opacity: 0.8;
+  }
+
+  /* A narrow day has no room for a lunar date and a count side by side. */
+  @container page (width < 52rem) {
+    .lunar + .count {
+      grid-area: 3 / 1 / auto / 3;
+    }
   }
 </style>

@@ -62,6 +62,11 @@ test('its reminders are one calendar, stay out of undo, and cannot be edited her
   expect(await coming(world)).toEqual([])
 })
 
+test('an event that its calendar writes in UTC is described by the clock here', async () => {
+  const { world } = await subscribed([meeting('14:00')])
+  expect((await world.state('Meeting')).description).toBe('On 13 January 2027 at 15:00, due 10 minutes before')
+})
+
 test('an alarm that asks for a program or a mail is a reminder', async () => {
   const { world } = await subscribed([meeting('14:00', alarm(':-PT5M', 'ACTION:PROCEDURE', 'ATTACH:file:///bin/sh'))])
   expect((await world.call('jobs.get', { job: 'Meeting' })).action).toEqual({ kind: 'reminder' })

@@ -28,6 +28,10 @@ it.each(
   expect(outcomes({ text }).join('; ')).toBe(wanted)
 })
 
+it.each(['ring grandad sunday teatime', 'sunday roast'])('offers the day that the title of %s names', (text) => {
+  expect(outcomes({ text })[0]).toMatch(/: 01-17 /)
+})
+
 it('takes no address alone for a reminder, since it may be the secret one of a calendar', () => {
   expect(() => offered('https://example.org/private-8f3a/basic.ics')).toThrow(/calendar/)
   expect(offered('https://example.org/news tomorrow').job.action.link).toBe('https://example.org/news')

@@ -30,7 +30,7 @@ export class Phones {
     private readonly host: ChannelHost,
     private readonly channels: PhoneChannels,
   ) {
-    if (host.access === 'live') host.beforeRinging((key) => this.hear(key))
+    if (host.access === 'live') host.beforeRinging((keyOf) => this.hear(keyOf))
   }
 
   /** What has rung on the desktop already is not for a new phone. */
@@ -82,8 +82,8 @@ export class Phones {
     if (this.host.access !== 'read') await Promise.all(this.all().map((loop) => loop.close()))
   }
 
-  private hear(key: string): Promise<void> | undefined {
-    const unheard = this.all().flatMap((loop) => loop.hear(key) ?? [])
+  private hear(keyOf: () => string): Promise<void> | undefined {
+    const unheard = this.all().flatMap((loop) => loop.hear(keyOf()) ?? [])
     return unheard.length > 0 ? Promise.all(unheard).then(() => {}) : undefined
   }
 

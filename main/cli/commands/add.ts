@@ -72,12 +72,12 @@ function printAnswer(cli: Cli, answer: Answer, description: Text, zone?: string)
 }
 
 /** `draft` is the job before the options are applied. */
-function wordReader(cli: Cli, draft: Draft, given: Given, options: Options, unasked: Text[]): WordReader {
+function wordReader(cli: Cli, draft: Draft, given: Given, options: Options, unasked: Text[], opened?: Job): WordReader {
   const zone = options.tz ?? (valueAt(draft, 'schedule.timeZone') as string | undefined)
   const kind = (drafts.chosenKind(given, 'action') ?? draft.action?.kind) as Action['kind']
   const viewpoint = { zone, from: previewInput(options).from, forReminder: kind === 'reminder' }
   return {
-    schedule: (text) => scheduleOfWords(cli, text, viewpoint, unasked),
+    schedule: (text) => scheduleOfWords(cli, text, { ...viewpoint, replaced: opened?.schedule }, unasked),
     instant: (text) => instantOfWords(cli, text, viewpoint, unasked),
   }
 }
@@ -96,7 +96,7 @@ async function save(
 ): Promise<void> {
   const preview = previewInput(options)
   try {
-    const words = wordReader(cli, draft, given, options, questions)
+    const words = wordReader(cli, draft, given, options, questions, opened)
     if (options.when !== undefined) {
       if (drafts.chosenKind(given, 'schedule')) throw new InvalidInput(msg('A job has one schedule: leave --when out.'))
       drafts.replaceSchedule(draft, await words.schedule(options.when))

@@ -92,7 +92,8 @@ export interface ParsedCatalog {
 /** A damaged file may have lost its version. A job then tells its format by its shape. */
 function jobSchemaOf(version: unknown, job: unknown): v.GenericSchema<unknown, StoredJob> {
   if (version === 1) return storedJobSchema1
-  return v.is(v.object({ anchorAt: v.number() }), job) ? storedJobSchema2 : storedJobSchema
+  const isFormat2 = typeof (job as { anchorAt?: unknown } | null)?.anchorAt === 'number'
+  return isFormat2 ? storedJobSchema2 : storedJobSchema
 }
 
 export function parseCatalog(document: unknown): ParsedCatalog {
