@@ -1,10 +1,15 @@
-// What becomes of each occurrence of a few daily jobs, worked out with no code of the product's. It is January, so each
-// zone has one offset. A "wall" time is a local time, written as if it were UTC.
+// What becomes of each occurrence of a few jobs, worked out with no code of the product's. It is winter, so each zone
+// has one offset. A "wall" time is a local time, written as if it were UTC.
 export const HOUR = 3_600_000
 export const DAY = 24 * HOUR
-export const OFFSETS = { 'America/New_York': -5, 'Europe/Berlin': 1, 'Europe/Athens': 2, 'Asia/Tokyo': 9 }
+export const OFFSETS = { 'America/New_York': -5, UTC: 0, 'Europe/Berlin': 1, 'Europe/Athens': 2, 'Asia/Tokyo': 9 }
 
 export const dayOf = (wall) => Math.floor(wall / DAY)
+
+/** An occurrence is known by its turn: its day, or for an interval its number. */
+const turnOf = ({ every = 24 }, wall) => Math.floor(wall / (every * HOUR))
+const wallOf = ({ every = 24, hour, minute }, turn) => (turn * every + hour) * HOUR + minute * 60_000
+const hasTurn = ({ days }, turn) => !days || days.includes(new Date(turn * DAY).getUTCDay())
 
 export class Model {
   jobs = {}
@@ -19,7 +24,10 @@ export class Model {
     return this.now + OFFSETS[zone] * HOUR
   }
 
-  /** A trigger has an `hour` and a `minute`, and may have a `zone`, be `free` on holidays, or come on one `day` only. */
+  /**
+   * A trigger has an `hour` and a `minute`. It may have a `zone`, be `free` on holidays, and come on some `days` of the
+   * week, on one `day` only, or `every` so many hours.
+   */
   add(id, triggers) {
     const states = triggers.map((trigger) => ({ ...trigger, passed: 0, marks: new Map() }))
     this.jobs[id] = { id, triggers: states, enabled: true, paused: false, ran: [], others: {}, unanswered: [] }
@@ -31,43 +39,53 @@ export class Model {
     job.since = { at: this.now, wall: this.wall() }
   }
 
-  /** One for each trigger and day. `isAhead` says that its own time has not passed, wherever it has been moved. */
+  /** One for each trigger and turn. `isAhead` says that it has a slot, which has not passed, wherever it was moved. */
   occurrences(job) {
-    const days = Array.from({ length: 14 }, (_, index) => dayOf(this.now) - 8 + index)
-    return job.triggers.flatMap((trigger) =>
-      (trigger.day ? [trigger.day] : days).map((day) => {
-        const wall = day * DAY + trigger.hour * HOUR + trigger.minute * 60_000
+    return job.triggers.flatMap((trigger) => {
+      const turns = Array.from({ length: 50 }, (_, index) => turnOf(trigger, this.now) - 20 + index)
+      return (trigger.day ? [trigger.day] : turns).map((turn) => {
+        const wall = wallOf(trigger, turn)
         const at = wall - OFFSETS[trigger.zone ?? this.zone] * HOUR
         const isOwed = at > job.since.at || (!trigger.zone && wall > job.since.wall)
-        const isHoliday = trigger.free && this.holidays.has(day)
-        const mark = trigger.marks.get(day) ?? {}
-        return { trigger, day, wall, at, mark, isHoliday, isAhead: isOwed && wall > trigger.passed }
-      }),
-    )
+        const isHoliday = trigger.free && this.holidays.has(turn)
+        const hasSlot = hasTurn(trigger, turn)
+        const mark = trigger.marks.get(turn) ?? {}
+        return {
+          trigger,
+          turn,
+          wall,
+          at,
+          mark,
+          hasSlot,
+          isHoliday,
+          isAhead: hasSlot && isOwed && wall > trigger.passed,
+        }
+      })
+    })
   }
 
   /** Those that have no record yet, soonest first. */
   coming(job) {
     const isComing = ({ mark, isAhead, isHoliday }) =>
-      !mark.done && (mark.movedTo ? !mark.hasCome : isAhead && !isHoliday)
+      !mark.done && (mark.movedTo ? !mark.hasCome && !mark.isLapsed : isAhead && !isHoliday)
     return this.occurrences(job)
       .filter(isComing)
       .map((each) => ({ ...each, due: each.mark.movedTo ?? each.at }))
       .sort((a, b) => a.due - b.due)
   }
 
-  find(job, { trigger, day }) {
-    return this.occurrences(job).find((each) => each.trigger === trigger && each.day === day)
+  find(job, { trigger, turn }) {
+    return this.occurrences(job).find((each) => each.trigger === trigger && each.turn === turn)
   }
 
-  /** An edit to an hour that has passed leaves a mark at its own hour, until that has passed too. */
-  isOriginalPast({ trigger, at, mark, isAhead }) {
-    return mark.hour === trigger.hour ? !isAhead : at + (mark.hour - trigger.hour) * HOUR <= this.now
+  /** An edit to an hour that has passed, or to other days, leaves a mark at its own hour until that has passed too. */
+  isOriginalPast({ trigger, at, mark, isAhead, hasSlot }) {
+    return hasSlot && mark.hour === trigger.hour ? !isAhead : at + (mark.hour - trigger.hour) * HOUR <= this.now
   }
 
   isOver(job, { mark, ...which }) {
     const now = this.find(job, which)
-    return now?.mark !== mark || (mark.movedTo ? mark.hasCome : this.isOriginalPast(now))
+    return now?.mark !== mark || (mark.movedTo && !mark.isLapsed ? mark.hasCome : this.isOriginalPast(now))
   }
 
   count(job, fate, by = 1) {
@@ -88,30 +106,39 @@ export class Model {
         else job.ran.push(each.due)
         if (job.ran.at(-1) === each.due && job.id !== 'sync') job.unanswered.push(each.due)
       }
-      for (const { trigger, day, wall, at, mark, isAhead, isHoliday } of this.occurrences(job)) {
-        if (mark.movedTo <= this.now) mark.hasCome = true
+      for (const { trigger, turn, wall, at, mark, isAhead, isHoliday } of this.occurrences(job)) {
+        if (mark.movedTo <= this.now && !mark.isLapsed) mark.hasCome = true
         if (!isAhead || at > this.now) continue
         if (!isHoliday) trigger.passed = wall
-        else if (!(day <= trigger.explained)) {
-          trigger.explained = day
+        else if (!(turn <= trigger.explained)) {
+          trigger.explained = turn
           if (job.enabled) this.count(job, 'holiday')
         }
       }
     }
   }
 
-  /** What the user did to a day's occurrence stays with it, unless that occurrence is over. */
-  setHours(job, hours) {
-    if (job.triggers.every(({ hour }, place) => hour === hours[place])) return
+  /** Gives each trigger an `hour` and `days`. What the user did to an occurrence stays with it, unless that is over. */
+  setTimes(job, times) {
+    const isChanged = ({ hour, days }, place) => hour !== times[place].hour || days !== times[place].days
+    if (!job.triggers.some(isChanged)) return
     for (const each of this.occurrences(job))
-      if (this.isOriginalPast(each) && this.isOver(job, each)) each.trigger.marks.delete(each.day)
+      if (this.isOriginalPast(each) && this.isOver(job, each)) each.trigger.marks.delete(each.turn)
     for (const [place, trigger] of job.triggers.entries()) {
-      if (trigger.hour !== hours[place]) trigger.passed = Math.min(trigger.passed, this.wall(trigger.zone))
-      trigger.hour = hours[place]
+      if (!isChanged(trigger, place)) continue
+      Object.assign(trigger, times[place])
+      const turn = turnOf(trigger, trigger.passed)
+      const hasSlotThatRan = hasTurn(trigger, turn) && wallOf(trigger, turn) === trigger.passed
+      if (!hasSlotThatRan) trigger.passed = Math.min(trigger.passed, this.wall(trigger.zone))
     }
     this.activate(job)
-    for (const { trigger, mark, isAhead } of this.occurrences(job))
-      if (isAhead || (mark.movedTo && !mark.hasCome)) mark.hour = trigger.hour
+    for (const each of this.occurrences(job)) {
+      const { trigger, mark, isAhead, hasSlot } = each
+      const isAwaited = mark.movedTo && !mark.hasCome
+      // A move goes with its slot, unless the slot's own time has passed.
+      mark.isLapsed = isAwaited && !hasSlot && (mark.isLapsed || !this.isOriginalPast(each))
+      if (isAhead || (isAwaited && hasSlot)) mark.hour = trigger.hour
+    }
   }
 
   /** A change of the holidays says nothing about times that have passed. */
@@ -127,10 +154,11 @@ export class Model {
   }
 
   /** An occurrence that goes back to a time which has passed comes late. */
-  setMark(job, { trigger, day, mark }, field, value) {
-    const { at, isAhead } = this.find(job, { trigger, day })
+  setMark(job, { trigger, turn, mark }, field, value) {
     mark.hour ??= trigger.hour
-    mark[field] = field === 'movedTo' && value === undefined && !isAhead ? at : value
-    trigger.marks.set(day, mark)
+    trigger.marks.set(turn, mark)
+    const now = this.find(job, { trigger, turn })
+    const isLate = field === 'movedTo' && value === undefined && this.isOriginalPast(now)
+    mark[field] = isLate ? now.at + (mark.hour - trigger.hour) * HOUR : value
   }
 }

@@ -1,7 +1,7 @@
 // Tells one random story to the product, through its API, and to the model, and compares the two after every step.
 import fc from 'fast-check'
 import { expect } from 'vitest'
-import { cron, once, reminder, script, START, World } from '../support/world'
+import { cron, every, iso, once, reminder, script, START, World } from '../support/world'
 import { DAY, dayOf, HOUR, Model, OFFSETS } from './model'
 
 /** Steps take whole hours, so the user always acts at ten to, which is no time of any job's. */
@@ -19,20 +19,38 @@ const dateOf = (day) => new Date(day * DAY).toISOString().slice(0, 10)
 const byTime = (a, b) => a - b
 const pick = (items, number) => items[number % items.length]
 
-function scheduleOf({ hour, minute, zone, free, day }) {
-  if (day) return once(`${dateOf(day)}T${String(hour).padStart(2, '0')}:0${minute}`)
-  return cron(`${minute} ${hour} * * *`, { ...(zone && { timeZone: zone }), ...(free && { exclude: ['Holidays'] }) })
+/** Daily, on weekdays, weekly, and three times a week. */
+const DAYS = [[0, 1, 2, 3, 4, 5, 6], [1, 2, 3, 4, 5], [5], [1, 4, 6]]
+const DAY_CODES = ['SU', 'MO', 'TU', 'WE', 'TH', 'FR', 'SA']
+
+function scheduleOf({ hour, minute, zone, free, day, days, isRule, every: hours }) {
+  const clock = [hour, minute].map((number) => String(number).padStart(2, '0')).join(':')
+  if (day) return once(`${dateOf(day)}T${clock}`)
+  if (hours) return every(`${hours}h`, { startAt: iso(minute * 60_000) })
+  const limits = { ...(zone && { timeZone: zone }), ...(free && { exclude: ['Holidays'] }) }
+  if (!isRule) return cron(`${minute} ${hour} * * ${days ?? '*'}`, limits)
+  const rule = `FREQ=WEEKLY;BYDAY=${days.map((weekday) => DAY_CODES[weekday])}`
+  return { kind: 'recurrence', start: `2027-01-01T${clock}`, rule, ...limits }
 }
 
-function definitionOf({ id, triggers }, hours = triggers.map(({ hour }) => hour)) {
-  const [schedule, ...also] = triggers.map((trigger, place) => scheduleOf({ ...trigger, hour: hours[place] }))
+const timesOf = ({ triggers }) => triggers.map(({ hour, days }) => ({ hour, days }))
+
+/** The times of the job, with the `hour` or the `days` of one trigger changed. */
+function timesWith(job, place, field, value) {
+  const times = timesOf(job)
+  return times.with(place, { ...times[place], [field]: value })
+}
+
+function definitionOf(job, times = timesOf(job)) {
+  const { id, triggers } = job
+  const [schedule, ...also] = triggers.map((trigger, place) => scheduleOf({ ...trigger, ...times[place] }))
   return { id, name: id, schedule, ...(also[0] && { also }), action: id === 'sync' ? script() : reminder() }
 }
 
 class Story {
   /** Each change that can be undone, with how the model reads and sets what it changed. */
   changes = []
-  /** The jobs' hours before each day's first change. */
+  /** The jobs' times before each day's first change. */
   copies = {}
   moves = 0
 
@@ -41,25 +59,33 @@ class Story {
     public model,
   ) {}
 
-  async begin(zone) {
+  async begin({ zone, syncDays, pillDays }) {
     const { world, model } = this
     await world.call('exclusions.put', { set: { name: 'Holidays', dates: [] } })
     model.add('sync', [
-      { hour: 9, minute: 0, free: true },
+      { hour: 9, minute: 0, free: true, days: syncDays },
       { hour: 17, minute: 20, zone },
     ])
     model.add('pill', [
-      { hour: 18, minute: 0, zone },
+      { hour: 18, minute: 0, zone, days: pillDays, isRule: true },
       { hour: 8, minute: 20 },
+      { hour: 12, minute: 30, day: dayOf(BEGINNING) + 2 },
     ])
+    model.add('water', [{ hour: 0, minute: 10, every: 7, zone: 'UTC' }])
     model.add('tea', [{ hour: 20, minute: 0, day: dayOf(BEGINNING) }])
     for (const job of Object.values(model.jobs)) await world.call('jobs.save', { job: definitionOf(job) })
     await world.add('report', { kind: 'after', job: 'sync' })
     this.copies[dateOf(dayOf(model.wall()))] = 'empty'
   }
 
-  repeating(number) {
+  editable(number) {
     return this.model.jobs[pick(['sync', 'pill'], number)]
+  }
+
+  /** One of the next few occurrences of a job that repeats. */
+  comingOf(number, nth) {
+    const job = this.model.jobs[pick(['sync', 'pill', 'water'], number)]
+    return { job, occurrence: this.model.coming(job)[nth] }
   }
 
   async change(call, input, change, value) {
@@ -76,9 +102,14 @@ class Story {
     return this.change(call, { job: job.id, due: occurrence.due, ...input }, { get, set, isOver }, value)
   }
 
-  hourChange(job, place) {
-    const hours = () => job.triggers.map(({ hour }) => hour)
-    return { get: () => hours()[place], set: (hour) => this.model.setHours(job, hours().with(place, hour)) }
+  timeChange(job, place, field) {
+    const set = (value) => this.model.setTimes(job, timesWith(job, place, field, value))
+    return { get: () => job.triggers[place][field], set }
+  }
+
+  edit(job, place, field, value) {
+    const input = { job: definitionOf(job, timesWith(job, place, field, value)) }
+    return this.change('jobs.save', input, this.timeChange(job, place, field), value)
   }
 
   async away(hours, leave, cause) {
@@ -145,7 +176,7 @@ const STEPS = {
 
   async travel({ world, model }, zone) {
     // The slots of a pause get their record at the job's next edit. Until then a flight may put one ahead again.
-    await world.call('jobs.tag', { jobs: ['sync', 'pill'], add: 'packed' })
+    await world.call('jobs.tag', { jobs: ['sync', 'pill', 'water'], add: 'packed' })
     model.zone = pick(Object.keys(OFFSETS), zone)
     await world.moveTo(model.zone)
     model.settle(true)
@@ -163,31 +194,28 @@ const STEPS = {
     model.closePast(model.jobs.sync)
   },
 
-  edit(story, which, hour) {
-    const job = story.repeating(which)
-    const place = (which >> 1) % 2
-    const hours = job.triggers.map((trigger) => trigger.hour).with(place, hour % 24)
-    return story.change('jobs.save', { job: definitionOf(job, hours) }, story.hourChange(job, place), hours[place])
-  },
+  edit: (story, which, hour) => story.edit(story.editable(which), (which >> 1) % 2, 'hour', hour % 24),
+  editDays: (story, which, days) => story.edit(story.editable(which), 0, 'days', pick(DAYS, days)),
 
-  /** Two windows have the job open, and each changes another trigger. */
-  async twoClients(story, which, hour) {
-    const job = story.repeating(which)
+  /** Two windows have the job open. One changes the hour of a trigger, and the other its days or another trigger. */
+  async twoClients(story, which, number) {
+    const job = story.editable(which)
     const opened = { ...definitionOf(job), enabled: job.enabled }
-    const hours = job.triggers.map((trigger) => trigger.hour)
-    for (const place of [1, 0]) {
-      const changed = hours.with(place, (hour + 7 * place) % 24)
-      const input = { job: { ...definitionOf(job, changed), enabled: job.enabled }, opened }
-      await story.change('jobs.save', input, story.hourChange(job, place), changed[place])
+    const first = (which >> 1) % 2 ? [0, 'days', pick(DAYS, number)] : [1, 'hour', (number + 7) % 24]
+    const edits = [first, [0, 'hour', number % 24]].map((edit) => ({ edit, times: timesWith(job, ...edit) }))
+    for (const { edit, times } of edits) {
+      const [place, field, value] = edit
+      const input = { job: { ...definitionOf(job, times), enabled: job.enabled }, opened }
+      await story.change('jobs.save', input, story.timeChange(job, place, field), value)
     }
   },
 
   import(story, _, hour) {
     const job = story.model.jobs.pill
-    const jobs = [definitionOf(job, [hour % 24, job.triggers[1].hour])]
+    const jobs = [definitionOf(job, timesWith(job, 0, 'hour', hour % 24))]
     const input = { base64: btoa(JSON.stringify({ tickwheel: 1, jobs })), onConflict: 'replace' }
     if (hour % 24 !== job.triggers[0].hour)
-      return story.change('transfer.import', input, story.hourChange(job, 0), hour % 24)
+      return story.change('transfer.import', input, story.timeChange(job, 0, 'hour'), hour % 24)
   },
 
   async restoreList({ world, model, copies }, which) {
@@ -195,29 +223,27 @@ const STEPS = {
     if (copies[date].holidays !== String([...model.holidays])) return
     await world.call('copies.restore', { date })
     model.closePast(model.jobs.sync)
-    for (const { id, hours, enabled } of copies[date].jobs) {
-      model.setHours(model.jobs[id], hours)
+    for (const { id, times, enabled } of copies[date].jobs) {
+      model.setTimes(model.jobs[id], times)
       model.setEnabled(model.jobs[id], enabled)
     }
   },
 
   skip(story, which, nth) {
-    const job = story.repeating(which)
-    const occurrence = story.model.coming(job)[nth % 4]
+    const { job, occurrence } = story.comingOf(which, nth % 4)
     const [call, value] = occurrence.mark.skipped ? ['jobs.unskip', undefined] : ['jobs.skip', true]
     return story.changeMark(job, occurrence, 'skipped', call, {}, value)
   },
 
   move(story, which, hours) {
-    const job = story.repeating(which)
-    const occurrence = story.model.coming(job)[(which >> 1) % 3]
+    const { job, occurrence } = story.comingOf(which, (which >> 2) % 3)
     const to = story.model.now + (1 + hours) * HOUR - 600_000 + 1000 * ++story.moves
     if (!job.paused && job.enabled && !occurrence.mark.skipped)
       return story.changeMark(job, occurrence, 'movedTo', 'jobs.move', { to }, to)
   },
 
   pause(story, which) {
-    const job = story.repeating(which)
+    const { job } = story.comingOf(which, 0)
     const change = { get: () => job.paused, set: (paused) => (job.paused = paused) }
     return story.change(job.paused ? 'jobs.resume' : 'jobs.pause', { jobs: [job.id] }, change, !job.paused)
   },
@@ -230,7 +256,7 @@ const STEPS = {
 
   /** Done is for the newest reminder that waits, or else for the next. Taking it back is a step of its own. */
   async done({ world, model }, which) {
-    const job = model.jobs[pick(['pill', 'tea'], which)]
+    const job = model.jobs[pick(['pill', 'tea', 'water'], which)]
     const waiting = job.unanswered.sort(byTime).pop()
     const next = model.coming(job).find(({ mark }) => !mark.skipped)
     if (!waiting && (!next || job.paused)) return
@@ -285,21 +311,18 @@ export const ALL_STEPS = Object.keys(STEPS)
 /** Holds for every story that is made of these steps. A name that is given twice comes twice as often. */
 export function storiesOf(names, length) {
   const step = fc.tuple(fc.constantFrom(...names), fc.nat(35), fc.nat(35))
-  const pinned = fc.constantFrom(undefined, 'America/New_York')
-  return fc.asyncProperty(pinned, fc.array(step, { maxLength: length, size: 'max' }), async (zone, steps) => {
+  const days = fc.constantFrom(...DAYS)
+  const plans = fc.record({ zone: fc.constantFrom(undefined, 'America/New_York'), syncDays: days, pillDays: days })
+  return fc.asyncProperty(plans, fc.array(step, { maxLength: length, size: 'max' }), async (plan, steps) => {
     const world = new World()
     world.now = BEGINNING
     const model = new Model(world.now, world.zone)
     const story = new Story(world, model)
     try {
       await world.open()
-      await story.begin(zone)
+      await story.begin(plan)
       for (const [name, ...numbers] of steps) {
-        const jobs = Object.values(model.jobs).map(({ id, triggers, enabled }) => ({
-          id,
-          enabled,
-          hours: triggers.map(({ hour }) => hour),
-        }))
+        const jobs = Object.values(model.jobs).map((job) => ({ id: job.id, enabled: job.enabled, times: timesOf(job) }))
         const date = dateOf(dayOf(model.wall()))
         const hadCopy = (await world.call('copies.list')).some((copy) => copy.date === date)
         if (!hadCopy) story.copies[date] = { jobs, holidays: String([...model.holidays]) }
