@@ -1,4 +1,5 @@
 import { DAY_MS, SECOND_MS } from '../../shared/duration'
+import { present } from '../../shared/invariant'
 import { dayOf } from './calendar'
 import { countBelow } from './sorted'
 
@@ -25,7 +26,7 @@ export function nextLocal(pattern: Pattern, localMs: number): number {
     day = pattern.nextDay(today + 1)
   }
   if (day === Infinity) return Infinity
-  const firstSecond = pattern.timesOn(day)[0] ?? 0
+  const firstSecond = present(pattern.timesOn(day)[0], 'a time on each day of a pattern')
   return day * DAY_MS + firstSecond * SECOND_MS
 }
 

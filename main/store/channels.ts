@@ -16,7 +16,7 @@ const storedChannelSchema = v.object({
   format: v.picklist(CHANNEL_FORMAT_NAMES),
   reminders: v.optional(v.boolean()),
   /** The ids of `target` and `token`. */
-  secrets: v.record(v.string(), v.string()),
+  secrets: v.objectWithRest({ target: v.string() }, v.string()),
   outbox: v.array(alertSchema),
   /** How many more alerts came while the outbox was full. */
   overflow: v.number(),
@@ -56,7 +56,7 @@ export type Forwarded = v.InferOutput<typeof forwardedSchema>
 export type ChannelData = v.InferOutput<typeof dataSchema>
 
 /** A channel that is removed and added again has the same name, but a new secret. */
-export const idOf = ({ secrets }: StoredChannel): string => secrets.target ?? ''
+export const idOf = ({ secrets }: StoredChannel): string => secrets.target
 
 const readFile = (path: string): Promise<ChannelData | 'missing' | 'damaged'> =>
   readChecked(path, VERSION, (data) => v.is(dataSchema, data))

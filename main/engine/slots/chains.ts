@@ -1,11 +1,11 @@
+import { present } from '../../../shared/invariant'
 import { jobTraits } from '../../../shared/job'
-import { traitsOf } from '../../../shared/schedule'
-import { isSame, triggersOf, type StoredJob } from '../../store/catalog/stored-job'
+import { isSame, type StoredJob } from '../../store/catalog/stored-job'
 import type { Chain } from '../../store/journal/occurrence'
 import type { Clock } from '../../system/clock'
 import type { Recorder } from '../recorder'
 import type { OpenRuns } from '../runs/open-runs'
-import type { Timetables } from './timetables'
+import { chainedTrigger, type Timetables } from './timetables'
 
 /** A chain before and after an answer. `null` is one that has not begun. */
 interface ChainChange {
@@ -76,7 +76,7 @@ export class Chains {
   }
 
   private continued(stored: StoredJob, usedSlots: number, endedMs: number): Chain {
-    const anchorAt = triggersOf(stored).find(({ schedule }) => traitsOf(schedule).countsFrom)?.anchorAt ?? 0
+    const { anchorAt } = present(chainedTrigger(stored), 'a chained trigger')
     const through = this.timetables.courses(stored)[0]?.progress.handled?.at ?? 0
     const slots = (this.timetables.chainOf(stored)?.slots ?? 0) + usedSlots
     return { anchorAt, through, endedMs, slots }

@@ -6,7 +6,7 @@ import { NO_SLOTS } from '../../schedule/compile'
 import type { Timetable } from '../../schedule/timetable'
 import type { Catalog } from '../../store/catalog/catalog'
 import { compileTriggers } from '../../store/catalog/compile-triggers'
-import { triggersOf, type StoredJob } from '../../store/catalog/stored-job'
+import { triggersOf, type StoredJob, type StoredTrigger } from '../../store/catalog/stored-job'
 import type { JobMarks } from '../../store/journal/entries'
 import type { Ledger } from '../../store/journal/ledger'
 import type { Chain, Occurrence } from '../../store/journal/occurrence'
@@ -24,6 +24,10 @@ const EXTRA = 'extra@'
 /** Whether each slot counts from the end of the last run, or from the last Done. Only the first one is then certain. */
 export function isChained({ job }: StoredJob): boolean {
   return jobTraits(job).countsFrom !== undefined
+}
+
+export function chainedTrigger(stored: StoredJob): StoredTrigger | undefined {
+  return triggersOf(stored).find(({ schedule }) => traitsOf(schedule).countsFrom)
 }
 
 /** Where a job stands, and what that was worked out from. Each of those is replaced when it changes. */
@@ -156,9 +160,7 @@ export class Timetables {
   /** A chained schedule's progress, unless that belongs to an earlier schedule. */
   chainOf(stored: StoredJob): Chain | undefined {
     const { chain } = this.ledger.marks(stored.job.id)
-    if (!chain) return undefined
-    const chained = triggersOf(stored).find(({ schedule }) => traitsOf(schedule).countsFrom)
-    return chain.anchorAt === chained?.anchorAt ? chain : undefined
+    return chain && chain.anchorAt === chainedTrigger(stored)?.anchorAt ? chain : undefined
   }
 
   /** Why a stored schedule cannot be used, as after an edit by hand. */

@@ -1,3 +1,4 @@
+import { present } from '../../../shared/invariant'
 import { hasTimes } from '../../../shared/schedule'
 import type { ScheduleContext, ScheduleStart, ScheduleStarts } from '../../schedule/timetable'
 import { compileSchedules, startAt } from '../../triggers/timetable'
@@ -7,8 +8,8 @@ import type { StoredJob, TriggerState } from './stored-job'
 /** Where each of a job's triggers starts, in the form that compiling takes. */
 export function startsOf(triggers: TriggerState[]): ScheduleStarts {
   const starts = triggers.map(({ anchorAt, counted }): ScheduleStart => ({ anchorMs: anchorAt, counted }))
-  const [first = { anchorMs: 0 }, ...also] = starts
-  return { anchorMs: first.anchorMs, counted: first.counted, also }
+  const { anchorMs, counted } = present(starts[0], 'a trigger')
+  return { anchorMs, counted, also: starts.slice(1) }
 }
 
 export function withStarts(triggers: TriggerState[], starts: ScheduleStarts): TriggerState[] {
@@ -26,7 +27,9 @@ export function compileTriggers(
   const { anchorMs, counted, also } = startsOf(triggers)
   const compiled = compileSchedules(job, { zone, exclusionSets, previous, seed: job.id, anchorMs, counted, also })
   const timed: TriggerSlots[] = []
-  for (const [place, { schedule, timetable, context }] of compiled.entries())
-    if (hasTimes(schedule)) timed.push(new TriggerSlots(triggers[place]!.id, schedule, timetable, context))
+  for (const [place, { schedule, timetable, context }] of compiled.entries()) {
+    const { id } = present(triggers[place], 'a trigger for each schedule')
+    if (hasTimes(schedule)) timed.push(new TriggerSlots(id, schedule, timetable, context))
+  }
   return timed
 }

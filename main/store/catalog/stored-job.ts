@@ -1,6 +1,7 @@
 import * as v from 'valibot'
 import { driveMarkSchema } from '../../../shared/backups'
 import * as field from '../../../shared/fields'
+import { present } from '../../../shared/invariant'
 import { jobSchema, schedulesOf, type Job, type JobInput } from '../../../shared/job'
 import { isMessage, msg, type Text } from '../../../shared/messages/text'
 import { isRepeating, traitsOf, type Schedule } from '../../../shared/schedule'
@@ -69,7 +70,10 @@ export type StoredTrigger = TriggerState & { schedule: Schedule }
 
 export function triggersOf({ job, triggers }: Pick<StoredJob, 'job' | 'triggers'>): StoredTrigger[] {
   const schedules = schedulesOf(job)
-  return triggers.map((state, place) => ({ ...state, schedule: schedules[place] ?? job.schedule }))
+  return triggers.map((state, place) => ({
+    ...state,
+    schedule: present(schedules[place], 'a schedule for each trigger'),
+  }))
 }
 
 /** The names of the date sets that the job uses. */
