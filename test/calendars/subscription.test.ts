@@ -1,4 +1,5 @@
-import { expect, test } from 'vitest'
+import { expect, onTestFinished, test, vi } from 'vitest'
+import { HelperPool } from '../../main/system/helper-process'
 import { START, World } from '../support/world'
 import { alarm, calendar, event, todo } from '../transfer/calendars'
 import { coming, filesIn, rung, serving, subscribed } from './rig'
@@ -190,6 +191,17 @@ test('a Done survives a refresh, and so does a skip unless the event moves', asy
   await publish(...events('15:00'))
   await world.pass('2h')
   expect(rung(world)).toEqual(['Meeting 14:50'])
+})
+
+test('a calendar whose server has no validators is not read again after a restart', async () => {
+  const { world, feed, publish } = await subscribed([later])
+  feed.hasEtag = false
+  await publish(meeting('14:00'), later)
+  const reads = vi.spyOn(HelperPool.prototype, 'call')
+  onTestFinished(() => reads.mockRestore())
+  await world.restart('1m')
+  expect(feed.statuses).toEqual([200, 200, 200])
+  expect(reads.mock.calls.filter(([, order]) => order?.task === 'readFeed')).toEqual([])
 })
 
 test('new UIDs and stamps for the same events change nothing, and nothing is written', async () => {

@@ -76,7 +76,7 @@ describe('through an edit or a flight', () => {
 
   test('going back to an earlier list leaves a pause and a skip, and names a list of days off that comes back', async () => {
     const world = await World.start()
-    await world.call('exclusions.save', { sets: [{ name: 'Old', dates: ['12-25'] }] })
+    await world.call('exclusions.put', { set: { name: 'Old', dates: ['12-25'] } })
     await world.add('job', cron('0 18 * * *'))
     await world.restart('1d')
     await world.call('exclusions.remove', { name: 'Old' })
@@ -239,7 +239,7 @@ describe('a reason', () => {
     [cron('0 9 * * 4', { onExcluded: 'after' }), '14T08:00', 'Excluded by Holidays. It moves to the next allowed day.'],
   ])('is recorded for the day off of %j, and stays', async (schedule, due, reason) => {
     const world = await World.start()
-    await world.call('exclusions.save', { sets: [{ name: 'Holidays', dates: ['2027-01-14'] }] })
+    await world.call('exclusions.put', { set: { name: 'Holidays', dates: ['2027-01-14'] } })
     await world.add('job', { ...schedule, exclude: ['Holidays'] })
     await world.passUntil('2027-01-15T12:00Z')
     await world.call('jobs.remove', { jobs: ['job'] })

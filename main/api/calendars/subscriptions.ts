@@ -115,7 +115,7 @@ export class Subscriptions {
   refresh(id: string, { isQuiet, overwrite }: { isQuiet?: boolean; overwrite?: boolean }): Promise<Refreshed> {
     return this.inTurn(id, async () => {
       const calendar = this.find(id)
-      const known = this.progressOf(id).version ?? { validators: calendar.validators }
+      const known = this.progressOf(id).version ?? { validators: calendar.validators, digest: calendar.digest }
       try {
         return await this.save(calendar, { known, overwrite })
       } catch (error) {

@@ -56,9 +56,8 @@ function padded(text: Text, width: number): string {
 }
 
 function block(status: Text, title: Text, rows: [label: Text, text: Text][] = []): string {
-  const lines = rows.map(([label, text]) =>
-    [padded('', STATUS_WIDTH), padded(label, LABEL_WIDTH), oneLine(text)].join(' '),
-  )
+  const width = rows.reduce((most, [label]) => Math.max(most, stringWidth(oneLine(label)) + 1), LABEL_WIDTH)
+  const lines = rows.map(([label, text]) => [padded('', STATUS_WIDTH), padded(label, width), oneLine(text)].join(' '))
   return [`${padded(status, STATUS_WIDTH)} ${oneLine(title)}`, ...lines].join('\n')
 }
 

@@ -13,6 +13,8 @@ export const storedCalendarSchema = v.object({
   changedAt: v.optional(field.instant),
   /** What the server called the version that was last stored, for a conditional request. */
   validators: v.optional(v.record(v.string(), v.optional(v.string()))),
+  /** Of that version's bytes, for a server that has no validators. */
+  digest: v.optional(v.string()),
   /** What that version had that could not be used. */
   notes: v.optional(v.array(textSchema)),
   /** The entries that it put into its date set. All others there are the user's. */

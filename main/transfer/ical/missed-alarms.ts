@@ -34,8 +34,10 @@ export function startsPastAlarms(schedule: Schedule, item: Item, now: Now): numb
   const lastOffset = 'offsets' in schedule ? schedule.offsets?.at(-1) : undefined
   if (!('offsets' in schedule) || !lastOffset?.startsWith('-')) return []
   const lastAlarm = timetableOf({ ...schedule, offsets: [lastOffset] }, now)
-  const starts = timetableOf({ ...schedule, offsets: atStart(item) }, now)
   const nextAlarmMs = lastAlarm.next(now.nowMs)
+  const isSingle = !schedule.rule && !schedule.dates && !schedule.times
+  if (isSingle && nextAlarmMs !== undefined) return []
+  const starts = timetableOf({ ...schedule, offsets: atStart(item) }, now)
   const announcedMs = nextAlarmMs === undefined ? Infinity : (lastAlarm.occurrenceOf(nextAlarmMs) ?? nextAlarmMs)
   const times = nextSlots(starts, now.nowMs, MAX_OCCURRENCES + 1).filter((ms) => ms < announcedMs)
   return times.length > MAX_OCCURRENCES ? [] : times
