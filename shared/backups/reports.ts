@@ -5,7 +5,7 @@ import { schemeOf } from '../actions/backup'
 import { LISTED_PROBLEMS } from '../backups'
 import { list, msg, sentences, size, type Text } from '../messages/text'
 import { shortened } from '../words'
-import { localDate } from './local-date'
+import { localDates } from './local-date'
 
 /** A path for one line of a log or a terminal, with control characters and stray bytes written as `\xNN`. */
 export function printable(path: string): string {
@@ -94,8 +94,8 @@ export function holdText({ snapshot, loss, drive }: Hold): Text {
 
 export function vanishedText({ count, oldestAt, newestAt }: Vanished, drive: string): Text {
   return msg(
-    '{count, plural, one {# snapshot, of {newest}, is} other {# snapshots, from {oldest} to {newest}, are}} no longer on {drive}. This backup did not remove them. If you did not either, check the drive.',
-    { count, drive, oldest: localDate(oldestAt), newest: localDate(newestAt) },
+    '{count, plural, one {# snapshot ({when}) is} other {# snapshots ({when}) are}} no longer on {drive}. This backup did not remove them. If you did not either, check the drive.',
+    { count, drive, when: localDates(oldestAt, newestAt) },
   )
 }
 

@@ -1,7 +1,7 @@
 // What a full drive gives up, or asks to.
 import * as v from 'valibot'
 import { msg, sentences, size, type Text } from '../messages/text'
-import { localDate } from './local-date'
+import { localDates } from './local-date'
 
 export const removalSchema = v.object({
   /** How many whole snapshots it takes. The rest held only deleted files. */
@@ -23,9 +23,7 @@ export type RoomQuestion = v.InferOutput<typeof roomQuestionSchema>
 
 /** "3 snapshots (2 January 2027 to 4 January 2027) and the last copies of 12 deleted files". */
 export function removalText({ snapshots, oldestAt, newestAt, deletedFiles }: Removal): Text {
-  const [from, to] = [localDate(oldestAt), localDate(newestAt)]
-  const isOneDay = new Date(oldestAt).toDateString() === new Date(newestAt).toDateString()
-  const when = isOneDay ? from : msg('{from} to {to}', { from, to })
+  const when = localDates(oldestAt, newestAt)
   const whole = msg('{snapshots, plural, one {# snapshot} other {# snapshots}} ({when})', { snapshots, when })
   const deleted = msg(
     '{deletedFiles, plural, one {the last copy of # deleted file} other {the last copies of # deleted files}}',

@@ -134,6 +134,18 @@ describe.skipIf(!canMount)('on a small file system', () => {
     expect(await run('make-room', 'Docs')).toMatchObject({ status: 2 })
   })
 
+  test('a full drive says so where held snapshots take its room', async () => {
+    mounts.tmpfs(drive, '4m')
+    await add()
+    const rewrite = (seed) => Array.from({ length: 50 }, (_, index) => [index, noise(28_000, seed + index)])
+    for (const seed of [100, 200]) {
+      writeFiles(source, Object.fromEntries(rewrite(seed)))
+      await backUp()
+    }
+    writeFiles(source, Object.fromEntries(rewrite(300)))
+    expect((await backUp()).reason).toMatch(/is full.*held after a loss/)
+  })
+
   test('a full drive counts in blocks, and removes nothing that would not be enough', async () => {
     mounts.tmpfs(drive, '4m')
     await add('--keep-last', '5', '--keep-deleted', 'never')

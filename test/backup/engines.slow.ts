@@ -218,10 +218,11 @@ describe.each(Object.entries(ENGINES))('%s', (_name, engine) => {
 
   it('tells a new computer the job’s settings, also those that were changed after the last snapshot', async () => {
     await runWith()
-    rig.action = { keep: { last: 7 }, exclude: ['/a, b;c', '*.iso'] }
+    const settings = { keep: { last: 7 }, exclude: ['/a, b;c', '*.iso'] }
+    rig.action = settings
     await runWith()
     rig.installationId = 'desktop'
-    expect(await rig.snapshots()).toMatchObject([{ settings: rig.action }])
+    expect(await rig.snapshots()).toMatchObject([{ settings }])
   })
 
   it('lists a version of a large file that was edited with its size and time kept', async () => {

@@ -208,6 +208,13 @@ test('a job that is made from a drive keeps and leaves out what the old one did 
   expect((await json('show', 'Docs')).action).toEqual(action)
 })
 
+test('an edit that removes snapshots asks also where no run has compared them yet', async () => {
+  for (const version of '12') await backUp({ 'a.txt': version })
+  fs.rmSync(join(product.home, 'backups'), { recursive: true })
+  const counts = ['hourly', 'daily', 'weekly', 'monthly'].flatMap((rule) => [`--keep-${rule}`, '0'])
+  expect((await run('edit', 'Docs', '--keep-last', '1', ...counts)).stderr).toContain('removes 1 of its 2 snapshots')
+})
+
 describe('with more snapshots than the default rules keep', () => {
   beforeEach(async () => {
     await json('edit', 'Docs', '--keep-last', '50')

@@ -95,6 +95,9 @@ test('a new computer is offered the old one’s snapshots', async ({ page, engin
     await save(page)
     await expect(card(page)).toContainText('The drive has 2 snapshots of Nightly from an earlier backup')
     await button(page, 'Continue them').click()
+    const question = page.getByRole('dialog')
+    await expect(question).toContainText('Nightly keeps less than the earlier backup did')
+    await question.getByRole('button', { name: 'Continue them' }).click()
     await expect(card(page)).not.toContainText('an earlier backup')
     expect(await engine.call('backups.snapshots', { target: 'Nightly' })).toMatchObject([
       { foreign: false },

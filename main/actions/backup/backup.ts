@@ -84,7 +84,7 @@ export function selectionOf(
   }
 }
 
-async function failureReason(error: unknown, drive: Drive): Promise<Text> {
+async function failureReason(error: unknown, drive: Drive, hasHolds: boolean): Promise<Text> {
   const { label } = drive
   const cause = causeOf(error)
   const whole = msg('Earlier snapshots are whole.')
@@ -92,7 +92,10 @@ async function failureReason(error: unknown, drive: Drive): Promise<Text> {
   if (!(await findDrive(drive.path, drive)).drive)
     return sentences(msg('{label} was disconnected during the backup.', { label }), whole)
   if (isOutOfRoom(error))
-    return msg('{label} is full: {cause}. Free some space, or leave some files out.', { label, cause })
+    return sentences(
+      msg('{label} is full: {cause}. Free some space, or leave some files out.', { label, cause }),
+      hasHolds && msg('Snapshots that are held after a loss cannot make room until you have answered.'),
+    )
   if (errorCode(error) === undefined || hasCode(error, REFUSED)) return textOf(error)
   return sentences(
     hasCode(error, ...LOST_DRIVE)
@@ -323,7 +326,8 @@ export const performBackup: Perform = async (request) => {
       const report = await backUpTo(drive, request, notes, shortage)
       return await conclude(request, { ...report, ...shortage }, mark, drive, failures)
     } catch (error) {
-      failures[drive.id] = sentences(await failureReason(error, drive), shortageText(shortage, drive))
+      const hasHolds = standingHolds(notes, drive).length > 0
+      failures[drive.id] = sentences(await failureReason(error, drive, hasHolds), shortageText(shortage, drive))
       hasNews ||= Object.keys(shortage).length > 0
       const markStale = (notes: Notes): Notes => withDrive(notes, drive.id, () => ({ isStale: true }))
       // The run's own reason matters more than a data folder that cannot be written.

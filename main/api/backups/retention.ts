@@ -34,9 +34,11 @@ export async function wouldRemove(
   const drives = await knownSnapshots(context, stored)
   const plans = drives.map((snapshots) => pruning(snapshots, keepOf({ keep }), context.clock.wallMs()))
   const removed = plans.flatMap((plan) => plan.removed)
+  // One that has no record yet gets it in the next run, and may then go at once.
+  const leaving = new Set(drives.flatMap((snapshots) => expired(snapshots, keepOf({ keep }))))
   // restic cannot thin a snapshot, and keeps it whole.
-  const thinned = engineOf(stored.job.action) === 'restic' ? [] : plans.flatMap((plan) => plan.thinned)
-  const leaving = new Set([...removed, ...thinned])
+  if (engineOf(stored.job.action) === 'restic')
+    for (const snapshot of plans.flatMap((plan) => plan.thinned)) leaving.delete(snapshot)
   const whole = drives.flat().filter(({ isRemnant }) => !isRemnant)
   const kept = whole.filter((snapshot) => !leaving.has(snapshot))
   const oldestKeptAt = kept.length > 0 ? Math.min(...kept.map(({ createdAt }) => createdAt)) : undefined

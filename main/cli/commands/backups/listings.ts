@@ -28,7 +28,9 @@ async function printSnapshots(cli: Cli, source: Target['source']): Promise<void>
   const usage = await cli.call('backups.usage', source).catch(() => undefined)
   const costs = new Map(usage?.snapshots.map(({ path, addedBytes }) => [path, addedBytes]))
   const snapshots = listed.map((snapshot) => ({ ...snapshot, addedBytes: costs.get(snapshot.path) }))
-  await cli.print(snapshots, () => [snapshotTable(snapshots), ...(usage ? [say(usageText(usage))] : [])].join('\n'))
+  await cli.print(snapshots, () =>
+    [snapshotTable(snapshots), ...(usage?.snapshots.length ? [say(usageText(usage))] : [])].join('\n'),
+  )
 }
 
 function noteIfCut(cli: Cli, count: number): void {

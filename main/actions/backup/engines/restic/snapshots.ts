@@ -48,7 +48,8 @@ function storedFrom(listed: Listed): Stored {
 
 function withoutLeftovers(snapshots: Stored[]): Stored[] {
   const byKey = new Map<string, Stored>()
-  for (const snapshot of snapshots.sort((a, b) => b.tags.length - a.tags.length)) {
+  const isChanged = ({ id, key }: Stored): number => Number(id !== key)
+  for (const snapshot of snapshots.sort((a, b) => b.tags.length - a.tags.length || isChanged(b) - isChanged(a))) {
     const fuller = byKey.get(snapshot.key)
     if (fuller) fuller.leftovers.push(snapshot.id)
     else byKey.set(snapshot.key, snapshot)
