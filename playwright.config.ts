@@ -7,7 +7,7 @@ process.env.TICKWHEEL_KEYRING = 'off'
 const chromium = ['chromium', 'chromium-browser', 'google-chrome'].map((name) => which.sync(name, { nothrow: true }))
 
 export default defineConfig({
-  workers: 1,
+  workers: 2,
   reporter: 'list',
   forbidOnly: Boolean(process.env.CI),
   projects: [
@@ -23,6 +23,8 @@ export default defineConfig({
     {
       name: 'desktop',
       testDir: 'test/desktop',
+      // There is one pointer and one keyboard.
+      workers: 1,
       testMatch: '*.spec.ts',
       timeout: 900_000,
       expect: { timeout: 240_000 },

@@ -128,7 +128,7 @@ test('a catch-up says when it ran, and a crash does not claim a time', async ({ 
   await past.call('jobs.save', { job: reminder('Late', { schedule: { kind: 'once', at } }) })
   await past.service.close()
   const crashed = await product.serve()
-  await until(async () => (await crashed.call('inbox.list', {})).total)
+  await until(async () => (await crashed.call('history.list', {})).runs.some(({ endedAt }) => endedAt))
   await crashed.stop('SIGKILL')
   const { url } = await product.serve()
 
@@ -136,7 +136,7 @@ test('a catch-up says when it ran, and a crash does not claim a time', async ({ 
   const answer = page.getByRole('region', { name: 'Selected time' })
   const lane = (name) => page.getByRole('listbox', { name })
   await lane('Late').press('End')
-  await expect(answer).toContainText(/It ran late, \w+ \d\d:\d\d/)
+  await expect(answer).toContainText(/It ran late, (\w+ )?at \d\d:\d\d/)
   await lane('Asleep or closed').press('End')
   await expect(answer).toContainText('ended without warning, at some time after')
   await page.getByRole('link', { name: 'History' }).click()
