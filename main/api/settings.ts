@@ -1,25 +1,12 @@
 import type { Input } from '../../shared/api'
-import { msg, type Text } from '../../shared/messages/text'
+import { msg } from '../../shared/messages/text'
 import { Conflict, InvalidInput } from '../../shared/problem'
 import { isRepeating, type ExclusionSet } from '../../shared/schedule'
-import type { Change } from '../../shared/views'
 import { merge } from '../engine/edits/merge'
 import { mapSchedules, setsOf, type StoredJob } from '../store/catalog/stored-job'
 import { checkExclusionSets } from './jobs/check'
 import { ChangedMeanwhile } from './jobs/save'
 import type { Context, Handlers } from './context'
-
-function changeSets(
-  context: Context,
-  summary: Text,
-  change: (sets: ExclusionSet[]) => ExclusionSet[],
-): Promise<Change> {
-  return context.edit((draft) => {
-    const exclusionSets = change(draft.exclusionSets)
-    checkExclusionSets(exclusionSets, draft.jobs.values())
-    return { summary, exclusionSets }
-  })
-}
 
 /** A subscription finds its set by name, and would make it anew. */
 function refuseSubscribed({ catalog }: Context, name: string): void {
@@ -49,9 +36,7 @@ function withUserChanges(
   return value
 }
 
-export const settingsHandlers: Handlers<
-  `settings.${'get' | 'update'}` | `exclusions.${'list' | 'save' | 'put' | 'remove'}`
-> = {
+export const settingsHandlers: Handlers<`settings.${'get' | 'update'}` | `exclusions.${'list' | 'put' | 'remove'}`> = {
   'settings.get': ({ catalog }) => catalog.settings,
 
   async 'settings.update'({ catalog, edit }, changes) {
@@ -63,13 +48,14 @@ export const settingsHandlers: Handlers<
 
   'exclusions.list': ({ catalog }) => catalog.exclusionSets,
 
-  'exclusions.save': (context, { sets }) => changeSets(context, msg('Changed the lists of days off'), () => sets),
-
   'exclusions.remove': (context, { name }) =>
-    changeSets(context, msg('Deleted the list of days off {name}', { name }), (sets) => {
+    context.edit(({ exclusionSets: sets, jobs }) => {
       refuseSubscribed(context, name)
-      if (sets.some((set) => set.name === name)) return sets.filter((set) => set.name !== name)
-      throw new InvalidInput(msg('There is no list of days off named "{name}".', { name }), 'name')
+      const exclusionSets = sets.filter((set) => set.name !== name)
+      if (exclusionSets.length === sets.length)
+        throw new InvalidInput(msg('There is no list of days off named "{name}".', { name }), 'name')
+      checkExclusionSets(exclusionSets, jobs.values())
+      return { summary: msg('Deleted the list of days off {name}', { name }), exclusionSets }
     }),
 
   'exclusions.put': (context, input) =>

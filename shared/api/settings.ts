@@ -1,15 +1,13 @@
 import * as v from 'valibot'
 import { strictObject as object } from 'valibot'
 import * as field from '../fields'
-import { exclusionSetSchema, exclusionSetsSchema, type ExclusionSet } from '../schedule'
+import { exclusionSetSchema, type ExclusionSet } from '../schedule'
 import { settingsSchema, type Settings } from '../settings'
 import type * as view from '../views'
 import { call, nothing, overwrite } from './call'
 
 export const SETTINGS_CALLS = {
   'exclusions.list': call('read', nothing)<ExclusionSet[]>(),
-  /** Replaces all sets. Dropping one that a job uses is refused. */
-  'exclusions.save': call('edit', object({ sets: exclusionSetsSchema }))<view.Change>(),
   /**
    * Adds a set, or puts it in place of the one named `replaces`. Jobs follow a new name. With `opened`, the set as an
    * editor was given it, only what differs from that is changed.
