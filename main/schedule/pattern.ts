@@ -26,7 +26,7 @@ export function nextLocal(pattern: Pattern, localMs: number): number {
     day = pattern.nextDay(today + 1)
   }
   if (day === Infinity) return Infinity
-  const firstSecond = present(pattern.timesOn(day)[0], 'a time on each day of a pattern')
+  const firstSecond = present(pattern.timesOn(day)[0])
   return day * DAY_MS + firstSecond * SECOND_MS
 }
 

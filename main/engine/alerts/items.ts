@@ -42,7 +42,11 @@ export function warningItem(job: Job, nowMs: number, eventAt: number): InboxItem
 }
 
 /** What becomes of a job's earlier items when another occurrence comes. A snoozed occurrence is always left alone. */
-export function makeRoom(job: Job, earlier: InboxItem[], item: InboxItem): { remove: InboxItem[]; put: InboxItem[] } {
+export function makeRoom(
+  job: Job,
+  earlier: readonly InboxItem[],
+  item: InboxItem,
+): { remove: InboxItem[]; put: InboxItem[] } {
   if (earlier.length === 0) return { remove: [], put: [item] }
   const notices = earlier.filter(({ eventAt = Infinity, isWarning, snoozedUntil }) =>
     isWarning ? eventAt <= item.due : eventAt === item.eventAt && snoozedUntil === undefined,

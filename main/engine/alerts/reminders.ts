@@ -58,7 +58,7 @@ export class Reminders {
   }
 
   /** The items that must not ring once the job is `stored`, or deleted. */
-  outdatedBy(before: StoredJob, stored: StoredJob | undefined): InboxItem[] {
+  outdatedBy(before: StoredJob, stored: StoredJob | undefined): readonly InboxItem[] {
     const items = this.recorder.state.itemsOf(before.job.id)
     if (!stored || items.length === 0) return items
     const { job } = stored

@@ -76,7 +76,7 @@ export class Chains {
   }
 
   private continued(stored: StoredJob, usedSlots: number, endedMs: number): Chain {
-    const { anchorAt } = present(chainedTrigger(stored), 'a chained trigger')
+    const { anchorAt } = present(chainedTrigger(stored))
     const through = this.timetables.courses(stored)[0]?.progress.handled?.at ?? 0
     const slots = (this.timetables.chainOf(stored)?.slots ?? 0) + usedSlots
     return { anchorAt, through, endedMs, slots }

@@ -91,15 +91,7 @@ export class Planner {
 
   /** The events that `owed` gave for `nowMs` have been handled, in this same turn. */
   markHandled(stored: StoredJob, events: SlotEvent[], nowMs: number): void {
-    const { id: jobId } = stored.job
-    const { delayed = [], extrasDone = [] } = this.recorder.marks(jobId)
-    const later = delayed.filter(({ due }) => due > nowMs)
-    if (later.length < delayed.length) this.recorder.mark(jobId, { delayed: later })
-
-    const extras = events.filter(({ trigger }) => trigger === 'extra').map(({ slots }) => slots.due)
-    const stillListed = extrasDone.filter((due) => stored.extras?.includes(due))
-    if (extras.length > 0) this.recorder.mark(jobId, { extrasDone: [...stillListed, ...extras] })
-
+    this.markExtrasHandled(stored, nowMs)
     const firstMs = isChained(stored) ? this.timetables.firstOpen(stored) : undefined
     const isFirstHandled = events.some(({ trigger, slots }) => trigger === 'schedule' && slots.due === firstMs)
     if (usesDateSets(stored)) this.markExplained(stored, nowMs)
@@ -115,6 +107,16 @@ export class Planner {
     if (due.length === 0) return undefined
     this.recorder.mark(id, { warned: nowMs })
     return due.sort((a, b) => a.slotMs - b.slotMs || a.leadMs - b.leadMs)[0]
+  }
+
+  /** The extra runs, and those that events had set for later. */
+  private markExtrasHandled(stored: StoredJob, nowMs: number): void {
+    const { id: jobId } = stored.job
+    const { delayed, extrasDone = [] } = this.recorder.marks(jobId)
+    if (delayed?.some(({ due }) => due <= nowMs))
+      this.recorder.mark(jobId, { delayed: delayed.filter(({ due }) => due > nowMs) })
+    const done = stored.extras?.filter((due) => due <= nowMs || extrasDone.includes(due))
+    if (done?.some((due) => !extrasDone.includes(due))) this.recorder.mark(jobId, { extrasDone: done })
   }
 
   private isHeldUp(stored: StoredJob): boolean {

@@ -146,6 +146,7 @@ export class Timetables {
   /** For a slot that is a calendar's alarm: when its event is. */
   eventAt(stored: StoredJob, dueMs: number): number | undefined {
     for (const course of this.courses(stored)) {
+      if (course.trigger.schedule.kind !== 'recurrence') continue
       const eventMs = course.trigger.slots.occurrenceOf(course.touchedAt(dueMs)?.slotMs ?? dueMs)
       if (eventMs !== undefined) return eventMs
     }

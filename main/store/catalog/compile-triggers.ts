@@ -8,7 +8,7 @@ import type { StoredJob, TriggerState } from './stored-job'
 /** Where each of a job's triggers starts, in the form that compiling takes. */
 export function startsOf(triggers: TriggerState[]): ScheduleStarts {
   const starts = triggers.map(({ anchorAt, counted }): ScheduleStart => ({ anchorMs: anchorAt, counted }))
-  const { anchorMs, counted } = present(starts[0], 'a trigger')
+  const { anchorMs, counted } = present(starts[0])
   return { anchorMs, counted, also: starts.slice(1) }
 }
 
@@ -28,7 +28,7 @@ export function compileTriggers(
   const compiled = compileSchedules(job, { zone, exclusionSets, previous, seed: job.id, anchorMs, counted, also })
   const timed: TriggerSlots[] = []
   for (const [place, { schedule, timetable, context }] of compiled.entries()) {
-    const { id } = present(triggers[place], 'a trigger for each schedule')
+    const { id } = present(triggers[place])
     if (hasTimes(schedule)) timed.push(new TriggerSlots(id, schedule, timetable, context))
   }
   return timed

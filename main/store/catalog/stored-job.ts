@@ -72,7 +72,7 @@ export function triggersOf({ job, triggers }: Pick<StoredJob, 'job' | 'triggers'
   const schedules = schedulesOf(job)
   return triggers.map((state, place) => ({
     ...state,
-    schedule: present(schedules[place], 'a schedule for each trigger'),
+    schedule: present(schedules[place]),
   }))
 }
 

@@ -76,9 +76,9 @@ export class Journal {
     const descriptor = openSync(join(this.folder, segmentName(segment)), 'a', OWNER_FILE)
     this.unsynced.push(descriptor)
     const { size } = fstatSync(descriptor)
-    let text = size === 0 ? SEGMENT_HEADER : size === this.position.offset ? '' : '\n'
-    for (const entry of this.queue) text += `${JSON.stringify(entry)}\n`
-    const bytes = Buffer.from(text)
+    const start = size === 0 ? SEGMENT_HEADER : size === this.position.offset ? '' : '\n'
+    const lines = this.queue.map((entry) => JSON.stringify(entry))
+    const bytes = Buffer.from(`${start}${lines.join('\n')}\n`)
     try {
       writeFileSync(descriptor, bytes)
     } catch (error) {

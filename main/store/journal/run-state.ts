@@ -116,7 +116,7 @@ export class RunState {
   /** When the engine stopped, if it has not started since. After a crash it stopped between these two times. */
   closedAt?: number
   closedBy?: number
-  private readonly itemsByJob = new Map<string | undefined, Set<InboxItem>>()
+  private readonly itemsByJob = new Map<string | undefined, readonly InboxItem[]>()
 
   constructor(checkpoint?: Checkpoint) {
     this.marks = new Map(checkpoint?.marks)
@@ -131,8 +131,8 @@ export class RunState {
     for (const item of checkpoint?.inbox ?? []) this.putItem(item)
   }
 
-  itemsOf(jobId: string): InboxItem[] {
-    return [...(this.itemsByJob.get(jobId) ?? [])]
+  itemsOf(jobId: string | undefined): readonly InboxItem[] {
+    return this.itemsByJob.get(jobId) ?? []
   }
 
   apply(entry: Entry): void {
@@ -211,15 +211,15 @@ export class RunState {
   private putItem(item: InboxItem): void {
     this.removeItem(item.id)
     this.inbox.set(item.id, item)
-    this.itemsByJob.set(item.jobId, (this.itemsByJob.get(item.jobId) ?? new Set<InboxItem>()).add(item))
+    this.itemsByJob.set(item.jobId, this.itemsOf(item.jobId).concat(item))
   }
 
   private removeItem(id: string): void {
     const item = this.inbox.get(id)
     if (!item) return
-    const siblings = this.itemsByJob.get(item.jobId)
+    const others = this.itemsOf(item.jobId).filter((each) => each !== item)
     this.inbox.delete(id)
-    siblings?.delete(item)
-    if (siblings?.size === 0) this.itemsByJob.delete(item.jobId)
+    if (others.length > 0) this.itemsByJob.set(item.jobId, others)
+    else this.itemsByJob.delete(item.jobId)
   }
 }
