@@ -122,28 +122,30 @@ export async function search(
   const isNews = (path: string): boolean =>
     matches(path) && path !== folder && (folder === '' || isWithin(path, folder)) && !seen.has(path)
   function add(item: Omit<SnapshotEntry, 'name'>, snapshot: Stored, fate?: Fate): void {
-    const { path, type, bytes, modifiedAt } = item
+    const { path } = item
     seen.add(path)
     const where = { snapshot: snapshot.name, snapshotPath: snapshot.path, takenAt: snapshot.createdAt }
     const origin = originAmong(snapshot.sources, path)
-    found.add({ name: nameOf(path), path, origin, type, bytes, modifiedAt, ...where, ...absenceOf(fate) })
+    found.add({ ...item, name: nameOf(path), origin, ...where, ...absenceOf(fate) })
   }
 
   for (const history of historiesAt(place)) {
     const newest = history.find((snapshot) => !snapshot.isRemnant && hasWholeManifest(snapshot))
     if (!newest) continue
+    const damaged = damagedPaths(newest.path)
     for (const line of linesBelow(newest.path, folder, text))
-      if (isNews(pathOf(line))) add(shown(entryOf(line)), newest)
+      if (isNews(pathOf(line))) add(shown(entryOf(line), damaged), newest)
     const byPath = new Map(history.map((snapshot) => [snapshot.path, snapshot]))
     for (const { snapshotPath, items } of goneRecords(history)) {
       const snapshot = byPath.get(snapshotPath) ?? newest
-      for (const item of items())
-        if (isNews(item.path) && !(snapshot.isRemnant && item.fate === 'outlived')) add(item, snapshot, item.fate)
+      for (const { fate, ...item } of items())
+        if (isNews(item.path) && !(snapshot.isRemnant && fate === 'outlived')) add(item, snapshot, fate)
       await meter.breathe()
     }
   }
   return found.sorted().map((each) => {
-    const entry = entryAt(each.snapshotPath, each.path)
+    // A record does not say whether a copy is torn, damaged or older than its snapshot.
+    const entry = each.deleted || each.absence ? entryAt(each.snapshotPath, each.path) : undefined
     return withSize({ ...each, ...(entry && shown(entry, damagedPaths(each.snapshotPath))) }, each.snapshotPath)
   })
 }
