@@ -16,6 +16,13 @@ export function nativeModule<Module>(name: string): Module {
   }
 }
 
+let koffi: typeof Koffi | undefined
+
+/** The `errno` that this thread's last native call left. */
+export function lastErrorNumber(): number | undefined {
+  return koffi?.errno()
+}
+
 /**
  * Gives a function that opens the library on first use. `null` stands for those that this process has already loaded.
  * Each signature is the result's type and then the parameters' types, in koffi's names.
@@ -27,7 +34,8 @@ export function nativeLibrary<Name extends string>(
   let functions: Record<string, NativeFunction> | undefined
   return () => {
     if (functions) return functions
-    const library = nativeModule<typeof Koffi>('koffi').load(file)
+    koffi ??= nativeModule<typeof Koffi>('koffi')
+    const library = koffi.load(file)
     const bound = Object.entries<string>(signatures).map(([name, signature]): [string, NativeFunction] => {
       const [result = 'void', ...parameters] = signature.split(' ')
       // Only 32-bit Windows has calling conventions. Elsewhere koffi ignores this one.

@@ -1,6 +1,7 @@
 // All that differs between Linux, macOS and Windows. Each has a folder that implements this, and posix/ holds what
 // the first two share. Other code reaches them through `system` in system.ts.
 import type { StdioOptions } from 'node:child_process'
+import type { Stats } from 'node:fs'
 import type { Socket } from 'node:net'
 import type { Readable } from 'node:stream'
 import type { Text } from '../../shared/messages/text'
@@ -96,7 +97,28 @@ export interface UserService {
 /** Reached through file-system.ts. */
 export type LockKind = 'shared' | 'exclusive'
 
+type StatsField = 'mode' | 'uid' | 'gid' | 'ino' | 'size' | 'blocks' | 'mtimeMs' | 'ctimeMs'
+export type FileStats = Pick<Stats, StatsField | 'isFile' | 'isDirectory' | 'isSymbolicLink'>
+
+/** Calls on open folders and files, which are given by their descriptors. A failure gives nothing, or false. */
+export interface FolderCalls {
+  openFolder(path: string): number | undefined
+  open(folder: number, name: string, flags: number, mode: number): number | undefined
+  /** Of a link itself. */
+  stat(folder: number, name: string): FileStats | 'absent' | undefined
+  statOpen(fd: number): FileStats | undefined
+  link(fromFolder: number, from: string, toFolder: number, to: string): boolean
+  rename(fromFolder: number, from: string, toFolder: number, to: string): boolean
+  hasNoAttributes(fd: number): boolean
+  /** Starts reading the file's first bytes into the cache, and does not wait for them. */
+  willRead(fd: number, bytes: number): void
+  /** Starts writing what the file has in the cache to the drive, and does not wait for it. */
+  startWriting(fd: number): void
+}
+
 export interface FileSystem {
+  /** Nothing, where files are reached by their whole paths alone. */
+  folderCalls?(): FolderCalls | undefined
   /** Locks a folder against other processes, and gives the function that unlocks it. Nothing, if one is in the way. */
   tryLock(folder: string, kind: LockKind): (() => void) | undefined
   /** Whether reading the file would download it from a cloud. Asking does not. */

@@ -33,7 +33,9 @@ export class StepThread {
 
   constructor(file: string, meter: Meter) {
     void this.expect(Infinity)
-    this.worker = new Worker(file, { workerData: meter.memory, execArgv: [], resourceLimits: HEAP })
+    // Node would warn of each file that it closes and did not open. Steps leave none open.
+    const options = { workerData: meter.memory, execArgv: [], resourceLimits: HEAP, trackUnmanagedFds: false }
+    this.worker = new Worker(file, options)
     this.worker.on('message', (answer: Answer) => this.queue.shift()?.settle(answer))
     this.worker.on('error', (error) => {
       this.crash = { error: packError(error) }

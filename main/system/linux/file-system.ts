@@ -4,6 +4,7 @@ import { nativeLibrary } from '../native'
 import type { FileSystem } from '../operating-system'
 import { attributes } from '../posix/attributes'
 import { folderLock } from '../posix/folder-lock'
+import { folderCalls } from './folder-calls'
 
 /** What statfs calls NFS, the three kinds of SMB, FUSE (as for sshfs and rclone), 9P and Ceph. */
 const SHARE_TYPES = [0x6969, 0x517b, 0xff534d42, 0xfe534d42, 0x65735546, 0x01021997, 0x00c36400]
@@ -29,6 +30,7 @@ export const fileSystem: FileSystem = {
     set: (path, name, value) => libc().lsetxattr(path, name, value, value.length, 0),
     isPortable: (name) => name.startsWith('user.'),
   }),
+  folderCalls,
   tryLock: folderLock((fd, operation) => libc().flock(fd, operation)),
   isOnlineOnly: () => false,
   localVolumes: () => localAmong(readMounts()),

@@ -1,18 +1,16 @@
 // Reading one file's bytes.
 import { createHash } from 'node:crypto'
-import { closeSync, constants, fstatSync, openSync, readSync, type Stats } from 'node:fs'
+import { closeSync, readSync } from 'node:fs'
 import { msg } from '../../../../shared/messages/text'
 import { Failure } from '../../../../shared/problem'
+import type { FileStats } from '../../../system/operating-system'
 import { causeOf } from '../errors'
 import type { Meter } from '../meter'
-import { native } from './names'
+import { openToRead, statsOfOpen } from './open-folders'
 
 /** Small enough to stay in the processor's cache from the read through the hash to the write. */
 export const CHUNK_BYTES = 256 * 1024
 const buffer = Buffer.allocUnsafeSlow(CHUNK_BYTES)
-
-/** A file may have become a link or a pipe since it was listed: neither is followed or waited for. */
-const READ_FLAGS = constants.O_RDONLY | constants.O_NOFOLLOW | constants.O_NONBLOCK
 
 /** A chunk is valid until the next one is read. */
 export type Sink = (chunk: Buffer) => void
@@ -28,10 +26,10 @@ export function reading<T>(work: () => T): T {
   }
 }
 
-export function withFile<T>(path: string, use: (fd: number, stats: Stats) => T): T {
-  const fd = reading(() => openSync(native(path), READ_FLAGS))
+export function withFile<T>(path: string, use: (fd: number, stats: FileStats) => T): T {
+  const fd = reading(() => openToRead(path))
   try {
-    const stats = reading(() => fstatSync(fd))
+    const stats = reading(() => statsOfOpen(fd))
     if (!stats.isFile()) throw new Unreadable(msg('it is no longer a plain file'))
     return use(fd, stats)
   } finally {

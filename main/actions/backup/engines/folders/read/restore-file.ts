@@ -1,18 +1,19 @@
 // Puts files from a snapshot into folders that are known to be real.
-import { lstatSync, type Stats } from 'node:fs'
 import { posix } from 'node:path'
 import type { FileProblem, RestoreConflict, RestoreReport } from '../../../../../../shared/backups'
 import { calendarDate, msg, type Text } from '../../../../../../shared/messages/text'
 import { Failure } from '../../../../../../shared/problem'
 import { attempt } from '../../../../../system/attempt'
 import { hasCode } from '../../../../../system/files'
+import type { FileStats } from '../../../../../system/operating-system'
 import { renameSync, unlinkSync } from '../../../../../system/retrying-fs'
 import { causeOf, isOutOfRoom, succeeds } from '../../../errors'
 import { hashOfContent, readFile, Unreadable, type Sink } from '../../../files/content'
 import { linkTarget, native } from '../../../files/names'
+import { existing, inOpenFolders, readAhead, renameFile } from '../../../files/open-folders'
 import { temporaryName } from '../../../files/trees'
 import type { Meter } from '../../../meter'
-import { nameOf } from '../../../paths'
+import { nameOf, parentOf } from '../../../paths'
 import { originOf, type Roots } from '../../../sources'
 import type { RestoreOrder } from '../../engine'
 import { copiesIn, readCopy, type Copy } from '../store/copies'
@@ -42,10 +43,6 @@ export interface Restored extends Pick<RestoreReport, 'files' | 'bytes' | 'ident
   damaged: string[]
 }
 
-export function existing(path: string): Stats | undefined {
-  return lstatSync(native(path), { throwIfNoEntry: false })
-}
-
 /** The reason for skipping one path, unless the error ends the whole restore. */
 export function skipReason(error: unknown): Text {
   if (hasCode(error, 'STOPPED')) throw error
@@ -54,7 +51,7 @@ export function skipReason(error: unknown): Text {
   return error instanceof Unreadable ? error.text : msg('could not be written ({cause})', { cause: causeOf(error) })
 }
 
-function stampOf({ ino, size, mtimeMs, ctimeMs }: Stats): string {
+function stampOf({ ino, size, mtimeMs, ctimeMs }: FileStats): string {
   return [ino, size, mtimeMs, ctimeMs].join(':')
 }
 
@@ -90,7 +87,7 @@ export function restoreBatch(
   }
   const unfinished = temporaryName('unfinished')
 
-  function isIdentical({ entry, file }: Copy, target: string, there: Stats): boolean {
+  function isIdentical({ entry, file }: Copy, target: string, there: FileStats): boolean {
     if (entry.type === 'link') return there.isSymbolicLink() && linkTarget(target) === entry.content
     if (!there.isFile() || there.size !== entry.bytes) return false
     return (
@@ -100,7 +97,7 @@ export function restoreBatch(
 
   /** A file gets its name only once its hash was right, and by a rename, which never writes through a link. */
   function write({ entry, file }: Copy, target: string, mayGoAhead: () => boolean): boolean {
-    const temporary = `${posix.dirname(target)}/${unfinished}`
+    const temporary = `${parentOf(target)}/${unfinished}`
     let isMoved = false
     try {
       if (entry.type === 'link') restoreLink(temporary, entry)
@@ -116,7 +113,7 @@ export function restoreBatch(
           return entry
         })
       if (isMoved) meter.add(0, entry.bytes)
-      else if (mayGoAhead()) renameSync(native(temporary), native(target))
+      else if (mayGoAhead()) renameFile(temporary, target)
       else return (unlinkSync(native(temporary)), false)
     } catch (error) {
       attempt(() => unlinkSync(native(temporary)))
@@ -171,7 +168,7 @@ export function restoreBatch(
     meter.add(0, entry.bytes)
   }
 
-  for (const copy of copiesIn(lines)) {
+  function restoreOrSkip(copy: Copy): void {
     try {
       restore(copy)
     } catch (error) {
@@ -179,5 +176,12 @@ export function restoreBatch(
     }
     meter.add(1, 0)
   }
+
+  const copies = copiesIn(lines)
+  const toRead = areSpare ? [] : copies.filter(({ entry }) => entry.type === 'file')
+  inOpenFolders(() => {
+    readAhead(toRead.map(({ file }) => file))
+    for (const copy of copies) restoreOrSkip(copy)
+  })
   return result
 }

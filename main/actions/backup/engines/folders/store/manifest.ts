@@ -1,9 +1,10 @@
 // A manifest lists a snapshot, with one JSON array a line, in the order of the walk. So two manifests can be compared
 // as streams, a path can be found by bisection, and memory does not grow with the number of files.
 import { createHash } from 'node:crypto'
-import { closeSync, fstatSync, openSync, readSync, type Stats } from 'node:fs'
+import { closeSync, fstatSync, openSync, readSync } from 'node:fs'
 import { StringDecoder } from 'node:string_decoder'
 import { isDeepStrictEqual } from 'node:util'
+import type { FileStats } from '../../../../../system/operating-system'
 import { microseconds } from '../../../files/stats'
 import { pairLines, pathOf } from '../../../lines/cursor'
 import { walksBefore } from '../../../paths'
@@ -136,7 +137,7 @@ export function isUnedited(now: Entry, before: Entry): boolean {
   )
 }
 
-export function entryFromStats(path: string, type: Entry['type'], stats: Stats): Entry {
+export function entryFromStats(path: string, type: Entry['type'], stats: FileStats): Entry {
   // A copy belongs to whoever makes it, and must not lend that user's rights to somebody else's program.
   const lent = type === 'file' ? (stats.uid === OWN_USER ? 0 : SET_USER) | (stats.gid === OWN_GROUP ? 0 : SET_GROUP) : 0
   return {

@@ -9,11 +9,14 @@ import { unlinkSync } from '../../../../../system/retrying-fs'
 import { isUnsupported } from '../../../errors'
 import { CHUNK_BYTES, type Sink } from '../../../files/content'
 import { native, statsOf } from '../../../files/names'
+import { createFile, writeBehind } from '../../../files/open-folders'
 import type { Entry } from './manifest'
 
 /** Large enough for an archive's block. */
 const zeros = Buffer.alloc(4 * CHUNK_BYTES)
 const SMALLEST_HOLE = 4096
+/** Smaller files are better left to the system, which gathers many into one write. */
+const WORTH_OWN_WRITE = 64 * 1024
 
 export type Attributes = Pick<Entry, 'mode' | 'modifiedUs'> & Partial<Pick<Entry, 'extra'>>
 
@@ -78,7 +81,7 @@ class FileWriter {
 
   /** With `isResumed`, the file exists, and is written only from the first byte that differs. */
   constructor(path: string, isResumed: boolean = false) {
-    this.fd = openSync(native(path), isResumed ? 'r+' : 'wx', 0o600)
+    this.fd = isResumed ? openSync(native(path), 'r+') : createFile(path, 0o600)
     this.isAsFound = isResumed
   }
 
@@ -98,6 +101,7 @@ class FileWriter {
     const time = timeArgument(modifiedUs)
     ifSupported(() => futimesSync(this.fd, time, time))
     ifSupported(() => fchmodSync(this.fd, mode))
+    if (this.position >= WORTH_OWN_WRITE) writeBehind(this.fd)
   }
 
   close(): void {

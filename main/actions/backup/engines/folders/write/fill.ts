@@ -3,6 +3,7 @@ import { mkdirSync } from 'node:fs'
 import { attempt } from '../../../../../system/attempt'
 import { Unreadable } from '../../../files/content'
 import { native } from '../../../files/names'
+import { inOpenFolders, readAhead } from '../../../files/open-folders'
 import { withFolders } from '../../../files/trees'
 import { Cursor } from '../../../lines/cursor'
 import { workOf, type Meter, type Totals } from '../../../meter'
@@ -26,6 +27,21 @@ interface Instruction {
   to?: string
   /** The run that has already copied the file, and its line there. */
   earlier?: [run: number, line: string]
+}
+
+/** One line of a batch. */
+interface Item extends Instruction {
+  line: string
+  planned: Entry
+  isPending: boolean
+}
+
+function itemOf(text: string): Item {
+  const tab = text.indexOf('\t')
+  const isPending = text[0] === PENDING
+  const line = text.slice(isPending ? 1 : 0, tab < 0 ? undefined : tab)
+  const { to, earlier } = tab < 0 ? {} : (JSON.parse(text.slice(tab + 1)) as Instruction)
+  return { line, planned: entryOf(line), isPending, to, earlier }
 }
 
 /** A file that one try did not settle, with the stored path that was meant for it. */
@@ -60,16 +76,11 @@ export function fillBatch({ lines, ...site }: Site & { lines: string }, meter: M
     return undefined
   }
 
-  for (const text of lines.split('\n')) {
-    const tab = text.indexOf('\t')
-    const isPending = text[0] === PENDING
-    const line = text.slice(isPending ? 1 : 0, tab < 0 ? undefined : tab)
-    const planned = entryOf(line)
+  function store({ line, planned, isPending, to = planned.path, earlier }: Item): void {
     if (planned.type === 'folder') {
       result.lines += `${line}\n`
-      continue
+      return
     }
-    const { to = planned.path, earlier } = tab < 0 ? {} : (JSON.parse(text.slice(tab + 1)) as Instruction)
     const shared =
       planned.type === 'link' ? storer.link(planned, to) : isPending ? undefined : storer.share(planned, to)
     const entry =
@@ -77,12 +88,19 @@ export function fillBatch({ lines, ...site }: Site & { lines: string }, meter: M
       (earlier && storer.takeOver(sharingCopy(planned, entryOf(earlier[1])), earlier[0], to)) ??
       copy(planned, to)
     meter.add(1, 0)
-    if (!entry) continue
+    if (!entry) return
     const written = `${entry === planned ? line : lineOf(entry)}\n`
     result.lines += written
     if (!shared) result.newCopies += written
     count(result.tally, entry)
   }
+
+  const items = lines.split('\n').map(itemOf)
+  const toCopy = items.filter(({ isPending, earlier }) => isPending && !earlier)
+  inOpenFolders(() => {
+    readAhead(toCopy.map(({ planned }) => originOf(site.roots, planned.path)))
+    for (const item of items) store(item)
+  })
   return result
 }
 

@@ -1,10 +1,12 @@
 // Decides, for each file, whether the previous snapshot's copy at that path still stands for it.
-import { lstatSync, type Stats } from 'node:fs'
+import { lstatSync } from 'node:fs'
 import type { FileProblem } from '../../../../../../shared/backups'
 import { msg } from '../../../../../../shared/messages/text'
+import type { FileStats } from '../../../../../system/operating-system'
 import { isGone } from '../../../errors'
 import { hashOfContent, Unreadable } from '../../../files/content'
 import { linkTarget, native } from '../../../files/names'
+import { existing, inOpenFolders } from '../../../files/open-folders'
 import { FILE_WORK, type Meter } from '../../../meter'
 import { originOf, type Roots } from '../../../sources'
 import { isUntouched } from '../store/copies'
@@ -80,7 +82,7 @@ export function inspectBatch({ lines, roots, base }: InspectInput, meter: Meter)
     return lineOf(entry)
   }
 
-  function planFor(origin: string, stats: Stats, now: Entry, before: Entry | undefined, text: string): string {
+  function planFor(origin: string, stats: FileStats, now: Entry, before: Entry | undefined, text: string): string {
     const line = text[0] === DOUBTED ? text.slice(1) : text
     if (now.type === 'link') now.content = linkTarget(origin)
     else if (before?.type === 'file' && isUnedited(now, before)) now.content = before.content
@@ -116,7 +118,8 @@ export function inspectBatch({ lines, roots, base }: InspectInput, meter: Meter)
     const path = before?.path ?? (JSON.parse(line) as string)
     const origin = originOf(roots, path)
     try {
-      const stats = lstatSync(native(origin))
+      // A file that has gone is asked for again by its whole path, since its folder may have been replaced.
+      const stats = existing(origin) ?? lstatSync(native(origin))
       const isFile = stats.isFile()
       if (isFile || stats.isSymbolicLink()) {
         const now = entryFromStats(path, isFile ? 'file' : 'link', stats)
@@ -141,11 +144,8 @@ export function inspectBatch({ lines, roots, base }: InspectInput, meter: Meter)
     return undefined
   }
 
-  result.lines = lines
-    .split('\n')
-    .map(inspect)
-    .filter((line) => line !== undefined)
-    .join('\n')
+  const planned = inOpenFolders(() => lines.split('\n').map(inspect))
+  result.lines = planned.filter((line) => line !== undefined).join('\n')
   result.isChanged ||= result.departed.length > 0
   meter.add(filesOf(result.tally), result.tally.bytes)
   return result

@@ -1,13 +1,15 @@
 // Reading a file of the user's, which may be changing, or may not be there to read.
-import { accessSync, constants, fstatSync, readSync, type Stats } from 'node:fs'
+import { accessSync, constants, readSync } from 'node:fs'
 import type { FileProblem } from '../../../../../../shared/backups'
 import { msg } from '../../../../../../shared/messages/text'
 import { attempt } from '../../../../../system/attempt'
 import { fileSystem } from '../../../../../system/file-system'
 import { hasCode } from '../../../../../system/files'
+import type { FileStats } from '../../../../../system/operating-system'
 import { causeOf } from '../../../errors'
 import { hashing, pump, reading, Unreadable, withFile, type Sink } from '../../../files/content'
 import { native, statsOf } from '../../../files/names'
+import { statsOfOpen } from '../../../files/open-folders'
 import { entryFromStats, lineOf, OWN_USER, type Entry } from '../store/manifest'
 
 /** The longest tick of a clock that gives files fine times. FAT and some shares count in whole seconds or two. */
@@ -26,16 +28,16 @@ export function pause(ms: number): void {
   Atomics.wait(new Int32Array(new SharedArrayBuffer(4)), 0, 0, ms)
 }
 
-function isCoarse({ ctimeMs }: Stats): boolean {
+function isCoarse({ ctimeMs }: FileStats): boolean {
   return ctimeMs % 10 === 0
 }
 
 /** A second edit within one tick of the file system's clock would leave the change time as it is. */
-export function changedJustNow(stats: Stats): boolean {
+export function changedJustNow(stats: FileStats): boolean {
   return Math.abs(Date.now() - stats.ctimeMs) < (isCoarse(stats) ? COARSE_TICK_MS : TICK_MS)
 }
 
-export function isSameState(a: Stats | undefined, b: Stats | undefined): boolean {
+export function isSameState(a: FileStats | undefined, b: FileStats | undefined): boolean {
   return a?.size === b?.size && a?.mtimeMs === b?.mtimeMs && a?.ctimeMs === b?.ctimeMs
 }
 
@@ -50,7 +52,7 @@ export function carried(before: Entry, snapshotAt: number): string {
 }
 
 /** Reading a cloud service's placeholder would download it. One has a size and takes no space. */
-export function refuseOnlineOnly(origin: string, { size, blocks }: Stats): void {
+export function refuseOnlineOnly(origin: string, { size, blocks }: FileStats): void {
   if (blocks === 0 && size > 0 && fileSystem.isOnlineOnly(native(origin)))
     throw new Unreadable(msg('it is online only'))
 }
@@ -64,7 +66,7 @@ export function withAttributes(entry: Entry, origin: string): Entry {
   return { ...entry, extra: { ...entry.extra, attributes: found.size > 0 ? attributes : undefined } }
 }
 
-export function isOwnAndReadable({ uid, mode }: Stats): boolean {
+export function isOwnAndReadable({ uid, mode }: FileStats): boolean {
   return uid === OWN_USER && (mode & 0o400) !== 0
 }
 
@@ -96,12 +98,12 @@ export function journalEndingOf(origin: string): number {
  * Reads an open source file into the sink, and gives its entry. If it changes meanwhile, this throws `Unsteady` as soon
  * as it notices, or with `mayTear` reads on and marks the entry.
  */
-export function capture(path: string, fd: number, before: Stats, sink: Sink, mayTear: boolean): Entry {
+export function capture(path: string, fd: number, before: FileStats, sink: Sink, mayTear: boolean): Entry {
   let isSteady = true
   const lookAgain = (): void => {
     isSteady &&= isSameState(
       before,
-      reading(() => fstatSync(fd)),
+      reading(() => statsOfOpen(fd)),
     )
     if (!isSteady && !mayTear) throw new Unsteady()
   }

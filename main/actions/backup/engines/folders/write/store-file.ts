@@ -1,10 +1,11 @@
 // Puts one file into a draft: by sharing the base's copy, by taking one from a run that was cut off, or by copying.
-import { chmodSync, linkSync, lstatSync } from 'node:fs'
+import { chmodSync, lstatSync } from 'node:fs'
 import { attempt } from '../../../../../system/attempt'
 import { errorCode } from '../../../../../system/files'
 import { succeeds } from '../../../errors'
 import { Unreadable, withFile, type Sink } from '../../../files/content'
 import { native, statsOf } from '../../../files/names'
+import { linkFile, mayHaveAttributes } from '../../../files/open-folders'
 import { move, removeTree, withFolders } from '../../../files/trees'
 import type { Meter, Totals } from '../../../meter'
 import { originOf, type Roots } from '../../../sources'
@@ -57,7 +58,7 @@ export class FileStorer {
     if (!base) return undefined
     // The scan has not looked for the copy of a file that moved. Making a link to it does.
     if (!base.isArchive && (from === stored || !isChain || isUntouched(base, entry))) {
-      const link = (target: string): void => linkSync(native(`${base.path}/${from}`), native(target))
+      const link = (target: string): void => linkFile(`${base.path}/${from}`, target)
       // A link can fail where a copy works, as when the file has all the links that its file system allows.
       if (isChain || succeeds(() => withFolders(top, stored, link))) return storedAt(entry, stored)
     }
@@ -84,7 +85,9 @@ export class FileStorer {
           isFirst = false
           sink(chunk)
         }
-        return (entry = withAttributes(capture(path, fd, stats, pass, mayTear), origin))
+        entry = capture(path, fd, stats, pass, mayTear)
+        if (mayHaveAttributes(fd)) entry = withAttributes(entry, origin)
+        return entry
       })
       return storedAt(entry, at)
     })
