@@ -1,11 +1,14 @@
 // The built-in backup beside rsync, restic and borg. Each is started as a command, reads from a warm cache unless
-// its row says cold, and is followed by a sync. In each round, the peer to beat is the fastest one of that round.
-// It needs about 20 GB of disk. BACKUP_SCALE=0.1 gives a quick try on trees a tenth of the size, and
+// its row says cold, and is followed by a sync. A restore finds none of the stored bytes in the cache, as on any later day.
+// In each round, the peer to beat is the fastest one of that round.
+// It needs about 25 GB of disk. BACKUP_SCALE=0.1 gives a quick try on trees a tenth of the size, and
 // BACKUP_ROWS=cold measures only the trees whose names match.
 import { execFile, spawnSync } from 'node:child_process'
-import { appendFileSync, existsSync, mkdirSync, readdirSync, renameSync } from 'node:fs'
+import { appendFileSync, closeSync, existsSync, mkdirSync, openSync, readdirSync, renameSync } from 'node:fs'
 import { join, relative } from 'node:path'
 import { isDeepStrictEqual, promisify } from 'node:util'
+import { filesIn } from '../../main/actions/backup/files/trees'
+import { nativeLibrary } from '../../main/system/native'
 import { writeLargeFiles, writeMixedFiles } from '../backup/corpus'
 import { canMountExfat, Mounts } from '../backup/mounts'
 import { treeOf } from '../backup/support'
@@ -91,6 +94,18 @@ const isInstalled = (program: string): boolean => !spawnSync(program, ['--help']
 const warm = (folder: string): unknown =>
   spawnSync('find', [folder, '-type', 'f', '-exec', 'cat', '{}', '+'], { stdio: 'ignore' })
 const text = (ms: number): string => figure(ms, 'ms')
+
+const POSIX_FADV_DONTNEED = 4
+const libc = nativeLibrary(null, { posix_fadvise: 'int int int64 int64 int' })
+
+/** Drops the content of these files from the cache, and nobody else's. */
+function cool(folder: string): void {
+  for (const path of filesIn(folder)) {
+    const fd = openSync(join(folder, path), 'r')
+    libc().posix_fadvise(fd, 0, 0, POSIX_FADV_DONTNEED)
+    closeSync(fd)
+  }
+}
 
 function toolsFor(
   product: Product,
@@ -204,15 +219,18 @@ async function measureShape({ name, write, hasGoals, disk: kind }: Shape, produc
       await race('1% changed', (tool) => tool.backUp())
       renameSync(top(), join(seen, `renamed ${round}`))
       await race('top folder renamed', (tool) => tool.backUp())
-      if (round > 0) continue
 
+      // A slow drive's bytes are cached in the folder behind it, and a cold one is mounted anew.
+      if (kind !== 'cold') cool(kind === 'slow' ? image : (mounts?.seen(drive) ?? drive))
       let copy = ''
       await race('restore', async (tool, toolName) => {
-        mkdirSync(join(restored, toolName), { recursive: true })
-        const place = await tool.restore(join(restored, toolName))
+        const to = join(restored, `${toolName} ${round}`)
+        mkdirSync(to, { recursive: true })
+        const place = await tool.restore(to)
         if (toolName === 'ours') copy = place
       })
-      if (!isDeepStrictEqual(treeOf(copy), treeOf(seen))) throw new Error('The restored tree differs from its source.')
+      if (round === 0 && !isDeepStrictEqual(treeOf(copy), treeOf(seen)))
+        throw new Error('The restored tree differs from its source.')
     }
   } finally {
     await mounts?.close()
