@@ -5,6 +5,7 @@ import { sourceMessages } from '../../scripts/messages'
 
 const catalogue: Record<string, string> = JSON.parse(readFileSync('shared/messages/zh-CN.json', 'utf8'))
 const ids = Object.keys(catalogue)
+const source = sourceMessages()
 
 /** What a pattern takes from its values: those that it shows or chooses by, and each branch of a select. */
 function uses(elements, plural?) {
@@ -22,7 +23,6 @@ function uses(elements, plural?) {
 const usesOf = (pattern) => [...new Set(uses(parse(pattern, { ignoreTag: true })))].sort()
 
 test('the catalogue has each message of the source and no other, in order; "npm run messages" lists the gaps', () => {
-  const source = sourceMessages()
   expect([...source.keys()].filter((id) => !Object.hasOwn(catalogue, id))).toEqual([])
   expect(ids.filter((id) => !source.has(id))).toEqual([])
   expect(ids).toEqual(ids.toSorted())
@@ -35,4 +35,9 @@ test('each translation is valid ICU, and uses the values of its English', () => 
 test('each translation keeps the flags, variables and commands that must be typed', () => {
   const typed = /--[a-z][a-z-]+|\b[A-Z]+(?:_[A-Z]+)+|(?<=["`“])tickwheel [a-z -]+/g
   for (const id of ids) for (const words of id.match(typed) ?? []) expect.soft(catalogue[id], id).toContain(words)
+})
+
+test('the engine’s reasons and the window do without the manual’s word "slot"', () => {
+  const isShown = (file: string) => /^(?:main.(?:engine|desktop)|renderer)/.test(file)
+  expect([...source].filter(([id, file]) => /\bslots?\b(?!\})/.test(id) && isShown(file))).toEqual([])
 })
