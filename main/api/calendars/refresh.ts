@@ -155,7 +155,10 @@ export async function refresh(context: Context, calendar: StoredCalendar, option
       const notes = after.notes?.length === calendar.notes?.length ? calendar.notes : after.notes
       if (!plan.changes && isSame(withCalendar(draft, { ...after, notes }), draft.calendars)) throw new Unchanged()
       const validators = { ...version.validators }
-      return { ...plan.patch, calendars: withCalendar(draft, { ...after, validators, digest: version.digest, changedAt: nowMs }) }
+      return {
+        ...plan.patch,
+        calendars: withCalendar(draft, { ...after, validators, digest: version.digest, changedAt: nowMs }),
+      }
     })
   } catch (error) {
     if (!(error instanceof Unchanged)) throw error
