@@ -244,6 +244,8 @@ export interface BackupStatus {
   jobId: string
   jobName: string
   lastCompleteAt?: number
+  /** By the job's own limit, whether or not an engine has run to raise the alert. */
+  isOverdue: boolean
   verifiedAt?: number
   /** What the last run could not read. */
   unread: FileProblem[]

@@ -41,7 +41,7 @@ export function verdictOf(status: BackupStatus, { state, enabled, overdueAfter }
     [drives.some(({ damagedFiles }) => damagedFiles > 0), 'at-risk', msg('Stored files are damaged')],
     [state.failing, 'at-risk', msg('The last run failed')],
     [unreadCount > 0, 'attention', msg('Incomplete')],
-    [state.overdue || isOld, 'at-risk', msg('Overdue')],
+    [state.overdue || status.isOverdue || isOld, 'at-risk', msg('Overdue')],
     [!enabled, 'attention', msg('Disabled')],
     [lastCompleteAt === undefined, 'attention', msg('Not backed up yet')],
     [nowhere.length > 0, 'attention', msg('Not backed up yet: {folders}', { folders: folderNames(nowhere) })],

@@ -1,7 +1,7 @@
 // "Backed up" is said only while it is true, and whatever is on a drive can be reached.
 import * as fs from 'node:fs'
 import { dirname, join } from 'node:path'
-import { beforeEach, describe, expect, test } from 'vitest'
+import { beforeEach, describe, expect, test, vi } from 'vitest'
 import { inProcessProduct } from '../support/in-process'
 import { decay, numbered, treeOf, writeFiles } from './support'
 
@@ -48,6 +48,16 @@ test('the verdict follows the job as it is now', async () => {
   await backUp()
   await addDrive()
   expect(await verdict()).toBe('Not all on Offsite yet')
+})
+
+test.each([
+  ['30 2 * * *', 2, FINE],
+  ['30 2 * * *', 4, 'Overdue'],
+])('with no engine, a backup at "%s" reads after %d days: %s', async (cron, days, expected) => {
+  await json('edit', 'Docs', '--cron', cron)
+  await backUp()
+  const clock = vi.spyOn(Date, 'now').mockReturnValue(Date.now() + days * 86_400_000)
+  expect(await verdict().finally(() => clock.mockRestore())).toBe(expected)
 })
 
 test('notes from before they said what a run covered serve as well', async () => {

@@ -12,6 +12,7 @@ import { coverageOf, latest, notesFor, overdueDrives, readNotes, standingHolds }
 import { updateNotes, vanishedOf, withFound, type DriveNotes, type Notes } from '../../actions/backup/notes'
 import { drivesOf, findDrive } from '../../actions/drive'
 import type { Drive } from '../../actions/drive-identity'
+import { overdueAtMs } from '../../engine/alerts/overdue'
 import type { Context } from '../context'
 import { GLANCE_WAIT_MS, glanceAt, jobStores, ownerOf, type BackupJob } from './target'
 
@@ -141,10 +142,13 @@ export async function statusOf(context: Context, stored: BackupJob): Promise<Bac
   })
 
   const { exclude, excludeCaches } = last?.covered ?? wanted
+  const lastCompleteAt = latest(drives.map((drive) => drive.lastCompleteAt))
+  const sinceMs = lastCompleteAt ?? clock.wallMs()
   return {
     jobId: job.id,
     jobName: job.name,
-    lastCompleteAt: latest(drives.map((drive) => drive.lastCompleteAt)),
+    lastCompleteAt,
+    isOverdue: overdueAtMs(job, sinceMs, () => context.engine.timetable(stored).next(sinceMs)) <= clock.wallMs(),
     verifiedAt: latest(drives.map((drive) => drive.verifiedAt)),
     ...unread,
     hasGrown: exclude.some((pattern) => !wanted.exclude.includes(pattern)) || (excludeCaches && !wanted.excludeCaches),

@@ -1,15 +1,14 @@
 import { isDeepStrictEqual } from 'node:util'
 import { actionKind } from '../../../shared/action'
-import { DAY_MS, durationMs, HOUR_MS, MINUTE_MS } from '../../../shared/duration'
+import { DAY_MS, HOUR_MS, MINUTE_MS } from '../../../shared/duration'
 import type { InboxItem } from '../../../shared/inbox'
-import { JOB_DEFAULTS, jobTraits, type Job } from '../../../shared/job'
+import { JOB_DEFAULTS, type Job } from '../../../shared/job'
 import { msg, type Text } from '../../../shared/messages/text'
 import type { Run } from '../../../shared/run'
 import type { ActionAlert } from '../../actions/action'
 import type { Catalog } from '../../store/catalog/catalog'
 import type { StoredJob } from '../../store/catalog/stored-job'
 import type { Clock } from '../../system/clock'
-import { isElsewhere } from '../../system/host'
 import type { Recorder } from '../recorder'
 import type { Ending } from '../runs/life'
 import type { OpenRuns } from '../runs/open-runs'
@@ -17,6 +16,7 @@ import type { Timetables } from '../slots/timetables'
 import type { Driver } from '../time/driver'
 import type { Inbox } from './inbox'
 import { itemId } from './items'
+import { overdueAtMs } from './overdue'
 
 const OVERRUN_SLOTS = 3
 const OVERDUE_AGAIN_MS = 7 * DAY_MS
@@ -175,15 +175,8 @@ export class JobAlerts {
   }
 
   private overdueAtMs(stored: StoredJob): number {
-    const { enabled, overdueAfter, action } = stored.job
-    const allowance = overdueAfter ?? actionKind(action).overdueAfter
-    if (!enabled || !allowance || isElsewhere(stored.job)) return Infinity
     const sinceMs = this.watchedSinceMs(stored)
-    const deadlineMs = sinceMs + durationMs(allowance)
-    if (overdueAfter || jobTraits(stored.job).startedBy === 'event') return deadlineMs
-    // By default a weekly or monthly job is overdue once its next slot is well past, and one with no next slot never is.
-    const nextMs = this.timetables.scheduled(stored).next(sinceMs) ?? Infinity
-    return nextMs < deadlineMs ? deadlineMs : nextMs + durationMs(allowance)
+    return overdueAtMs(stored.job, sinceMs, () => this.timetables.scheduled(stored).next(sinceMs))
   }
 
   private item(kind: InboxItem['kind'], job: Job, title: Text, message: Text): InboxItem {
