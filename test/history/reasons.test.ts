@@ -130,3 +130,16 @@ test('an edit that is on disk is answered as made, though putting it into force 
   await world.pass('3h')
   expect(world.starts('job')).toEqual(['15:00'])
 })
+
+test('a move is not redone for an occurrence that has since run at another time', async () => {
+  const world = await World.start()
+  await world.add('job', cron('0 18 * * *'))
+  const move = await world.call('jobs.move', { job: 'job', to: Date.parse('2027-01-13T19:00Z') })
+  const undo = await world.call('undo', { id: move.undoId })
+  await world.add('job', cron('0 15 * * *'))
+  await world.pass('2h')
+  await world.add('job', cron('0 9 * * *'))
+  await expect(world.call('undo', { id: undo.undoId })).rejects.toThrow('has already passed')
+  await world.pass('6h')
+  expect(world.starts('job')).toEqual(['14:00'])
+})

@@ -34,6 +34,7 @@ interface Target {
   /** Its state once the change is made. What has changed since in other ways stays. */
   state: OccurrenceState
   hasConflict: boolean
+  isOver: boolean
 }
 
 export class Occurrences {
@@ -56,9 +57,8 @@ export class Occurrences {
 
   /** What stands in the way of a change: its occurrence has had its time, or has been changed again. */
   obstacleTo(stored: StoredJob, change: JournalChange): 'over' | 'changed' | undefined {
-    const nowMs = this.clock.wallMs()
     const targets = this.targetsOf(stored, change)
-    if (targets.some(({ course, placed }) => course.isOver(placed, nowMs))) return 'over'
+    if (targets.some(({ isOver }) => isOver)) return 'over'
     return targets.some(({ hasConflict }) => hasConflict) ? 'changed' : undefined
   }
 
@@ -151,7 +151,9 @@ export class Occurrences {
       const placed = known ?? course.place({ ...was, hasCome: was.movedTo !== undefined || undefined })
       const wanted = stateOf(after.occurrences?.[index] ?? {})
       const { value, conflicts } = merge(stateOf(was), wanted, stateOf(placed.occurrence))
-      return { course, placed, state: value, hasConflict: conflicts.length > 0 }
+      // With neither an entry nor a slot it has had its turn, perhaps at a time that an edit gave it.
+      const isOver = (!known && placed.slotMs === undefined) || course.isOver(placed, this.clock.wallMs())
+      return { course, placed, state: value, hasConflict: conflicts.length > 0, isOver }
     })
   }
 
