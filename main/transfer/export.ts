@@ -29,11 +29,13 @@ function notesOnSecrets(jobs: Job[]): Text[] {
 
 function notesOnPauses(written: Job[], { jobs, scriptsPause, nowMs }: Installation): Text[] {
   const paused = new Set(jobs.filter(({ pause }) => isPausedAt(pause, nowMs)).map(({ job }) => job.id))
-  const isPaused = ({ id, action }: Job): boolean =>
-    paused.has(id) || (actionKind(action).takesWorker && isPausedAt(scriptsPause, nowMs))
-  return written
-    .filter((job) => job.enabled && isPaused(job))
+  const enabled = written.filter((job) => job.enabled)
+  const notes = enabled
+    .filter(({ id }) => paused.has(id))
     .map(({ name }) => msg('"{name}" is paused here. The pause is not exported, so the copy will run.', { name }))
+  if (isPausedAt(scriptsPause, nowMs) && enabled.some(({ action }) => actionKind(action).takesWorker))
+    notes.push(msg('Scripts and backups are paused here. That pause is not exported.'))
+  return notes
 }
 
 /** `chosen` holds the ids of the jobs to write, and `isAll` says that the user has not narrowed them. */

@@ -233,3 +233,10 @@ test('an export says that a pause stays behind', async () => {
   await here.call('jobs.pause', { jobs: ['A'] })
   expect((await here.export()).notes).toEqual([expect.stringContaining('"A" is paused here')])
 })
+
+test('an export names the pause of all scripts once', async () => {
+  const here = await machine()
+  await here.import(jobSet([script('A'), script('B')]))
+  await here.call('jobs.pause', {})
+  expect((await here.export()).notes).toEqual([expect.stringContaining('Scripts and backups are paused here')])
+})
