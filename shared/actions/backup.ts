@@ -1,5 +1,5 @@
 import * as v from 'valibot'
-import type { DriveMark } from '../backups'
+import type { DriveMark } from '../backups/drive-mark'
 import { durationMs } from '../duration'
 import * as field from '../fields'
 import { t } from '../messages/say'
