@@ -136,7 +136,7 @@ test('a catch-up says when it ran, and a crash does not claim a time', async ({ 
   const answer = page.getByRole('region', { name: 'Selected time' })
   const lane = (name) => page.getByRole('listbox', { name })
   await lane('Late').press('End')
-  await expect(answer).toContainText(/It ran late, (\w+ )?at \d\d:\d\d/)
+  await expect(answer).toContainText(/It ran late, at \d\d:\d\d/)
   await lane('Asleep or closed').press('End')
   await expect(answer).toContainText('ended without warning, at some time after')
   await page.getByRole('link', { name: 'History' }).click()

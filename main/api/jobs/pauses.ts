@@ -7,7 +7,7 @@ import { isPausedAt, type Pause, type StoredJob } from '../../store/catalog/stor
 import type { Context, Handlers } from '../context'
 import { nextRun } from './view'
 import { findJobs } from './jobs'
-import { namesOf, reviseJobs, whenText } from './save'
+import { atText, namesOf, reviseJobs, whenText } from './save'
 
 function pauseSummary(context: Context, targets: StoredJob[] | undefined, pause: Pause | undefined): Text {
   const jobs = targets ? namesOf(targets) : msg('all scripts and backups')
@@ -57,13 +57,13 @@ export const pauseHandlers: Handlers<`jobs.${'pause' | 'resume' | 'skip' | 'unsk
     const { name } = target.job
     const due = asked ?? nextRun(context, target)
     if (due === undefined) throw new InvalidInput(msg('{name} has no next time to skip.', { name }))
-    const summary = msg('Skipped {name} at {time}', { name, time: whenText(context, due) })
+    const summary = msg('Skipped {name} at {time}', { name, time: atText(context, due) })
     return editSlot(context, target, summary, (stored) => engine.slotEdits.skip(stored, due))
   },
 
   'jobs.unskip'(context, { job, due }) {
     const target = context.catalog.find(job)
-    const summary = msg('Restored {name} at {time}', { name: target.job.name, time: whenText(context, due) })
+    const summary = msg('Restored {name} at {time}', { name: target.job.name, time: atText(context, due) })
     return editSlot(context, target, summary, (stored) => context.engine.slotEdits.unskip(stored, due))
   },
 }

@@ -7,7 +7,7 @@ import { withStoredSecrets } from '../../../shared/secrets'
 import type { Change } from '../../../shared/views'
 import { revised, type Moment } from '../../engine/edits/revise'
 import { withExtra } from '../../engine/edits/slots'
-import { timeText } from '../../engine/time/time-text'
+import { clockText, timeText } from '../../engine/time/time-text'
 import type { ScheduleStarts } from '../../schedule/timetable'
 import { withStarts } from '../../store/catalog/compile-triggers'
 import { patchedJobs, type CatalogData } from '../../store/catalog/format'
@@ -204,10 +204,14 @@ export function whenText({ engine, clock }: Context, ms: number): Text {
   return timeText(engine.zone, ms, clock.wallMs())
 }
 
+export function atText({ engine, clock }: Context, ms: number): Text {
+  return clockText(engine.zone, ms, clock.wallMs())
+}
+
 /** One more run at that time. The schedule stays as it is. */
 export function addExtraRun(context: Context, target: StoredJob, atMs: number): Promise<Change> {
   refuseUnrunnable(target)
-  const summary = msg('Added a run of {name} at {time}', { name: target.job.name, time: whenText(context, atMs) })
+  const summary = msg('Added a run of {name} at {time}', { name: target.job.name, time: atText(context, atMs) })
   return reviseJobs(context, [target], summary, (stored) =>
     withExtra(stored, context.engine.timetables.owedExtras(stored), atMs),
   )

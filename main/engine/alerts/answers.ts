@@ -23,7 +23,7 @@ import type { Scheduler } from '../scheduler'
 import type { Chains } from '../slots/chains'
 import type { Occurrences } from '../slots/occurrences'
 import { isChained, type Timetables } from '../slots/timetables'
-import { timeText } from '../time/time-text'
+import { clockText, timeText } from '../time/time-text'
 import { isOccurrence, occurrenceItem } from './items'
 import type { Reminders } from './reminders'
 
@@ -250,12 +250,14 @@ export class Answers {
 
   /** What the user should know after answering these items. */
   private notesOn([item, ...others]: InboxItem[]): Text[] {
-    const { clock, reminders } = this.needs
+    const { clock, reminders, timetables } = this.needs
     if (!item || others.length > 0) return []
     if (item.kind === 'overdue') return [msg('It comes back each week until the job succeeds.')]
     const { eventAt = 0, isWarning, jobId = '' } = item
-    if (isWarning && eventAt > clock.wallMs())
-      return [msg('That was an early reminder. It rings again at {time}.', { time: this.timeText(eventAt) })]
+    if (isWarning && eventAt > clock.wallMs()) {
+      const time = clockText(timetables.zone, eventAt, clock.wallMs())
+      return [msg('That was an early reminder. It rings again at {time}.', { time })]
+    }
     const count = isOccurrence(item) ? reminders.unanswered(jobId).length - 1 : 0
     if (count === 0) return []
     return [msg('{count, plural, one {# other time is} other {# other times are}} not done yet.', { count })]

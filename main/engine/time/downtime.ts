@@ -2,7 +2,7 @@
 import { MINUTE_MS } from '../../../shared/duration'
 import { capitalized, list, msg, sentences, type Text } from '../../../shared/messages/text'
 import type { Gap, Run } from '../../../shared/run'
-import { timeText } from './time-text'
+import { clockText } from './time-text'
 
 /** A slot less late than this is on time. */
 export const GRACE_MS = MINUTE_MS
@@ -66,7 +66,7 @@ export function downtimeAt(downtime: Downtime, { due, lastDue = due }: Waiting):
 export function lateStartNote(downtime: Downtime, run: Run): Text | undefined {
   const { due, startedAt = due, attempt } = run
   if (attempt > 1 || startedAt - due < GRACE_MS) return undefined
-  const time = timeText(downtime.zone, startedAt, due)
+  const time = clockText(downtime.zone, startedAt, due)
   const gaps = downtime.gaps.filter(
     ({ from, until, lastSeenAt = from }) =>
       (lastSeenAt <= due && until >= due + GRACE_MS) || until > startedAt - GRACE_MS,
