@@ -18,9 +18,7 @@ export const LIMITS = {
   calendars: 100,
   poolSize: 64,
   previewCount: 10_000,
-  /** These three are worked out on the scheduler's thread, so they bound how long a request can hold a job up. */
-  previewSlots: 1000,
-  listedSlots: 5000,
+  listedSlots: 100_000,
   loadEdges: 100,
   importBytes: 50 * 1024 * 1024,
   /** An import in base64, with room for the rest of the call. */

@@ -85,7 +85,7 @@ export const importSchema = v.strictObject({
   choices: v.optional(v.record(v.string(), v.picklist(IMPORT_CHOICES))),
   zone: v.optional(field.name),
   from: v.optional(field.instant),
-  count: v.optional(field.wholeNumber(0, LIMITS.previewSlots)),
+  count: v.optional(field.wholeNumber(0, LIMITS.previewCount)),
 })
 
 export type ImportRequest = v.InferOutput<typeof importSchema>

@@ -14,7 +14,7 @@ export function withPreviewOptions(command: Command): Command {
   return command
     .option('--tz <zone>', t('the time zone for whatever names none, such as Europe/Berlin'))
     .option('--from <time>', t('the "now" of the preview, such as 2027-01-13T14:00'))
-    .option('--count <n>', t('how many times to preview'), wholeNumberIn(0, LIMITS.previewSlots))
+    .option('--count <n>', t('how many times to preview'), wholeNumberIn(0, LIMITS.previewCount))
 }
 
 /** The options as the API takes them. */

@@ -35,7 +35,7 @@ export const range = { from: optional(field.instant), until: optional(field.inst
 export const preview = {
   zone: optional(field.name),
   from: optional(field.instant),
-  count: optional(field.wholeNumber(0, LIMITS.previewSlots)),
+  count: optional(field.wholeNumber(0, LIMITS.previewCount)),
 }
 export const run = {
   jobId: field.id,

@@ -170,7 +170,7 @@ test('the keys to a running Tickwheel are never copied, and tagged caches only i
     'b/open.html': '',
   }
   writeFiles(rig.home, files)
-  rig.action = { sources: [rig.home], excludeCaches: true }
+  rig.action = { sources: [rig.home], exclude: ['/backups'], excludeCaches: true }
   await rig.run()
   expect(filesIn(join((await rig.restore()).to, 'laptop'))).toEqual(['./b/CACHEDIR.TAG', './b/open.html'])
 })

@@ -28,7 +28,7 @@ export function manyJobs(count: number): JobInput[] {
 export function casesFor(jobs: JobInput[]): Case[] {
   const names = (): string[] => jobs.map(({ name }) => name)
   const limit = LIMITS.jobs
-  const count = LIMITS.previewSlots
+  const count = LIMITS.previewCount
   const nowMs = Date.now()
   const monthly = { kind: 'recurrence', start: dateAfter(1), rule: 'FREQ=MONTHLY;BYDAY=MO,TU,WE,TH,FR;BYSETPOS=-1' }
   const never = { ...monthly, rule: 'FREQ=WEEKLY;BYDAY=MO;BYSETPOS=2' }
@@ -56,14 +56,14 @@ export function casesFor(jobs: JobInput[]): Case[] {
     ['by next run', 'jobs.list', () => ({ sort: 'next', limit: 50 })],
     ['a search', 'jobs.list', () => ({ search: 'echo 99 e', limit: 50 })],
     ['by name', 'jobs.get', () => ({ job: jobs.at(-1)!.name })],
-    ['5,000 slots', 'upcoming.list', () => ({ limit: LIMITS.listedSlots })],
+    ['100,000 slots', 'upcoming.list', () => ({ limit: LIMITS.listedSlots })],
     ['the last page', 'upcoming.list', () => ({ offset: LIMITS.listedSlots - 100, limit: 100 })],
     ['99 days', 'upcoming.load', () => ({ edges: series(LIMITS.loadEdges, (day) => nowMs + day * DAY_MS) })],
     ['a lane for each job', 'timeline', () => ({ from: nowMs - 365 * DAY_MS, until: nowMs + DAY_MS, limit })],
-    ['1,000 slots of a rule', 'schedule.preview', () => ({ schedule: monthly, count })],
+    ['10,000 slots of a rule', 'schedule.preview', () => ({ schedule: monthly, count })],
     ['a rule that never matches', 'schedule.preview', () => ({ schedule: never, count }), 'No date fits'],
     ['20,000 dates', 'schedule.preview', () => ({ schedule: { ...monthly, dates: dates() }, count })],
-    ['1,000 slots', 'phrase.preview', () => ({ text: `${'word '.repeat(390)} every weekday at 9am`, count })],
+    ['10,000 slots', 'phrase.preview', () => ({ text: `${'word '.repeat(390)} every weekday at 9am`, count })],
     ['a job to run', 'phrase.preview', () => ({ text: 'run nothing like it at 9pm' })],
     ['the longest page', 'history.list', () => ({ limit })],
     ['a search for nothing', 'history.list', () => ({ search: 'nowhere' })],
@@ -72,7 +72,7 @@ export function casesFor(jobs: JobInput[]): Case[] {
     ['an unknown run', 'runs.get', () => ({ jobId: 'job-1', runId: 'none' }), 'no run'],
     ['all items', 'inbox.list', () => ({})],
     ['one job', 'jobs.save', () => ({ job: job({ priority: 1 }) })],
-    ['1,000 slots', 'jobs.save', () => ({ job: job({ schedule: monthly }), count })],
+    ['10,000 slots', 'jobs.save', () => ({ job: job({ schedule: monthly }), count })],
     ['one slot', 'jobs.skip', () => ({ job: 'job-3' })],
     ['the theme', 'settings.update', () => ({ theme: 'dark' })],
     ['all scripts', 'jobs.pause', () => ({})],
