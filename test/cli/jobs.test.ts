@@ -271,8 +271,8 @@ describe('edit', () => {
 
 test('upcoming says when a stretch holds more than it lists', async () => {
   const product = inProcessProduct()
-  await product.json(words('add Sync --every 1m --command true'))
-  const { stdout, stderr } = await product.run(words('--json upcoming --until 365d'))
+  await product.json(words('add Sync --every 1h --command true'))
+  const { stdout, stderr } = await product.run(words('--json upcoming --until 4200d'))
   expect(JSON.parse(stdout)).toHaveLength(100_000)
   expect(stderr).toContain('Only the first 100,000 are listed.')
 })
