@@ -1,5 +1,5 @@
 // Everyday commands against a running engine, each with a small and a large input. Every time is a whole process.
-import { appendFileSync, mkdirSync, writeFileSync } from 'node:fs'
+import { appendFileSync, mkdirSync, rmSync, writeFileSync } from 'node:fs'
 import { join } from 'node:path'
 import { writeMixedFiles } from '../backup/corpus'
 import type { Product } from '../support/product'
@@ -17,6 +17,20 @@ const WITH_JOBS: Record<string, Command> = {
   'run, a reminder': (round) => ['run', `Job ${round + 10}`],
   snooze: (round) => ['snooze', `Job ${round + 10}`, 'tomorrow 9am'],
   undo: () => ['undo'],
+  'add, a timer': (round) => ['add', `tea${round} in 90 min`],
+  'timer pause': (round) => ['timer', 'pause', `tea${round}`],
+  'add, a line that raises a question': (round) => ['add', `opera${round} friday at 7`],
+  'list --finished': () => ['list', '--finished'],
+  'status --check': () => ['status', '--check'],
+  'add, with steps before and after': (round) => [
+    'add',
+    `--name=S${round}`,
+    '--manual',
+    '--command=true',
+    '--run-before=true',
+    '--run-after=true',
+  ],
+  'run --env': (round) => ['run', `S${round}`, '--env', 'A=1'],
   'add, a line in Chinese': (round) => ['add', `每周三下午3点开第${round}组的会`],
   'add, a lunar date': (round) => ['add', `每年农历八月十五晚上8点赏月${'啦'.repeat(round)}`],
   'add --on-change': (round, { folder }) => [
@@ -37,6 +51,8 @@ const WITH_FILES: Record<string, Command> = {
   snapshots: () => ['snapshots', 'Docs'],
   'snapshots --changes': () => ['snapshots', 'Docs', '--changes'],
   'snapshots --find': () => ['snapshots', 'Docs', '--find', 'number 77.'],
+  'snapshots --deleted': () => ['snapshots', 'Docs', '--deleted'],
+  'restore --deleted': (round) => ['restore', 'Docs', '--deleted', `--to=deleted${round}`],
   versions: () => ['versions', 'Docs', 'folder 0/folder 0/folder 0/document number 0.dat'],
   'restore, one file': (round) => [
     'restore',
@@ -91,6 +107,7 @@ function withFiles(count: number): Promise<number[]> {
     await product.json(['add', '--name=Docs', '--manual', '--source', source, '--destination', drive, '--keep-last=5'])
     for (let snapshot = 0; snapshot < 5; snapshot++) {
       paths.forEach((path, index) => index % 100 === snapshot && appendFileSync(path, 'edit'))
+      paths.forEach((path, index) => index % 1000 === 50 + snapshot && rmSync(path))
       await product.json(['run', 'Docs'])
     }
     return timesOf(product, WITH_FILES)
