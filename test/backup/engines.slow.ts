@@ -130,7 +130,7 @@ describe.each(Object.entries(ENGINES))('%s', (_name, engine) => {
     const left = ['Film [2019]/a', 'x.o', 'deep/y.o', 'deep/build/a', 'top', 'z.jpg', '$HOME/a', 'two\nlines.png']
     writeFiles(rig.source, Object.fromEntries([...kept, ...left].map((path) => [path, path])))
     writeFiles(rig.home, { 'secrets/secrets.json': 'hidden', 'jobs.json': 'jobs' })
-    const exclude = ['Film [2019]', '*.o', 'build/', '/top', '*.{jpg,png}', '$HOME', 'notes', 'tickwheel-*']
+    const exclude = ['Film [2019]', '*.o', 'build/', '/top', '*.{jpg,png}', '$HOME', 'notes', '/backups', 'tickwheel-*']
     rig.action = { exclude, sources: [rig.source, rig.home] }
     expect((await runWith()).reason).toContain('The exclusion "tickwheel-*" matches nothing.')
     const files = filesOf(treeOf((await rig.restore()).to)).sort()
