@@ -10,7 +10,8 @@ import { scratchProduct } from '../support/scratch-product'
 import { calendar, event } from './calendars'
 import { SAMPLES } from './samples'
 
-const runTask = taskRunner({ heapMb: 400, timeoutMs: 60_000 })
+const CAPS = { heapMb: 400, timeoutMs: 60_000 }
+const runTask = taskRunner(CAPS)
 const here = { jobs: [], exclusionSets: [], home: '/home/me', zone: 'Europe/Berlin', nowMs: Date.UTC(2027, 0, 13) }
 const base64Of = (text: string) => Buffer.from(text).toString('base64')
 const preview = (text: string, format?: ImportFormat, run = runTask) =>
@@ -60,6 +61,9 @@ describe('any damage gives a result or a clear refusal', () => {
   })
 })
 
+/** In a process of its own, since what earlier large files left for the garbage collector counts against the cap. */
+const previewAlone = (text: string) => preview(text, undefined, taskRunner(CAPS))
+
 const described = (text: string) => calendar(event('a', 'DTSTART:20270201T100000Z', `DESCRIPTION:${text}`))
 
 test.each([
@@ -68,7 +72,7 @@ test.each([
   ['a folded description', () => described(`${'x'.repeat(73)}\n `.repeat(630_000))],
   ['a command in a job set', () => SAMPLES.tickwheel.text.replace('echo one', '\\n'.repeat(24e6))],
 ])("%s that fills the file is refused by the field's own limit", async (_, text) => {
-  const answer = await preview(text()).then(
+  const answer = await previewAlone(text()).then(
     ({ items }) => items[0].notes[0],
     (error) => error.message,
   )
@@ -81,7 +85,7 @@ test('many long texts of escapes fit under the cap', async () => {
     schedule: { kind: 'manual' },
     action: { kind: 'script', command: 'cat', stdin: '\n'.repeat(990_000) },
   })
-  const { items } = await preview(
+  const { items } = await previewAlone(
     JSON.stringify({ tickwheel: 1, jobs: Array.from({ length: 24 }, (_, index) => job(index)) }),
   )
   expect(items.map((item) => item.status)).toEqual(Array(24).fill('new'))
