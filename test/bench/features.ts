@@ -13,7 +13,7 @@ type Command = (round: number, product: Product) => string[]
 /** In order: `snooze` needs what `run` puts in the inbox. */
 const WITH_JOBS: Record<string, Command> = {
   'done, before it is due': (round) => ['done', `Job ${round}`],
-  move: (round) => ['move', `Job ${round + 5}`, 'in 3 days'],
+  move: (round) => ['move', `Job ${round + 5}`, '+10m'],
   'run, a reminder': (round) => ['run', `Job ${round + 10}`],
   snooze: (round) => ['snooze', `Job ${round + 10}`, 'tomorrow 9am'],
   undo: () => ['undo'],
