@@ -19,6 +19,8 @@ export const JOB_CALLS = {
       tag: optional(field.name),
       /** Only enabled jobs that an event starts. */
       startedBy: optional(v.literal('event')),
+      /** Only jobs that are failing or overdue. */
+      troubled: optional(v.boolean()),
       /** The one-off reminders that have been answered, in place of all other jobs. */
       finished: optional(v.boolean()),
       sort: optional(v.picklist(['name', 'next', 'created'])),

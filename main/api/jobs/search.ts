@@ -26,8 +26,8 @@ export function allTags({ catalog }: Context): string[] {
 
 /** The jobs that have the tag and every word of the search, oldest first unless sorted by name. */
 export function matchingJobs(
-  { catalog }: Context,
-  { search = '', tag, startedBy, finished = false, sort, language = currentLanguage() }: Input<'jobs.list'>,
+  { catalog, engine }: Context,
+  { search = '', tag, startedBy, troubled, finished = false, sort, language = currentLanguage() }: Input<'jobs.list'>,
 ): StoredJob[] {
   const words = searchable(search).split(/\s+/).filter(Boolean)
   const own = [...catalog.jobs.values()].filter((stored) => !catalog.calendarOf(stored))
@@ -35,6 +35,7 @@ export function matchingJobs(
     ({ job, finishedAt }) =>
       (finishedAt !== undefined) === finished &&
       (tag === undefined || job.tags?.includes(tag)) &&
+      (!troubled || engine.marks(job.id).failing || engine.marks(job.id).overdue) &&
       (!startedBy ||
         (job.enabled &&
           !isElsewhere(job) &&

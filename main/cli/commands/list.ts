@@ -188,10 +188,8 @@ function statusRows(status: Status): Text[][] {
 
 /** Whatever keeps a job from being looked after. One that is disabled, or for another computer, is not meant to be. */
 async function problemsOf(cli: Cli, { engineRunning, storageProblem }: Status): Promise<Text[]> {
-  const { jobs } = await cli.call('jobs.list', { limit: LIMITS.jobs })
-  const troubled = jobs.filter(
-    ({ enabled, state }) => enabled && state.status !== 'elsewhere' && (state.failing || state.overdue),
-  )
+  const { jobs } = await cli.call('jobs.list', { troubled: true, limit: LIMITS.jobs })
+  const troubled = jobs.filter(({ enabled, state }) => enabled && state.status !== 'elsewhere')
   return [
     ...(engineRunning ? [] : [NO_ENGINE]),
     ...(storageProblem ? [storageProblem] : []),
