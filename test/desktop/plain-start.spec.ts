@@ -138,8 +138,16 @@ for (const [way, prepare] of Object.entries(WAYS))
       await windowNamed(MAIN)
     })
 
+    test('Quit in the tray ends it', async () => {
+      await chooseFromEnd(1)
+      await expect.poll(() => app.child.exitCode).toBe(0)
+      expect((await product.json(['status'], { command: launch.tickwheel })).engineRunning).toBe(false)
+    })
+
     if (way === 'npm start')
       test('a window whose page dies says so, and so does one whose page does not load', async () => {
+        app = product.start([], launch.app)
+        await eventually(async () => isDrawn(await windowNamed(MAIN)))
         const assets = join(launch.app.cwd!, 'dist/renderer/assets')
         rmSync(assets, { recursive: true })
         const renderers = descendants(app.child.pid!).filter((pid) => commandLineOf(pid).includes('--type=renderer'))
@@ -152,10 +160,4 @@ for (const [way, prepare] of Object.entries(WAYS))
         await press(FAILURE, 'Escape')
         await closed(MAIN)
       })
-
-    test('Quit in the tray ends it', async () => {
-      await chooseFromEnd(1)
-      await expect.poll(() => app.child.exitCode).toBe(0)
-      expect((await product.json(['status'], { command: launch.tickwheel })).engineRunning).toBe(false)
-    })
   })
