@@ -160,9 +160,10 @@ test('a selection spans pages, and outlasts unticking, tagging and Cancel', asyn
 })
 
 test('the message of Run now follows the run', async ({ page, engine, open }) => {
-  await engine.call('jobs.save', { job: script('Checked', 'exit 3', { conditions: { check: 'sleep 1' } }) })
+  await engine.call('jobs.save', { job: script('Checked', 'sleep 1; exit 3', { conditions: { check: 'false' } }) })
   await open('#/jobs')
   await page.getByRole('button', { name: 'Checked', exact: true }).press('r')
+  await page.getByRole('button', { name: 'Run anyway' }).click()
   await expect(page.getByRole('status', { name: 'Messages' })).toContainText(/Checked: .*status 3/)
 })
 
